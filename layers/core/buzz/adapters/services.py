@@ -1,0 +1,77 @@
+"""Everything outside that a stage uses, wired in one place."""
+
+import os
+import time
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+import boto3
+from botocore.config import Config as ClientConfig
+
+from buzz.adapters.bucket import S3Bucket, Stored
+from buzz.adapters.config_store import CONFIG_KEY, read_folder, unpack_files
+from buzz.adapters.queue import Queue
+from buzz.adapters.table import Table
+from buzz.config.config import Config
+
+T = TypeVar("T")
+
+_CONFIG_CHECK_SECONDS = 60
+_CLIENT_CONFIG = ClientConfig(retries={"mode": "standard", "max_attempts": 5}, connect_timeout=5, read_timeout=30)
+
+
+class Services:
+    """One per function container. `environment` holds the `BUZZ_*` variables that `template.yaml` sets."""
+
+    def __init__(self, environment: Mapping[str, str] = os.environ, session: boto3.Session | None = None) -> None:
+        self.environment = dict(environment)
+        self._make_client: Callable[..., Any] = (session or boto3).client
+        self._warm: dict[object, Any] = {}
+        self._pushed: Stored | None = None
+        self._config: Config | None = None
+        self._config_checked = 0.0
+
+    def now(self) -> int:
+        return int(time.time())
+
+    def client(self, service: str) -> Any:
+        return self.warm(("client", service), lambda: self._make_client(service, config=_CLIENT_CONFIG))
+
+    def warm(self, key: object, make: Callable[[], T]) -> T:
+        """A value that lasts while the container does. A cold start must give the same results without it."""
+        if key not in self._warm:
+            self._warm[key] = make()
+        return cast(T, self._warm[key])
+
+    @cached_property
+    def bucket(self) -> S3Bucket:
+        return S3Bucket(self.client("s3"), self.environment["BUZZ_BUCKET"])
+
+    @cached_property
+    def state(self) -> Table:
+        return Table(self.client("dynamodb"), self.environment["BUZZ_STATE_TABLE"])
+
+    @cached_property
+    def fingerprints(self) -> Table:
+        return Table(self.client("dynamodb"), self.environment["BUZZ_FINGERPRINT_TABLE"])
+
+    @cached_property
+    def items(self) -> Queue:
+        return Queue(self.client("sqs"), self.environment["BUZZ_ITEM_QUEUE"])
+
+    @cached_property
+    def outbox(self) -> Queue:
+        return Queue(self.client("sqs"), self.environment["BUZZ_OUTBOX_QUEUE"])
+
+    def config(self) -> Config:
+        """The pushed configuration, else the bundled one. The same object comes back until a push changes it."""
+        if self._config and time.monotonic() - self._config_checked < _CONFIG_CHECK_SECONDS:
+            return self._config
+        pushed = self.bucket.get_stored(CONFIG_KEY, self._pushed)
+        if self._config is None or pushed is not self._pushed:
+            files = unpack_files(pushed.body) if pushed else read_folder(None)
+            self._config = Config(files, self.environment.get("BUZZ_TIME_ZONE", "UTC"))
+            self._pushed = pushed
+        self._config_checked = time.monotonic()
+        return self._config

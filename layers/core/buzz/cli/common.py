@@ -1,0 +1,52 @@
+"""Options and output that several commands share."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import click
+import msgspec
+from rich.console import Console
+from rich.progress import track
+
+from buzz.adapters.config_store import read_folder
+from buzz.adapters.set_aside import Rejected
+from buzz.config.config import Config
+from buzz.stages.config_checks import checked_config
+from buzz.text.plain import one_line
+
+T = TypeVar("T")
+
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+config_option = click.option(
+    "--config",
+    "config_folder",
+    type=FOLDER,
+    envvar="BUZZ_CONFIG",
+    help="Configuration folder. Default: the bundled one.",
+)
+
+
+def load_config(folder: Path | None) -> Config:
+    return checked_config(read_folder(folder))
+
+
+def print_record(record: object) -> None:
+    """One JSON line on standard output."""
+    click.echo(msgspec.json.encode(record).decode())
+
+
+def say(message: str) -> None:
+    """One line for the user on standard error."""
+    click.echo(one_line(message), err=True)
+
+
+def say_rejected(rejected: Rejected) -> None:
+    say(f"{rejected.origin}: set aside: {rejected.reason}")
+
+
+def with_progress(values: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+    console = Console(stderr=True)
+    yield from track(values, label, total, console=console, transient=True, disable=not console.is_terminal)

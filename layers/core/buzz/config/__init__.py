@@ -1,0 +1,1 @@
+"""The configuration folder: its settings, their defaults and their checks."""

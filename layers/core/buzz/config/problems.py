@@ -1,0 +1,22 @@
+"""Mistakes in the configuration, each with its place."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from buzz.models.errors import WrongCall
+
+
+@dataclass(frozen=True, order=True)
+class Problem:
+    file: str
+    line: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.cause}"
+
+
+class ConfigError(WrongCall):
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = sorted(problems)
+        super().__init__("\n".join(map(str, self.problems)))

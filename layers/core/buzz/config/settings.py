@@ -1,0 +1,33 @@
+"""The layout of `buzz.yaml`."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from buzz.config.delivery import DeliverySettings, WatchSettings
+from buzz.config.events import EventSettings
+from buzz.config.report import ReportSettings
+from buzz.config.section import Section, ZoneName
+from buzz.config.sources import FetchSettings
+from buzz.config.storage import StorageSettings
+from buzz.config.text import RepostSettings, TextSettings
+from buzz.config.trends import AlertSettings, BurstSettings, HeatSettings, StorySettings
+
+
+class Settings(Section):
+    timezone: ZoneName | None = Field(
+        None, description="Decides display, day boundaries and schedules. By default the stack's TimeZone, or UTC."
+    )
+    language: Literal["en", "zh"] = Field("en", description="The language of reports and messages: en or zh.")
+    fetch: FetchSettings = Field(default_factory=FetchSettings)
+    text: TextSettings = Field(default_factory=TextSettings)
+    reposts: RepostSettings = Field(default_factory=RepostSettings)
+    heat: HeatSettings = Field(default_factory=HeatSettings)
+    bursts: BurstSettings = Field(default_factory=BurstSettings)
+    stories: StorySettings = Field(default_factory=StorySettings)
+    alerts: AlertSettings = Field(default_factory=AlertSettings)
+    report: ReportSettings = Field(default_factory=ReportSettings)
+    watch: WatchSettings = Field(default_factory=WatchSettings)
+    delivery: DeliverySettings = Field(default_factory=DeliverySettings)
+    events: EventSettings = Field(default_factory=EventSettings)
+    storage: StorageSettings = Field(default_factory=StorageSettings)

@@ -1,0 +1,19 @@
+"""Settings for what is kept and how much one tick takes on."""
+
+from pydantic import Field
+
+from buzz.config.section import Section
+
+
+class StorageSettings(Section):
+    """What is kept, and for how long. The archive is kept until you delete it."""
+
+    retention_days: int = Field(
+        35,
+        ge=8,
+        le=400,
+        description="Days that counts, fingerprints and working sets last. Older items are only archived.",
+    )
+    max_item_kb: int = Field(200, ge=1, le=900, description="A larger item is set aside.")
+    fold_items: int = Field(20_000, ge=1, description="Most items that one pass of the fold takes from the inbox.")
+    fold_hours: int = Field(120, ge=24, description="Most distinct hours that one pass of the fold rewrites.")

@@ -1,0 +1,42 @@
+"""An alert on a trend or a watch group."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from buzz.models.times import iso
+
+Verdict = Literal["broad", "organic", "media", "pr", "coordinated", "thin"]
+
+
+class Link(Struct, frozen=True):
+    source: str
+    headline: str
+    url: str | None = None
+    snippet: str = ""
+
+
+class Alert(Struct, frozen=True, kw_only=True):
+    alert_id: str  # the same whenever the same alert is worked out again
+    at: int
+    kind: Literal["new", "update"]
+    subject: Literal["story", "word", "watch"]
+    story: str
+    message_id: str
+    headline: str
+    terms: list[str]  # as readers see them
+    score: float
+    sources: list[str]
+    media_items: int
+    community_items: int
+    own_items: int
+    verdict: Verdict
+    verdict_evidence: dict[str, Any] = {}
+    why: dict[str, Any] = {}  # the numbers behind the score
+    links: list[Link] = []
+    watch: list[str] = []  # labels of the watch groups that its items match
+
+    def record(self) -> dict[str, Any]:
+        """The public JSON form."""
+        return {**msgspec.to_builtins(self), "at": iso(self.at)}

@@ -1,0 +1,80 @@
+"""What analysis keeps of an item."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from buzz.models.item import Channel
+
+IN_TITLE = 1
+IN_BODY = 2
+IN_COMMENT = 4
+
+Tone = Literal["pos", "neg", "neu"]
+EntityType = Literal["PER", "ORG", "LOC", "PRODUCT"]
+
+
+class Entity(Struct, frozen=True, array_like=True, gc=False):
+    text: str  # as written
+    type: EntityType
+    term: str
+
+
+class Entry(Struct, array_like=True, gc=False):
+    """Stored by position: add fields at the end, with a default."""
+
+    id: str
+    source: str
+    channel: Channel
+    at: int  # produced_at
+    headline: str  # the title, or the start of the text where there is none
+    snippet: str = ""  # the start of the body, unless the headline already is
+    url: str | None = None
+    author: str | None = None
+    rank: int | None = None
+    heat: float | None = None
+    backlog: bool = False
+
+    # Distinct terms in order of first use, the title's first. Empty for a text too short to mean anything.
+    terms: tuple[str, ...] = ()
+    places: bytes = b""  # for each term, its IN_* bits
+    shown: dict[str, str] = {}  # a term's real spelling, where that differs from the term
+    keywords: tuple[str, ...] = ()  # terms, best first
+    entities: tuple[Entity, ...] = ()
+    topics: tuple[str, ...] = ()
+    mentions: tuple[str, ...] = ()
+    runs: tuple[str, ...] = ()  # adjacent fragments that may be one new word
+    tone: Tone = "neu"
+    signature: bytes = b""
+    blacklisted: bool = False
+    watch: tuple[str, ...] = ()  # labels of the watch groups that match
+
+    # The fold sets these.
+    repost_of: str | None = None  # an earlier item that this one copies, which may be a repost itself
+    story: str = ""
+    generation: int = 0  # the detector commit that first saw it
+
+    @property
+    def order(self) -> tuple[int, str]:
+        return self.at, self.id
+
+    @property
+    def voice(self) -> str:
+        """Who speaks: the author or, without one, the source. In the user's own data, each such item."""
+        if self.author:
+            return f"{self.source}\t{self.author}"
+        return f"{self.source}\t{self.id}" if self.channel == "own" else self.source
+
+    def show(self, term: str) -> str:
+        return self.shown.get(term, term)
+
+
+class Sighting(Struct, array_like=True, gc=False):
+    """A known item's rank and heat at a later time."""
+
+    id: str
+    source: str
+    at: int
+    rank: int | None = None
+    heat: float | None = None
+    generation: int = 0

@@ -1,0 +1,21 @@
+"""The errors that users see as one line, without a traceback."""
+
+
+class BuzzError(Exception):
+    """The work failed."""
+
+    exit_code = 1
+
+
+class BadInput(BuzzError):
+    """A feed, line or message cannot be read. The text is the reason."""
+
+
+class WrongCall(BuzzError):
+    """The command or the configuration is wrong."""
+
+    exit_code = 2
+
+
+class Conflict(BuzzError):
+    """A conditional write lost to another writer."""

@@ -1,0 +1,11 @@
+"""Words that buzz learned from its own stream."""
+
+from msgspec import Struct
+
+
+class LearnedWord(Struct, frozen=True):
+    """The dictionary's version for an item is the set of words with `starts` at or before its time."""
+
+    word: str
+    starts: int  # a local midnight
+    per_hour: float  # items an hour that held it before then, so that its first day is no burst

@@ -1,0 +1,39 @@
+"""Times are whole UTC seconds since the epoch. An hour is named by the second at which it starts."""
+
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+
+MINUTE = 60
+HOUR = 3600
+DAY = 86400
+TICK = 5 * MINUTE
+
+
+def iso(at: int) -> str:
+    return datetime.fromtimestamp(at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def from_iso(text: str) -> int:
+    """Read a time that buzz wrote. Times from outside go through `buzz.text.dates`."""
+    return int(datetime.fromisoformat(text).timestamp())
+
+
+def hour_of(at: int) -> int:
+    return at - at % HOUR
+
+
+def hours_between(start: int, end: int) -> range:
+    """The hours that hold any second from `start` to `end`, both included."""
+    return range(hour_of(start), end + 1, HOUR)
+
+
+def day_of(at: int, zone: tzinfo) -> date:
+    return datetime.fromtimestamp(at, zone).date()
+
+
+def day_start(day: date, zone: tzinfo) -> int:
+    return int(datetime.combine(day, time(), zone).timestamp())
+
+
+def day_span(day: date, zone: tzinfo) -> tuple[int, int]:
+    """The day's first second and the next day's."""
+    return day_start(day, zone), day_start(day + timedelta(days=1), zone)

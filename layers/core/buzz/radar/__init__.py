@@ -1,0 +1,1 @@
+"""Listings merged into profiled events and demand. Pure."""

@@ -1,0 +1,1 @@
+"""Reports, digests, chat messages and the dashboard. Pure."""

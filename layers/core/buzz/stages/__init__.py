@@ -1,0 +1,1 @@
+"""One module per function: read, decide, write."""

@@ -1,0 +1,1 @@
+"""Counts, baselines, bursts, stories and verdicts. Pure."""
