@@ -26,3 +26,8 @@ class Item(Struct, frozen=True, kw_only=True, omit_defaults=True):
     backlog: bool = False
     # Fields that buzz does not know. They are kept in the archive.
     extra: dict[str, Any] = {}
+
+    @property
+    def arrival(self) -> int:
+        """When it reached buzz, as far as the item tells."""
+        return self.seen_at or self.first_seen or self.produced_at

@@ -1,0 +1,70 @@
+"""A working set in the bucket: a header, the signature table, then the entries.
+
+The two parts share an object so that they change together. The table comes first, so that the search for reposts
+downloads no more than that.
+"""
+
+import struct
+import zlib
+from datetime import UTC, datetime
+from typing import IO
+
+import msgspec
+
+from buzz.adapters.bucket import ReadableBucket
+from buzz.models.errors import BuzzError
+from buzz.models.times import iso
+from buzz.trends.hour import WorkingSet
+
+PREFIX = "work/hours/"
+FORMAT = 1
+_HEADER = struct.Struct(">HQ")  # the format, and the table's length
+_DECODER = msgspec.msgpack.Decoder(WorkingSet)
+
+
+def hour_key(hour: int) -> str:
+    return PREFIX + iso(hour)[:13]
+
+
+def stored_hours(bucket: ReadableBucket) -> list[int]:
+    names = (key.removeprefix(PREFIX) for key in bucket.keys(PREFIX))
+    return [int(datetime.strptime(name, "%Y-%m-%dT%H").replace(tzinfo=UTC).timestamp()) for name in names]
+
+
+def pack_hour(working_set: WorkingSet, signatures: bytes) -> bytes:
+    return _HEADER.pack(FORMAT, len(signatures)) + signatures + zlib.compress(msgspec.msgpack.encode(working_set), 1)
+
+
+def read_signatures(bucket: ReadableBucket, hour: int) -> bytes | None:
+    if (stream := bucket.open(hour_key(hour))) is None:
+        return None
+    with stream:
+        return _read_table(stream, hour)
+
+
+def read_working_set(bucket: ReadableBucket, hour: int) -> WorkingSet:
+    if (stream := bucket.open(hour_key(hour))) is None:
+        return WorkingSet(hour)
+    with stream:
+        _read_table(stream, hour)
+        working_set = _DECODER.decode(zlib.decompress(stream.read()))
+    _share_strings(working_set)
+    return working_set
+
+
+def _read_table(stream: IO[bytes], hour: int) -> bytes:
+    version, length = _HEADER.unpack(stream.read(_HEADER.size))
+    if version > FORMAT:
+        raise BuzzError(f"{hour_key(hour)} was written by a newer buzz; upgrade this one")
+    return stream.read(length) if length else b""
+
+
+def _share_strings(working_set: WorkingSet) -> None:
+    """One object per distinct word, which takes a busy hour to a third of its size."""
+    shared: dict[str, str] = {}
+    share = shared.setdefault
+    for entry in working_set.entries:
+        entry.terms = tuple(map(share, entry.terms, entry.terms))
+        entry.keywords = tuple(map(share, entry.keywords, entry.keywords))
+        entry.source = share(entry.source, entry.source)
+        entry.story = share(entry.story, entry.story)

@@ -1,0 +1,18 @@
+"""What the process stage hands to the fold."""
+
+from msgspec import Struct
+
+from buzz.models.entry import Entry
+from buzz.models.times import hour_of
+
+
+class Arrival(Struct, array_like=True, gc=False):
+    entry: Entry
+    line: bytes  # the item as the archive holds it
+    seen_at: int  # when its rank and heat were read
+    sighting: bool = False  # the sender says that the item is known already
+    seed: bool = False  # history from an archive, which raises no alert
+
+    @property
+    def hour(self) -> int:
+        return hour_of(self.seen_at if self.sighting else self.entry.at)

@@ -1,0 +1,33 @@
+"""Turns items into what the fold takes. The process stage and backtests share it."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from buzz.config.config import Config
+from buzz.delivery.watch import WatchList
+from buzz.models.arrival import Arrival
+from buzz.models.entry import Entry
+from buzz.models.item import Item
+from buzz.models.learned import LearnedWord
+from buzz.records.items import item_record
+from buzz.text.analyzer import Analyzer
+
+
+class Preparer:
+    def __init__(self, config: Config, learned: Sequence[LearnedWord]) -> None:
+        self.config = config
+        self.learned = learned
+        self._analyzer = Analyzer(config, learned)
+        self._watch_list = WatchList(config)
+
+    def prepare(self, item: Item, seed: bool = False) -> Arrival:
+        if item.seen_at:
+            entry = Entry(
+                item.message_id, item.source, item.channel, item.produced_at, "", rank=item.rank, heat=item.heat
+            )
+        else:
+            entry = self._analyzer.analyze(item)
+            entry.watch = self._watch_list.labels(item)
+        line = msgspec.json.encode(item_record(item))
+        return Arrival(entry, line, max(item.arrival, item.produced_at), sighting=bool(item.seen_at), seed=seed)

@@ -1,0 +1,102 @@
+"""The detect stage, the one writer of counts, stories and alerts: fold the inbox, step, commit, then tell."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import structs
+
+from buzz.adapters import inbox
+from buzz.adapters.alert_log import log_alerts
+from buzz.adapters.history import COMMIT_KEY, FOLD_KEY, FoldRow
+from buzz.adapters.services import Services
+from buzz.adapters.stored_ledger import StoredLedger
+from buzz.adapters.table import Row
+from buzz.config.config import Config
+from buzz.models.arrival import Arrival
+from buzz.models.errors import Conflict
+from buzz.records.messages import message_body
+from buzz.trends.detector import Detector
+from buzz.trends.fold import Fold
+from buzz.trends.tick import Commit, step
+
+# No further pass of the fold starts with less time than this left.
+_RESERVE_SECONDS = 130
+_PASS_BYTES = 30_000_000
+
+
+@dataclass
+class _Writer:
+    """What a warm container keeps from a tick that ended cleanly."""
+
+    ledger: StoredLedger
+    detector: Detector
+    config: Config
+
+
+def detect(services: Services, seconds_left: Callable[[], float]) -> dict[str, Any]:
+    now = services.now()
+    keys = list(services.bucket.keys(inbox.PREFIX))
+    fold_row = services.state.get(FOLD_KEY, FoldRow)
+    lease_until = fold_row.value.lease_until if fold_row else 0
+    if lease_until > now:
+        return {"busy": True}
+    # The commit changes only under the lease, so it is current if the lease can be taken from the row read before it.
+    row = services.state.get(COMMIT_KEY, Commit)
+    commit = row.value if row else Commit()
+    unfinished = lease_until > 0
+    if not (keys or unfinished) and now < commit.next_due:
+        return {"idle_until": commit.next_due}
+
+    kept: list[_Writer] = services.warm(_Writer, list)
+    writer = _writer_for(services, kept.pop() if kept else None, fold_row)
+    try:
+        writer.ledger.take_lease(fold_row)
+    except Conflict:
+        return {"busy": True}
+    fold = Fold(writer.ledger, writer.detector, commit.generation + 1, now, writer.config)
+    for taken, arrivals in _passes(services, keys, seconds_left):
+        fold.add(arrivals)
+        services.bucket.delete(taken)
+    row = services.state.replace(COMMIT_KEY, step(commit, writer.ledger, writer.detector, now, writer.config), row)
+    _tell(services, row)
+    writer.ledger.release()
+    kept.append(writer)
+    return {**fold.tally, "alerts": len(row.value.pending), "inbox_left": len(keys)}
+
+
+def _writer_for(services: Services, kept: _Writer | None, fold_row: Row[FoldRow] | None) -> _Writer:
+    config = services.config()
+    if kept and kept.config is config and kept.ledger.row == fold_row:
+        return kept
+    ledger = StoredLedger(services)
+    return _Writer(ledger, Detector(ledger, config), config)
+
+
+def _passes(
+    services: Services, keys: list[str], seconds_left: Callable[[], float]
+) -> Iterator[tuple[list[str], list[Arrival]]]:
+    """Bounded shares of the inbox, oldest first. What is taken leaves `keys`."""
+    limits = services.config().settings.storage
+    while keys:
+        taken: list[str] = []
+        arrivals: list[Arrival] = []
+        hours: set[int] = set()
+        size = 0
+        while keys and len(arrivals) < limits.fold_items and len(hours) < limits.fold_hours and size < _PASS_BYTES:
+            taken.append(keys.pop(0))
+            batch = inbox.read_arrivals(services.bucket, taken[-1])
+            arrivals += batch
+            hours.update(arrival.hour for arrival in batch)
+            size += sum(len(arrival.line) for arrival in batch)
+        yield taken, arrivals
+        if seconds_left() < _RESERVE_SECONDS:
+            return
+
+
+def _tell(services: Services, row: Row[Commit]) -> None:
+    """Alerts stay pending until they are logged and queued. Both steps are safe to repeat."""
+    if alerts := row.value.pending:
+        log_alerts(services.bucket, alerts, services.config().zone)
+        services.outbox.send(message_body({"type": "alert", "alert": alert.record()}) for alert in alerts)
+        services.state.replace(COMMIT_KEY, structs.replace(row.value, pending=[]), row)

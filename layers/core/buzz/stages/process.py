@@ -1,0 +1,102 @@
+"""The process stage: check, cut and sign a batch of messages, and leave the result in the inbox."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from buzz.adapters import inbox
+from buzz.adapters.learned_words import read_learned
+from buzz.adapters.services import Services
+from buzz.adapters.set_aside import Rejected, set_aside
+from buzz.models.arrival import Arrival
+from buzz.models.errors import BadInput
+from buzz.models.learned import WORDS_NOTICE
+from buzz.records.items import parse_record, read_item
+from buzz.records.messages import Envelope
+from buzz.stages.arrivals import Preparer
+
+_log = logging.getLogger("buzz")
+_LOGGED_REJECTS = 5
+
+
+@dataclass(frozen=True)
+class Message:
+    id: str
+    body: str
+    sent_at: int  # SQS's own stamp, which stays the same when the message comes again
+
+
+@dataclass
+class _Batch:
+    preparer: Preparer
+    arrivals: list[Arrival] = field(default_factory=list)
+    rejected: list[Rejected] = field(default_factory=list)
+    listings: list[Envelope] = field(default_factory=list)
+
+    def add_message(self, message: Message) -> None:
+        try:
+            record = parse_record(message.body)
+            envelope = msgspec.convert(record, Envelope) if "buzz_envelope" in record else None
+        except (BadInput, msgspec.ValidationError) as error:
+            self.rejected.append(Rejected("queue", str(error), message.body.encode(errors="surrogatepass")))
+            return
+        if envelope is None:
+            self._add_item(record, message, original=message.body.encode())
+        elif envelope.buzz_envelope == "listings":
+            self.listings.append(envelope)
+        else:
+            for enclosed in envelope.records:
+                self._add_item(enclosed, message, envelope.source, seed=envelope.notes.get("seed") is True)
+
+    def _add_item(
+        self, record: object, message: Message, origin: str = "queue", original: bytes = b"", seed: bool = False
+    ) -> None:
+        try:
+            if not isinstance(record, dict):
+                raise BadInput("not a JSON object")
+            item = read_item(record, self.preparer.config, message.sent_at)
+            self.arrivals.append(self.preparer.prepare(item, seed))
+        except Exception as error:
+            # No I/O happens here, so any failure is this item's, and a retry would only fail its whole batch again.
+            reason = str(error) if isinstance(error, BadInput) else f"could not be analysed: {error!r}"
+            self.rejected.append(Rejected(origin, reason, original or msgspec.json.encode(record)))
+
+
+def process(services: Services, messages: Sequence[Message]) -> dict[str, Any]:
+    """Raises only if AWS does. Then the whole batch comes again, which is harmless."""
+    batch = _Batch(services.warm(_Preparers, _Preparers).current(services))
+    for message in sorted(messages, key=lambda message: message.sent_at):
+        batch.add_message(message)
+    sent_at = min((message.sent_at for message in messages), default=0)
+    inbox.put_arrivals(services.bucket, batch.arrivals, sent_at)
+    for envelope in batch.listings:
+        inbox.put_listings(services.bucket, msgspec.json.encode(envelope), envelope.sent_at)
+    set_aside(services.bucket, "process", batch.rejected, sent_at)
+    for rejected in batch.rejected[:_LOGGED_REJECTS]:
+        _log.warning("set aside", extra={"source": rejected.origin, "reason": rejected.reason})
+    return {
+        "read": len(batch.arrivals) + len(batch.rejected),
+        "rejected": len(batch.rejected),
+        "listings": sum(len(envelope.records) for envelope in batch.listings),
+    }
+
+
+class _Preparers:
+    """Keeps a Preparer until the configuration or the learned words change."""
+
+    def __init__(self) -> None:
+        self._preparer: Preparer | None = None
+        self._words_read_at = 0
+
+    def current(self, services: Services) -> Preparer:
+        config, now, kept = services.config(), services.now(), self._preparer
+        if kept and now - self._words_read_at < WORDS_NOTICE // 2:
+            learned = kept.learned
+        else:
+            learned, self._words_read_at = read_learned(services.bucket), now
+        if kept is None or kept.config is not config or kept.learned != learned:
+            kept = self._preparer = Preparer(config, learned)
+        return kept
