@@ -1,22 +1,124 @@
 """Settings for sources and polling."""
 
-from pydantic import Field
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from buzz.config.section import Section, ZoneName
 from buzz.models.item import Channel
 
+PUSHED = "pushed"  # the kind of a source that is never polled: its items come from `buzz ingest` or the queue
+_HOT_LISTS = {"weibo", "zhihu", "baidu", "toutiao", "bilibili", "newsnow", "dailyhot"}
+_COMMUNITIES = {"hackernews", "reddit", "mastodon", "bluesky", "v2ex", "discourse", "lobsters"}
+
+Priority = Literal["high", "normal", "low"]
+
+
+def web_address(url: str) -> str:
+    try:
+        parts = urlsplit(url.strip())
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise ValueError("should be an address that starts with http:// or https://")
+    if parts.username is not None:
+        raise ValueError("holds a login; store it with `buzz secret set` and name it under `secret`")
+    return url.strip()
+
+
+def _folded(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: object) -> object:
+    """`a, b` as well as `[a, b]`."""
+    if isinstance(value, str):
+        return [part.strip() for part in value.replace("，", ",").split(",") if part.strip()]
+    return value
+
+
+AnyCase = BeforeValidator(_folded)
+Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+WebAddress = Annotated[str, AfterValidator(web_address)]
+
 
 class Source(Section):
-    """One entry of `sources.yaml`."""
+    """One entry of `sources.yaml`. Its other keys are the options of its kind."""
 
-    name: str = Field(description="A unique name, shown in reports.")
-    kind: str = Field("feed", description="How it is read.")
-    url: str | None = Field(None, description="Its address.")
-    channel: Channel = Field("media", description="media, community or own.")
-    tags: tuple[str, ...] = Field((), description="Labels that reports and subscribers can be scoped to.")
+    model_config = ConfigDict(extra="allow")
+
+    name: str = Field(min_length=1, max_length=100, description="A unique name, shown in reports.")
+    kind: str = Field("feed", description="How it is read. With neither kind nor url, it is pushed and never polled.")
+    url: WebAddress | None = Field(None, description="Its address, where the kind has none of its own.")
+    channel: Annotated[Channel, AnyCase] = Field(
+        "media", description="media, community or own. Communities and hot lists are community by default."
+    )
+    tags: Names = Field((), description="Labels that reports and subscribers can be scoped to.")
     timezone: ZoneName | None = Field(None, description="The zone of its times that name none.")
     min_length: int | None = Field(None, ge=1, description="Shorter texts are not analysed. Overrides text.min_length.")
+    interval_minutes: int | None = Field(
+        None, ge=1, le=10_080, description="Time between polls while it brings news. By default that of its kind."
+    )
+    priority: Annotated[Priority, AnyCase] = Field(
+        "normal", description="high, normal or low: who goes first when a host's quota runs short."
+    )
+    pages: int | None = Field(None, ge=1, le=50, description="Most pages in one poll. By default that of its kind.")
+    stale_hours: int | None = Field(None, ge=1, description="It is stale after this long without anything new.")
+    referer: WebAddress | None = Field(None, description="Sent as the Referer header.")
+    secret: str | None = Field(
+        None, pattern=r"^[A-Za-z0-9_.-]{1,100}$", description="The name of its token, as given to `buzz secret set`."
+    )
+    robots: bool = Field(True, description="Obey robots.txt. Turn it off only for a site whose owner agrees.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _defaults_of_kind(cls, entry: Any) -> Any:
+        if not isinstance(entry, dict):
+            return entry
+        kind = str(entry.get("kind", "feed" if "url" in entry else PUSHED)).strip()
+        kind = kind if ":" in kind else kind.lower()
+        kind = "feed" if kind in ("rss", "atom") else kind
+        defaults: dict[str, Any] = {}
+        if kind in _HOT_LISTS | _COMMUNITIES:
+            defaults["channel"] = "community"
+        if kind in _HOT_LISTS:
+            defaults["min_length"] = 2  # an entry may be a bare name
+        if kind == PUSHED:
+            defaults["channel"] = "own"
+        return defaults | entry | {"kind": kind}
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+    @property
+    def polled(self) -> bool:
+        return self.kind != PUSHED
 
 
 class FetchSettings(Section):
     """How sources are polled."""
+
+    interval_minutes: int = Field(15, ge=1, le=1440, description="Time between polls, unless a source or kind sets it.")
+    quiet_cap_minutes: int = Field(60, ge=1, description="With nothing new, an interval doubles up to this.")
+    error_cap_minutes: int = Field(360, ge=1, description="On errors, an interval doubles up to this.")
+    high_priority_minutes: int = Field(
+        3, ge=1, description="The interval of a high-priority source. It grows only on errors."
+    )
+    quiet_hours: int = Field(6, ge=1, description="A source is quiet after this long without anything new.")
+    stale_days: int = Field(14, ge=1, description="A feed is stale after this long without anything new.")
+    host_requests_per_minute: int = Field(60, ge=1, le=600, description="Most requests to one host in any minute.")
+    host_requests_per_hour: int = Field(600, ge=1, description="Most requests to one host in any hour.")
+    host_quotas: dict[Annotated[str, AnyCase], Annotated[int, Field(ge=1)]] = Field(
+        {}, description="Requests an hour for single hosts, as in `{rsshub.example.com: 2000}`."
+    )
+    allow_private: Names = Field(
+        (), description="Your own hosts or networks (10.0.0.0/8) that links and redirects may lead to."
+    )
+    contact: str = Field(
+        "", pattern=r"^[ -~]{0,200}$", description="An address or page that the User-Agent gives site owners."
+    )
+    timeout_seconds: int = Field(20, ge=1, le=45, description="Longest that one request may take, redirects included.")
+    max_reply_mb: int = Field(8, ge=1, le=20, description="A reply that is larger once decompressed is refused.")

@@ -1,0 +1,95 @@
+"""The protocol that every kind of source keeps, built in or plugged in: fetch, parse, normalise.
+
+A kind does no I/O. It says what to ask for and reads what came back; buzz does the asking, politely.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import tzinfo
+from typing import Any, ClassVar, Literal
+
+import msgspec
+
+from buzz.config.section import Section
+from buzz.config.sources import Source
+from buzz.models.errors import BadInput
+from buzz.sources.refusals import refuse_web_page
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Request:
+    url: str
+    headers: Mapping[str, str] = field(default_factory=dict)  # never sent on to another host by a redirect
+    body: bytes | None = None  # makes it a POST
+    note: Any = None  # the kind's own, to tell its requests apart in `parse`
+    optional: bool = False  # if it fails, the poll goes on without it
+
+
+@dataclass(frozen=True)
+class Reply:
+    body: bytes
+    url: str = ""  # after redirects: the base of relative links
+    headers: Mapping[str, str] = field(default_factory=dict)  # names in lower case
+    note: Any = None  # that of the request; None for a saved file
+
+    def text(self) -> str:
+        from buzz.sources.decoding import decode
+
+        return decode(self.body)
+
+    def json(self) -> Any:
+        try:
+            return msgspec.json.decode(self.text())
+        except (msgspec.DecodeError, RecursionError) as error:
+            refuse_web_page(self.body, "JSON")
+            raise BadInput(f"the reply is not JSON: {error}") from error
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: Sequence[Any] = ()
+    next: Request | None = None  # asked for up to the source's `pages`; for items, only while all of a page is new
+    follow: Sequence[Request] = ()  # further requests, such as detail pages; their replies go to `parse` too
+    updated: int | None = None  # when the site says that it made this reply, which shows an old cache
+
+
+class Kind:
+    """One instance serves one poll."""
+
+    Options: ClassVar[type[Section]] = Section  # the further keys that its entry in sources.yaml may have
+    yields: Literal["items", "listings"] = "items"
+    default_url: ClassVar[str | None] = None  # without one, the source must give a `url`
+    needs_secret: ClassVar[bool] = False
+    interval_minutes: ClassVar[int | None] = None  # None: fetch.interval_minutes
+    pages: ClassVar[int] = 3
+    stale_hours: ClassVar[int | None] = None  # None: fetch.stale_days for items, never for listings
+    requests_per_hour: ClassVar[int | None] = None  # a limit that the site publishes
+
+    def __init__(self, source: Source, zone: tzinfo, now: int, secret: str = "") -> None:
+        self.source = source
+        self.options: Any = self.Options.model_validate(source.options)
+        self.url = source.url or self.default_url or ""
+        self.zone = zone  # of times that name none
+        self.now = now
+        self.secret = secret
+
+    def fetch(self) -> Iterable[Request]:
+        """The requests that a poll starts with."""
+        return [Request(self.url)]
+
+    def parse(self, reply: Reply) -> Page:
+        """Split a reply into rows. Raise `BadInput` if it is broken, `Blocked` if it is a refusal."""
+        raise NotImplementedError
+
+    def normalise(self, row: Any) -> Record | None:
+        """One row as an item or listing record, or None to skip it. A row that raises is set aside alone."""
+        return dict(row)
+
+    def comments(self, row: Any) -> Request | None:
+        """Where a row's comments are. Asked only for sources that want them."""
+        return None
+
+    def parse_comments(self, reply: Reply) -> Iterable[str]:
+        return ()
