@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class HourCache(Generic[T]):
-    """Drops the oldest hour first. Hours are read in long forward scans, which would flush a least-recently-used cache."""
+    """Drops the oldest hour first: long forward scans would flush a least-recently-used cache."""
 
     def __init__(self, load: Callable[[int], T], weigh: Callable[[T], int], limit: int) -> None:
         self._load = load

@@ -1,6 +1,6 @@
 """A configuration folder's files, parsed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
@@ -12,8 +12,10 @@ from buzz.config.sources import Source
 
 SETTINGS_FILE = "buzz.yaml"
 SOURCES_FILE = "sources.yaml"
+EVENT_SOURCES_FILE = "event_sources.yaml"
 SUBSCRIBERS_FILE = "subscribers.yaml"
 
+T = TypeVar("T")
 Named = TypeVar("Named", Source, Subscriber)
 
 
@@ -22,26 +24,26 @@ class Config:
 
     def __init__(self, files: Mapping[str, str], default_zone: str = "UTC") -> None:
         self.files = dict(files)
-        problems: list[Problem] = []
-        try:
-            self.settings = self.document(SETTINGS_FILE).validate(Settings, {})
-        except ConfigError as error:
-            problems += error.problems
-        try:
-            self.sources = self._named(SOURCES_FILE, tuple[Source, ...])
-        except ConfigError as error:
-            problems += error.problems
-        try:
-            self.subscribers = self._named(SUBSCRIBERS_FILE, tuple[Subscriber, ...])
-        except ConfigError as error:
-            problems += error.problems
-        if problems:
-            raise ConfigError(problems)
+        self._documents: dict[str, Document] = {}
+        self._problems: list[Problem] = []
+        self.settings = self._read(SETTINGS_FILE, Settings, Settings())
+        self.source_files = (SOURCES_FILE, EVENT_SOURCES_FILE) if self.settings.events.enabled else (SOURCES_FILE,)
+        self._sources = self._named(self.source_files, tuple[Source, ...])
+        self.sources = tuple(source for source, _, _ in self._sources.values())
+        self.subscribers = tuple(
+            entry for entry, _, _ in self._named([SUBSCRIBERS_FILE], tuple[Subscriber, ...]).values()
+        )
+        if self._problems:
+            raise ConfigError(self._problems)
         self.zone = ZoneInfo(self.settings.timezone or default_zone)
-        self._sources = {source.name: source for source in self.sources}
 
     def source(self, name: str) -> Source | None:
-        return self._sources.get(name)
+        return self._sources[name][0] if name in self._sources else None
+
+    def source_problem(self, name: str, path: tuple[str | int, ...], cause: str) -> Problem:
+        """A problem at `path` inside a source's entry, in whichever file lists it."""
+        _, file, position = self._sources[name]
+        return self.document(file).problem((position, *path), cause)
 
     def zone_of(self, source_name: str) -> ZoneInfo:
         """The zone of a source's times that name none."""
@@ -49,7 +51,9 @@ class Config:
         return ZoneInfo(source.timezone) if source and source.timezone else self.zone
 
     def document(self, file: str) -> Document:
-        return Document(file, self.files.get(file, ""))
+        if file not in self._documents:
+            self._documents[file] = Document(file, self.files.get(file, ""))
+        return self._documents[file]
 
     def lines(self, file: str) -> Iterator[tuple[int, str]]:
         """A word list's numbered lines, without blank ones and comments."""
@@ -57,15 +61,21 @@ class Config:
             if (text := line.strip()) and not text.startswith("#"):
                 yield number, text
 
-    def _named(self, file: str, shape: type[tuple[Named, ...]]) -> tuple[Named, ...]:
-        document = self.document(file)
-        entries = document.validate(shape, ())
-        first = {entry.name: n for n, entry in reversed(list(enumerate(entries)))}
-        repeats = [
-            document.problem((n, "name"), f"the name {entry.name} is used twice")
-            for n, entry in enumerate(entries)
-            if first[entry.name] != n
-        ]
-        if repeats:
-            raise ConfigError(repeats)
+    def _read(self, file: str, shape: type[T], empty: T) -> T:
+        """Notes mistakes and goes on, so that one check names those of every file."""
+        try:
+            return self.document(file).validate(shape, empty)
+        except ConfigError as error:
+            self._problems += error.problems
+            return empty
+
+    def _named(self, files: Sequence[str], shape: type[tuple[Named, ...]]) -> dict[str, tuple[Named, str, int]]:
+        """Each entry by name, with its file and position."""
+        entries: dict[str, tuple[Named, str, int]] = {}
+        for file in files:
+            for position, entry in enumerate(self._read(file, shape, ())):
+                if entry.name in entries:
+                    cause = f"the name {entry.name} is used twice"
+                    self._problems.append(self.document(file).problem((position, "name"), cause))
+                entries[entry.name] = entry, file, position
         return entries

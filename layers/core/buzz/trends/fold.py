@@ -90,7 +90,7 @@ class Fold:
         signatures = {hour: SignatureTable.build(change.working_set.entries) for hour, change in by_hour.items()}
         copies = self._find_copies(new, signatures)
         self._ledger.touch(by_hour.keys() | copies.keys(), self._generation)
-        # Saving an original ends its turn as a new item, so every later copy of it must be flagged before: newest first.
+        # A saved original is no longer new, so a redo would not look for its copies. Their hours are saved first.
         for hour in sorted(copies.keys() - by_hour.keys()):
             change = HourChange(self._ledger.working_set(hour))
             self.tally["reposts"] += change.flag_reposts(copies[hour])

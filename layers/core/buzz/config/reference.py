@@ -1,0 +1,70 @@
+"""Every setting with its default and meaning, as a commented `buzz.yaml` and as Markdown tables."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import yaml
+from pydantic_core import to_jsonable_python
+
+from buzz.config.section import Section
+from buzz.config.settings import Settings
+
+_INTRODUCTION = """\
+# buzz's settings, each with its default. Remove the `# ` before one to change it.
+# `buzz config check` finds mistakes; `buzz config push` sends this folder to a deployed stack.
+"""
+
+
+@dataclass(frozen=True)
+class _Setting:
+    name: str
+    default: str
+    meaning: str
+    section: type[Section] | None
+
+
+def commented_settings() -> str:
+    return _INTRODUCTION + "\n".join(_commented(Settings, "")) + "\n"
+
+
+def settings_tables(section: type[Section] = Settings, title: str = "") -> str:
+    settings = list(_settings(section))
+    rows = [
+        f"| `{setting.name}` | {f'`{setting.default}`' if setting.default else ''} | {setting.meaning} |"
+        for setting in settings
+        if not setting.section
+    ]
+    table = "\n".join(["| Setting | Default | Meaning |", "| --- | --- | --- |", *rows])
+    parts = [f"### {title or 'Top level'}", table]
+    parts += [settings_tables(s.section, f"{title}.{s.name}".lstrip(".")) for s in settings if s.section]
+    return "\n\n".join(parts)
+
+
+def _commented(section: type[Section], indent: str) -> Iterator[str]:
+    for setting in _settings(section):
+        if setting.section or not indent:
+            yield ""
+        yield from textwrap.wrap(setting.meaning, 110, initial_indent=f"{indent}## ", subsequent_indent=f"{indent}## ")
+        if setting.section:
+            yield f"{indent}{setting.name}:"
+            yield from _commented(setting.section, indent + "  ")
+        else:
+            yield f"{indent}# {setting.name}: {setting.default}".rstrip()
+
+
+def _settings(section: type[Section]) -> Iterator[_Setting]:
+    for name, field in section.model_fields.items():
+        default = field.get_default(call_default_factory=True)
+        if isinstance(default, Section):
+            meaning = field.description or (type(default).__doc__ or "").strip().partition("\n")[0]
+            yield _Setting(name, "", meaning, type(default))
+        else:
+            yield _Setting(name, _as_yaml(default), field.description or "", None)
+
+
+def _as_yaml(value: object) -> str:
+    if value is None:
+        return ""
+    listed = yaml.safe_dump([to_jsonable_python(value)], default_flow_style=True, allow_unicode=True, width=10_000)
+    return listed.strip()[1:-1]
