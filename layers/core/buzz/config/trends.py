@@ -1,19 +1,62 @@
 """Settings for heat, bursts, stories and alerts."""
 
+from typing import Literal
+
+from pydantic import Field
+
 from buzz.config.section import Section
 
 
 class HeatSettings(Section):
     """How uses of a word add up to heat."""
 
+    title_weight: float = Field(3, ge=0, le=100, description="The weight of a word in a title.")
+    body_weight: float = Field(1, ge=0, le=100, description="The weight of a word in a body.")
+    comment_weight: float = Field(2.5, ge=0, le=100, description="The weight of a word in a comment.")
+    half_life_hours: float = Field(4, ge=0.1, le=48, description="Hours after which an item's heat has halved.")
+    fast_alpha: float = Field(0.4, gt=0, le=1, description="The latest hour's share in the fast moving average.")
+    slow_alpha: float = Field(0.15, gt=0, le=1, description="The latest hour's share in the slow moving average.")
+
 
 class BurstSettings(Section):
     """Baselines and the buzz score."""
+
+    window_minutes: int = Field(
+        120, ge=5, le=360, description="The sliding window of the buzz score. Busy streams can use a few minutes."
+    )
+    baseline_days: int = Field(7, ge=1, le=28, description="Days of history that a word's baseline is taken from.")
+    baseline_words: int = Field(30_000, ge=100, le=100_000, description="Most words that have their own baseline.")
+    hour_of_day_after_days: int = Field(
+        7, ge=2, le=28, description="Days of history after which baselines are adjusted for the hour of day."
+    )
+    warm_up_hours: int = Field(12, ge=1, le=168, description="Observed hours before anything can alert.")
+    min_voices: int = Field(3, ge=1, le=100, description="A burst from fewer authors or sources never alerts.")
+    author_seconds: int = Field(60, ge=1, le=3600, description="One author counts once per word in this time.")
+    flood_likeness: float = Field(
+        0.8, ge=0.5, lt=1, description="Posts more alike than this, within few public sources, are a flood."
+    )
+    flood_sources: int = Field(2, ge=1, le=10, description="Alike posts in more sources than this are spread.")
 
 
 class StorySettings(Section):
     """How items are grouped into stories."""
 
+    likeness: float = Field(0.3, gt=0, le=1, description="How alike an item must be to a story's items to join it.")
+
 
 class AlertSettings(Section):
     """When buzz alerts."""
+
+    detector: Literal["story", "buzz_score"] = Field(
+        "story", description="story weighs whole stories; buzz_score alerts on each word's plain buzz score."
+    )
+    budget: int = Field(20, ge=0, le=100, description="Most alerts in any 24 hours, updates included.")
+    story_score: float = Field(
+        10, gt=0, description="The least score at which a story alerts. The bar rises from here to keep to the budget."
+    )
+    buzz_score: float = Field(3, gt=0, description="The score at which the buzz_score detector alerts on a word.")
+    hold_ticks: int = Field(
+        3, ge=1, le=12, description="Five-minute ticks that a score must hold. A strong story does not wait."
+    )
+    quiet_hours: int = Field(24, ge=1, le=48, description="Hours in which a story or word is not told again.")
+    update_rise: float = Field(0.5, gt=0, description="It is told again sooner if its score rises by this share.")
