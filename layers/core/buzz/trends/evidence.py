@@ -57,7 +57,7 @@ def build_alert(
         verdict=verdict,
         verdict_evidence=evidence,
         why=why,
-        links=_links(best, entries),
+        links=links_of(best, entries),
         watch=sorted({label for entry in entries for label in entry.watch})[:MAX_WATCH_LABELS],
     )
 
@@ -66,7 +66,7 @@ def spelling(term: str, entries: Sequence[Entry]) -> str:
     return next((entry.show(term) for entry in entries if term in entry.terms), term)
 
 
-def _links(best: Entry, entries: Sequence[Entry]) -> list[Link]:
+def links_of(best: Entry, entries: Sequence[Entry]) -> list[Link]:
     """The best entry, then one from each other source, then others with words of their own."""
     by_source = {best.source: best}
     for entry in entries:
