@@ -1,1 +1,823 @@
+AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
+Description: buzz finds what is heating up in Chinese and English news, communities and hot lists.
+
+# The local stack (buzz.local) builds its resources, schedules and permission checks from this file too.
+
+Parameters:
+  Email:
+    Type: String
+    Description: Gets alerts, the morning digest and alarms. Confirm the two emails that AWS sends to it.
+    AllowedPattern: '[^@\s]+@[^@\s]+\.[^@\s]+'
+    ConstraintDescription: must be one email address
+  TimeZone:
+    Type: String
+    Description: Decides day boundaries and the digest's hour. An IANA name, such as Asia/Shanghai.
+    Default: UTC
+    AllowedPattern: 'UTC|(Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Etc|Europe|Indian|Pacific|US)(/[A-Z][A-Za-z0-9_+-]*){1,2}'
+    ConstraintDescription: must be UTC or an IANA name such as Asia/Shanghai or America/New_York
+  Web:
+    Type: String
+    Description: Serve the dashboard at a function URL. It stays closed until you set the secret web-token.
+    Default: "false"
+    AllowedValues: ["true", "false"]
+  LogDays:
+    Type: Number
+    Description: Days that logs are kept.
+    Default: 14
+    AllowedValues: [1, 3, 7, 14, 30, 90, 365]
+
+Conditions:
+  WebIsOn: !Equals [!Ref Web, "true"]
+
+Globals:
+  Function:
+    Runtime: python3.13
+    Architectures: [arm64]
+    Handler: app.handler
+    LoggingConfig:
+      LogGroup: !Ref Logs
+      LogFormat: JSON
+      ApplicationLogLevel: INFO
+      SystemLogLevel: WARN # keeps timeouts and crashes, and drops two billed lines an invocation
+    Environment:
+      Variables:
+        BUZZ_BUCKET: !Ref Bucket
+        BUZZ_STATE_TABLE: !Ref StateTable
+        BUZZ_FINGERPRINT_TABLE: !Ref FingerprintTable
+        BUZZ_ITEM_QUEUE: !Ref ItemQueue
+        BUZZ_OUTBOX_QUEUE: !Ref OutboxQueue
+        BUZZ_SECRET_PREFIX: !Sub /buzz/${AWS::StackName}/
+        BUZZ_TIME_ZONE: !Ref TimeZone
+        BUZZ_DELIVERY: live
+        BUZZ_METRICS: !Sub buzz/${AWS::StackName}
+
+Resources:
+  # ---- Storage
+
+  Bucket:
+    Type: AWS::S3::Bucket
+    DeletionPolicy: RetainExceptOnCreate # the archive is the user's own, and outlives the stack
+    UpdateReplacePolicy: Retain
+    Properties:
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+      OwnershipControls:
+        Rules: [{ObjectOwnership: BucketOwnerEnforced}]
+      LifecycleConfiguration:
+        Rules: [{Status: Enabled, Prefix: work/outbox/, ExpirationInDays: 35}]
+
+  StateTable:
+    Type: AWS::DynamoDB::Table
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}]
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+
+  FingerprintTable:
+    Type: AWS::DynamoDB::Table
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}]
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+
+  # ---- Queues and email
+
+  ItemQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 780 # six timeouts of process, and its batching window
+      MessageRetentionPeriod: 345600
+      MaximumMessageSize: 1048576
+      SqsManagedSseEnabled: true
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt ItemDeadLetters.Arn
+        maxReceiveCount: 5
+
+  ItemDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties:
+      MessageRetentionPeriod: 1209600
+      MaximumMessageSize: 1048576
+      SqsManagedSseEnabled: true
+
+  OutboxQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 720 # six timeouts of notify
+      MessageRetentionPeriod: 345600
+      MaximumMessageSize: 1048576
+      SqsManagedSseEnabled: true
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt OutboxDeadLetters.Arn
+        maxReceiveCount: 5
+
+  OutboxDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties:
+      MessageRetentionPeriod: 1209600
+      MaximumMessageSize: 1048576
+      SqsManagedSseEnabled: true
+
+  Topic:
+    Type: AWS::SNS::Topic
+    Properties:
+      DisplayName: buzz
+
+  OwnerSubscription:
+    Type: AWS::SNS::Subscription
+    Properties:
+      TopicArn: !Ref Topic
+      Protocol: email
+      Endpoint: !Ref Email
+      FilterPolicy:
+        subscriber: [owner]
+
+  # ---- Functions, in the order in which the local stack runs a tick.
+  # Roles are written out because those that SAM makes may read every queue and write every log group.
+
+  CommonPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: What every buzz function may do.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
+            Resource: !GetAtt Logs.Arn
+          - Effect: Allow
+            Action: ["s3:GetObject"]
+            Resource: !Sub ${Bucket.Arn}/config/*
+          - Effect: Allow # without it S3 answers 403, not 404, for a missing key
+            Action: ["s3:ListBucket"]
+            Resource: !GetAtt Bucket.Arn
+
+  DispatchFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      SkipBuild: true
+    Properties:
+      Description: Starts one fetch for each source that is due.
+      CodeUri: functions/dispatch
+      MemorySize: 256
+      Timeout: 30
+      Layers: [!Ref CoreLayer, !Ref SourcesLayer]
+      Role: !GetAtt DispatchRole.Arn
+      Environment:
+        Variables:
+          BUZZ_FETCH_FUNCTION: !Ref FetchFunction
+      Events:
+        Tick:
+          Type: ScheduleV2
+          Properties:
+            ScheduleExpression: "cron(* * * * ? *)"
+
+  DispatchRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}]
+      ManagedPolicyArns: [!Ref CommonPolicy]
+      Policies:
+        - PolicyName: dispatch
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
+                Resource: !GetAtt StateTable.Arn
+              - Effect: Allow
+                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
+                Resource: !GetAtt StateTable.Arn
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: ["dispatch*", "source#*", "host#*"]
+              - Effect: Allow
+                Action: ["lambda:InvokeFunction"]
+                Resource: !GetAtt FetchFunction.Arn
+
+  FetchFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      SkipBuild: true
+    Properties:
+      Description: Polls one source and queues what is new.
+      CodeUri: functions/fetch
+      MemorySize: 256
+      Timeout: 90
+      Layers: [!Ref CoreLayer, !Ref SourcesLayer]
+      Role: !GetAtt FetchRole.Arn
+      EventInvokeConfig: # dispatch starts a failed poll again, at the source's own pace
+        MaximumRetryAttempts: 0
+        MaximumEventAgeInSeconds: 300
+
+  FetchRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}]
+      ManagedPolicyArns: [!Ref CommonPolicy]
+      Policies:
+        - PolicyName: fetch
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
+                Resource: !GetAtt StateTable.Arn
+              - Effect: Allow
+                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
+                Resource: !GetAtt StateTable.Arn
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: ["source#*", "host#*"]
+              - Effect: Allow
+                Action: ["sqs:SendMessage*"]
+                Resource: !GetAtt ItemQueue.Arn
+              - Effect: Allow
+                Action: ["s3:PutObject"]
+                Resource: !Sub ${Bucket.Arn}/rejected/fetch/*
+              - Effect: Allow
+                Action: ["ssm:GetParameter"]
+                Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/buzz/${AWS::StackName}/*
+
+  ProcessFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      SkipBuild: true
+    Properties:
+      Description: Validates queued items, cuts their words and signs them.
+      CodeUri: functions/process
+      MemorySize: 1024
+      Timeout: 120
+      Layers: [!Ref CoreLayer, !Ref NumpyLayer, !Ref WordsLayer]
+      Role: !GetAtt ProcessRole.Arn
+      Events:
+        Items:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt ItemQueue.Arn
+            BatchSize: 1000
+            MaximumBatchingWindowInSeconds: 60
+            ScalingConfig:
+              MaximumConcurrency: 5
+
+  ProcessRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}]
+      ManagedPolicyArns: [!Ref CommonPolicy]
+      Policies:
+        - PolicyName: process
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"]
+                Resource: !GetAtt ItemQueue.Arn
+              - Effect: Allow
+                Action: ["s3:GetObject"]
+                Resource: !Sub ${Bucket.Arn}/work/words.json
+              - Effect: Allow
+                Action: ["s3:PutObject"]
+                Resource:
+                  - !Sub ${Bucket.Arn}/inbox/*
+                  - !Sub ${Bucket.Arn}/work/listings/*
+                  - !Sub ${Bucket.Arn}/rejected/process/*
+
+  DetectFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      SkipBuild: true
+    Properties:
+      Description: Folds the inbox into counts and the archive, then looks for bursts.
+      CodeUri: functions/detect
+      MemorySize: 1024
+      Timeout: 240 # under its lease of 270 s, which is under its tick
+      Layers: [!Ref CoreLayer, !Ref NumpyLayer]
+      Role: !GetAtt DetectRole.Arn
+      Events:
+        Tick:
+          Type: ScheduleV2
+          Properties:
+            ScheduleExpression: "cron(0/5 * * * ? *)"
+
+  DetectRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}]
+      ManagedPolicyArns: [!Ref CommonPolicy]
+      Policies:
+        - PolicyName: detect
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
+                Resource: !GetAtt StateTable.Arn
+              - Effect: Allow
+                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
+                Resource: !GetAtt StateTable.Arn
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: ["fold*", "detector*", "counts#*", "baseline*"]
+              - Effect: Allow
+                Action: ["dynamodb:BatchGetItem", "dynamodb:BatchWriteItem"]
+                Resource: !GetAtt FingerprintTable.Arn
+              - Effect: Allow
+                Action: ["s3:GetObject", "s3:PutObject", "s3:DeleteObject"]
+                Resource:
+                  - !Sub ${Bucket.Arn}/inbox/*
+                  - !Sub ${Bucket.Arn}/work/hours/*
+              - Effect: Allow
+                Action: ["s3:GetObject", "s3:PutObject"]
+                Resource:
+                  - !Sub ${Bucket.Arn}/work/words.json
+                  - !Sub ${Bucket.Arn}/archive/*
+                  - !Sub ${Bucket.Arn}/sightings/*
+                  - !Sub ${Bucket.Arn}/alerts/*
+                  - !Sub ${Bucket.Arn}/rejected/detect/*
+              - Effect: Allow
+                Action: ["sqs:SendMessage*"]
+                Resource: !GetAtt OutboxQueue.Arn
+
+  ReportFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      SkipBuild: true
+    Properties:
+      Description: Writes reports, aggregates and the dashboard, and queues digests.
+      CodeUri: functions/report
+      MemorySize: 1024
+      Timeout: 280
+      Layers: [!Ref CoreLayer, !Ref NumpyLayer, !Ref PagesLayer]
+      Role: !GetAtt ReportRole.Arn
+      Environment:
+        Variables:
+          BUZZ_EMAIL: !Ref Email
+          BUZZ_WEB_URL: !If [WebIsOn, !GetAtt WebFunctionUrl.FunctionUrl, ""]
+      Events:
+        Tick:
+          Type: ScheduleV2
+          Properties:
+            ScheduleExpression: "cron(0/5 * * * ? *)"
+
+  ReportRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}]
+      ManagedPolicyArns: [!Ref CommonPolicy]
+      Policies:
+        - PolicyName: report
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
+                Resource: !GetAtt StateTable.Arn
+              - Effect: Allow
+                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
+                Resource: !GetAtt StateTable.Arn
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: ["report*", "outbox#*", "subscriber#*", "delivery*"]
+              - Effect: Allow
+                Action: ["s3:GetObject"]
+                Resource: !Sub ${Bucket.Arn}/*
+              - Effect: Allow
+                Action: ["s3:PutObject", "s3:DeleteObject"]
+                Resource:
+                  - !Sub ${Bucket.Arn}/reports/*
+                  - !Sub ${Bucket.Arn}/aggregates/*
+                  - !Sub ${Bucket.Arn}/dashboard.html
+                  - !Sub ${Bucket.Arn}/work/report/*
+                  - !Sub ${Bucket.Arn}/work/outbox/*
+              - Effect: Allow
+                Action: ["sqs:SendMessage*"]
+                Resource: !GetAtt OutboxQueue.Arn
+
+  NotifyFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      SkipBuild: true
+    Properties:
+      Description: Delivers alerts and digests by email and to chat channels.
+      CodeUri: functions/notify
+      MemorySize: 256
+      Timeout: 120
+      Layers: [!Ref CoreLayer]
+      Role: !GetAtt NotifyRole.Arn
+      Environment:
+        Variables:
+          BUZZ_TOPIC: !Ref Topic
+          BUZZ_EMAIL: !Ref Email
+          BUZZ_WEB_URL: !If [WebIsOn, !GetAtt WebFunctionUrl.FunctionUrl, ""]
+      Events:
+        Outbox:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt OutboxQueue.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig:
+              MaximumConcurrency: 2
+        Tick:
+          Type: ScheduleV2
+          Properties:
+            ScheduleExpression: "cron(0/5 * * * ? *)"
+
+  NotifyRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}]
+      ManagedPolicyArns: [!Ref CommonPolicy]
+      Policies:
+        - PolicyName: notify
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"]
+                Resource: !GetAtt OutboxQueue.Arn
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
+                Resource: !GetAtt StateTable.Arn
+              - Effect: Allow
+                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
+                Resource: !GetAtt StateTable.Arn
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: ["outbox#*", "subscriber#*", "channel#*", "delivery*"]
+              - Effect: Allow
+                Action: ["s3:GetObject", "s3:PutObject", "s3:DeleteObject"]
+                Resource: !Sub ${Bucket.Arn}/work/outbox/*
+              - Effect: Allow
+                Action: ["s3:PutObject"]
+                Resource: !Sub ${Bucket.Arn}/rejected/notify/*
+              - Effect: Allow
+                Action: ["sns:Publish", "sns:Subscribe", "sns:Unsubscribe", "sns:ListSubscriptionsByTopic", "sns:GetSubscriptionAttributes", "sns:SetSubscriptionAttributes"]
+                Resource: !Ref Topic
+              - Effect: Allow
+                Action: ["ssm:GetParameter"]
+                Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/buzz/${AWS::StackName}/*
+
+  RadarFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      SkipBuild: true
+    Properties:
+      Description: Merges listings into events and the demand calendar.
+      CodeUri: functions/radar
+      MemorySize: 1024
+      Timeout: 300
+      Layers: [!Ref CoreLayer, !Ref EventsLayer]
+      Role: !GetAtt RadarRole.Arn
+      Events:
+        Tick:
+          Type: ScheduleV2
+          Properties:
+            ScheduleExpression: "cron(0 * * * ? *)"
+
+  RadarRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}]
+      ManagedPolicyArns: [!Ref CommonPolicy]
+      Policies:
+        - PolicyName: radar
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
+                Resource: !GetAtt StateTable.Arn
+              - Effect: Allow
+                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
+                Resource: !GetAtt StateTable.Arn
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: ["radar*"]
+              - Effect: Allow
+                Action: ["s3:GetObject", "s3:PutObject", "s3:DeleteObject"]
+                Resource:
+                  - !Sub ${Bucket.Arn}/events/*
+                  - !Sub ${Bucket.Arn}/work/radar/*
+                  - !Sub ${Bucket.Arn}/work/listings/*
+              - Effect: Allow
+                Action: ["s3:PutObject"]
+                Resource: !Sub ${Bucket.Arn}/rejected/radar/*
+              - Effect: Allow
+                Action: ["s3:GetObject"]
+                Resource: !Sub ${Bucket.Arn}/work/hours/*
+              - Effect: Allow
+                Action: ["ssm:GetParameter"]
+                Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/buzz/${AWS::StackName}/*
+              - Effect: Allow
+                Action: ["sqs:SendMessage*"]
+                Resource: !GetAtt OutboxQueue.Arn
+
+  WebFunction:
+    Type: AWS::Serverless::Function
+    Condition: WebIsOn
+    Metadata:
+      SkipBuild: true
+    Properties:
+      Description: Serves the dashboard and JSON, read-only, to holders of the token.
+      CodeUri: functions/web
+      MemorySize: 512
+      Timeout: 30
+      Layers: [!Ref CoreLayer, !Ref NumpyLayer]
+      Role: !GetAtt WebRole.Arn
+      FunctionUrlConfig:
+        AuthType: NONE # the function checks the token, and refuses everything until one is set
+
+  WebRole:
+    Type: AWS::IAM::Role
+    Condition: WebIsOn
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}]
+      ManagedPolicyArns: [!Ref CommonPolicy]
+      Policies:
+        - PolicyName: web
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
+                Resource: !GetAtt StateTable.Arn
+              - Effect: Allow
+                Action: ["s3:GetObject"]
+                Resource:
+                  - !Sub ${Bucket.Arn}/dashboard.html
+                  - !Sub ${Bucket.Arn}/reports/*
+                  - !Sub ${Bucket.Arn}/aggregates/*
+                  - !Sub ${Bucket.Arn}/events/*
+                  - !Sub ${Bucket.Arn}/work/*
+              - Effect: Allow
+                Action: ["ssm:GetParameter"]
+                Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/buzz/${AWS::StackName}/web-token
+
+  # ---- Layers
+
+  CoreLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
+    Properties:
+      Description: buzz itself, its default configuration and the libraries that every function uses.
+      ContentUri: layers/core
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [arm64]
+      RetentionPolicy: Delete
+
+  SourcesLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
+    Properties:
+      Description: Parsers of feeds, pages and calendars.
+      ContentUri: layers/sources
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [arm64]
+      RetentionPolicy: Delete
+
+  NumpyLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
+    Properties:
+      Description: numpy.
+      ContentUri: layers/numpy
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [arm64]
+      RetentionPolicy: Delete
+
+  WordsLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
+    Properties:
+      Description: jieba and datasketch.
+      ContentUri: layers/words
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [arm64]
+      RetentionPolicy: Delete
+
+  PagesLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
+    Properties:
+      Description: The dashboard's templating and charts.
+      ContentUri: layers/pages
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [arm64]
+      RetentionPolicy: Delete
+
+  EventsLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
+    Properties:
+      Description: Holidays and airports.
+      ContentUri: layers/events
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [arm64]
+      RetentionPolicy: Delete
+
+  # ---- Logs and alarms. CloudWatch bills each alarm's metric beyond ten, so errors are counted in one.
+
+  Logs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogDays
+
+  ErrorCount:
+    Type: AWS::Logs::MetricFilter
+    Properties:
+      LogGroupName: !Ref Logs
+      # A handler's own record of a failure, or Lambda's of a timeout, a crash or a failed start.
+      FilterPattern: >-
+        { ($.failed IS TRUE) || ($.record.status = "timeout") || ($.record.status = "error")
+        || ($.record.status = "failure") }
+      MetricTransformations:
+        - MetricNamespace: !Sub buzz/${AWS::StackName}
+          MetricName: Errors
+          MetricValue: "1"
+
+  AlarmTopic: # apart from Topic, whose filters drop a message that names no subscriber
+    Type: AWS::SNS::Topic
+    Properties:
+      DisplayName: buzz alarms
+      Subscription: [{Protocol: email, Endpoint: !Ref Email}]
+
+  ItemDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: !Sub >-
+        Items failed five times and are kept for 14 days. Next: find the cause with `buzz logs process --stack
+        ${AWS::StackName}`, mend it, then run `buzz redrive --stack ${AWS::StackName}`.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt ItemDeadLetters.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: ignore
+      AlarmActions: [!Ref AlarmTopic]
+
+  OutboxDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: !Sub >-
+        Alerts or digests failed five times and are kept for 14 days. Next: find the cause with `buzz logs
+        notify --stack ${AWS::StackName}`, mend it, then run `buzz redrive --stack ${AWS::StackName}`.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt OutboxDeadLetters.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: ignore
+      AlarmActions: [!Ref AlarmTopic]
+
+  ItemQueueAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: !Sub >-
+        Items have waited over 30 minutes; after 4 days they are lost. Next: see the backlog with `buzz status
+        --stack ${AWS::StackName}` and look for errors with `buzz logs process --stack ${AWS::StackName}`. After
+        a large upload, just wait.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt ItemQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 1800
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  OutboxQueueAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: !Sub >-
+        Alerts or digests have waited over 30 minutes. Next: look for errors with `buzz logs notify --stack
+        ${AWS::StackName}`.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt OutboxQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 1800
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  ErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: !Sub >-
+        A function keeps failing, timing out or running out of memory. Next: `buzz status --stack
+        ${AWS::StackName}` names the stage, and `buzz logs STAGE --stack ${AWS::StackName}` shows why.
+      Namespace: !Sub buzz/${AWS::StackName}
+      MetricName: Errors
+      Statistic: Sum
+      Period: 900
+      EvaluationPeriods: 8
+      DatapointsToAlarm: 2 # one failure heals itself; two hours leave room for the hourly radar to fail twice
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  NoItemsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: !Sub >-
+        No new item has arrived for six hours. Next: see which sources are failing with `buzz sources --stack
+        ${AWS::StackName}`. If they are healthy, see where items wait with `buzz status --stack
+        ${AWS::StackName}`.
+      Namespace: !Sub buzz/${AWS::StackName}
+      MetricName: NewItems
+      Dimensions: [{Name: service, Value: buzz}]
+      Statistic: Sum
+      Period: 21600
+      EvaluationPeriods: 1
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  NoTicksAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: !Sub >-
+        The detector has not finished a tick for an hour, so no alert can fire. Next: read `buzz logs detect
+        --stack ${AWS::StackName}`. If it shows nothing, check that the stack's schedules are enabled in
+        EventBridge Scheduler.
+      Namespace: !Sub buzz/${AWS::StackName}
+      MetricName: Ticks
+      Dimensions: [{Name: service, Value: buzz}]
+      Statistic: Sum
+      Period: 3600
+      EvaluationPeriods: 1
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+Outputs:
+  Bucket:
+    Description: Reports, the dashboard and the archive. Deleting the stack keeps it.
+    Value: !Ref Bucket
+  StateTable:
+    Value: !Ref StateTable
+  FingerprintTable:
+    Value: !Ref FingerprintTable
+  ItemQueue:
+    Description: Your own producers can send items here.
+    Value: !Ref ItemQueue
+  ItemDeadLetters:
+    Value: !Ref ItemDeadLetters
+  OutboxQueue:
+    Value: !Ref OutboxQueue
+  OutboxDeadLetters:
+    Value: !Ref OutboxDeadLetters
+  Topic:
+    Value: !Ref Topic
+  Email:
+    Value: !Ref Email
+  SecretPrefix:
+    Value: !Sub /buzz/${AWS::StackName}/
+  TimeZone:
+    Value: !Ref TimeZone
+  LogGroup:
+    Description: Every function logs here, with its name in the field `service`.
+    Value: !Ref Logs
+  WebUrl:
+    Condition: WebIsOn
+    Value: !GetAtt WebFunctionUrl.FunctionUrl

@@ -1,0 +1,14 @@
+"""Invoked by dispatch: poll one source."""
+
+from typing import Any
+
+from buzz.adapters.observability import observed
+from buzz.adapters.services import Services
+from buzz.stages.fetch import fetch
+
+services = Services()
+
+
+@observed("fetch", services)
+def handler(event: Any, context: Any) -> dict[str, Any]:
+    return fetch(services, event["source"])

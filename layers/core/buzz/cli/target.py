@@ -1,0 +1,100 @@
+"""What a command works on: a local data folder, or a deployed stack."""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import boto3
+import click
+
+from buzz.adapters.bucket import FolderBucket, ReadableBucket
+from buzz.adapters.config_store import CONFIG_KEY, read_folder, unpack_files
+from buzz.adapters.services import Services
+from buzz.adapters.stack_outputs import environment_of, read_outputs
+from buzz.cli.common import FOLDER, config_option, load_config
+from buzz.config.config import Config
+from buzz.models.errors import WrongCall
+
+DEFAULT_DATA = Path("buzz-data")
+
+
+class Target:
+    """`stack` is the name of a deployed stack; without it the target is the folder `data`."""
+
+    def __init__(self, data: Path | None, stack: str | None, config_folder: Path | None) -> None:
+        if data and stack:
+            raise WrongCall("give --data or --stack, not both")
+        self.data = data or DEFAULT_DATA
+        self.stack = stack
+        self.config_folder = config_folder
+
+    @functools.cached_property
+    def session(self) -> boto3.Session:
+        """The user's own AWS profile, for a deployed stack."""
+        return boto3.Session()
+
+    @functools.cached_property
+    def outputs(self) -> dict[str, str]:
+        if not self.stack:
+            raise WrongCall("this needs a deployed stack; name it with --stack")
+        return read_outputs(self.session, self.stack)
+
+    def bucket(self) -> ReadableBucket:
+        if self.stack:
+            return self._deployed.bucket
+        if not self.data.is_dir():
+            raise WrongCall(f"there is no data in {self.data}; `buzz run` collects some, or give --data or --stack")
+        return FolderBucket(self.data)
+
+    def config(self) -> Config:
+        """The one given by --config, else the one that the target runs with."""
+        files = self._given_files()
+        if files is None:
+            pushed = (self.bucket() if self.stack else FolderBucket(self.data)).get(CONFIG_KEY)
+            files = unpack_files(pushed) if pushed else read_folder(None)
+        return Config(files, self.outputs["TimeZone"] if self.stack else "UTC")
+
+    @contextmanager
+    def services(self, *, write: bool = True) -> Iterator[Services]:
+        """For a folder, the local stack is started on it, and what was sent is taken through to the reports at exit.
+
+        With `write=False` the folder must exist, its configuration is left alone and no function runs. A replay's or
+        demo's output then has the clock at which it ended.
+        """
+        if self.stack:
+            yield self._deployed
+            return
+        from buzz.local.rounds import open_folder, open_to_read, settle  # moto is slow to import
+
+        if not write:
+            self.bucket()
+            with open_to_read(self.data) as stack:
+                yield stack.services
+            return
+        with open_folder(self.data, self._given_files()) as stack:
+            writes = stack.writes
+            yield stack.services
+            if stack.writes > writes:
+                settle(stack)
+
+    @functools.cached_property
+    def _deployed(self) -> Services:
+        return Services(environment_of(self.outputs), self.session)
+
+    def _given_files(self) -> dict[str, str] | None:
+        return load_config(self.config_folder).files if self.config_folder else None
+
+
+def target_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds --data, --stack and --config, and passes them on as one argument, `target`."""
+
+    @click.option("--data", type=FOLDER, help=f"A local data folder, or a replay's output. Default: {DEFAULT_DATA}.")
+    @click.option("--stack", metavar="NAME", help="A deployed stack, in the region of your AWS profile.")
+    @config_option
+    @functools.wraps(command)
+    def with_target(*args: Any, data: Path | None, stack: str | None, config_folder: Path | None, **more: Any) -> Any:
+        return command(*args, target=Target(data, stack, config_folder), **more)
+
+    return with_target

@@ -1,0 +1,104 @@
+"""A boto3 session whose every call is answered in this process, by moto."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import boto3
+import botocore.session
+from botocore.awsrequest import AWSResponse
+from botocore.configprovider import BOTOCORE_DEFAUT_SESSION_VARIABLES
+from botocore.loaders import Loader
+from moto.backends import get_backend
+from moto.core.base_backend import BackendDict
+from moto.core.botocore_stubber import BotocoreStubber, MockRawResponse
+from moto.core.model_instances import reset_model_data
+
+from buzz.local.calls import Call
+from buzz.local.template import ACCOUNT, REGION, Template, physical_name
+from buzz.models.errors import BuzzError
+
+Answer = tuple[int, Any, Any]  # status, headers, body
+
+_CALL = "buzz_call"
+
+
+def local_session(answer: Callable[[Call, Any], Answer]) -> boto3.Session:
+    """`answer` gets each request in place of the network, so nothing can reach a real account.
+
+    The session reads no profile, file or `AWS_*` variable.
+    """
+    settings = {name: (None, None, default, None) for name, (_, _, default, _) in _defaults()}
+    core = botocore.session.Session(session_vars=settings)
+    core.register_component("data_loader", _models())
+    core.set_credentials("local", "local")
+
+    def remember(params: dict[str, Any], model: Any, context: dict[str, Any], **_: Any) -> None:
+        context[_CALL] = Call(model.service_model.service_name, model.name, dict(params))
+
+    def send(request: Any, **_: Any) -> AWSResponse:
+        status, headers, body = answer(request.context[_CALL], request)
+        return AWSResponse(request.url, status, headers, MockRawResponse(body))
+
+    events = core.get_component("event_emitter")
+    events.register_first("before-parameter-build.*.*", remember)
+    events.register_last("before-send", send)
+    return boto3.Session(botocore_session=core)
+
+
+def ask_moto(call: Call, request: Any) -> Answer:
+    answer = BotocoreStubber().process_request(request)
+    if answer is None:
+        raise BuzzError(f"the local stack has no {call.service}")
+    return answer
+
+
+def backend(service: str) -> Any:
+    """moto's own objects, for work that AWS does unseen, such as feeding a queue to a function."""
+    return get_backend(service)[ACCOUNT]["aws" if service == "s3" else REGION]  # type: ignore[call-overload]
+
+
+def forget_everything() -> None:
+    BackendDict.reset()
+    release_memory()
+
+
+def release_memory() -> None:
+    """moto holds on to every object, row and message that it ever made, for its dashboard."""
+    reset_model_data()
+
+
+def create_resources(template: Template, client: Callable[[str], Any]) -> None:
+    for logical, _ in template.resources("AWS::S3::Bucket"):
+        client("s3").create_bucket(Bucket=physical_name(logical))
+    for logical, table in template.resources("AWS::DynamoDB::Table"):
+        shape = {name: table[name] for name in ("BillingMode", "AttributeDefinitions", "KeySchema")}
+        client("dynamodb").create_table(TableName=physical_name(logical), **shape)
+    for logical, queue in sorted(template.resources("AWS::SQS::Queue"), key=lambda found: "RedrivePolicy" in found[1]):
+        attributes = {name: json.dumps(value) for name, value in queue.items()}
+        client("sqs").create_queue(QueueName=physical_name(logical), Attributes=attributes)
+    for logical, _ in template.resources("AWS::SNS::Topic"):
+        client("sns").create_topic(Name=physical_name(logical))
+    for _, subscription in template.resources("AWS::SNS::Subscription"):
+        attributes = {"FilterPolicy": json.dumps(subscription.pop("FilterPolicy"))}
+        client("sns").subscribe(**subscription, Attributes=attributes)
+
+
+def _defaults() -> Any:
+    fixed = {
+        "region": REGION,
+        "config_file": "",
+        "credentials_file": "",
+        "ignore_configured_endpoint_urls": True,
+        "request_checksum_calculation": "when_required",
+        "response_checksum_validation": "when_required",
+    }
+    overridden = {name: (None, None, value, None) for name, value in fixed.items()}
+    return (BOTOCORE_DEFAUT_SESSION_VARIABLES | overridden).items()
+
+
+@cache
+def _models() -> Loader:
+    """Shared, because reading AWS's service descriptions is most of what starting a stack costs."""
+    return Loader()

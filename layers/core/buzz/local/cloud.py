@@ -1,0 +1,65 @@
+"""Answers the local stack's AWS calls: checks each, passes it to moto, and keeps what it changed."""
+
+import json
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from botocore.exceptions import ClientError
+
+from buzz.local.aws import Answer, ask_moto, local_session
+from buzz.local.calls import Call
+from buzz.local.emails import Email
+from buzz.local.folder import DataFolder
+from buzz.local.layout import OUTBOX
+from buzz.local.limits import breach
+from buzz.local.roles import denial
+from buzz.local.template import Function
+
+
+class Cloud:
+    def __init__(self, caller: Callable[[], Function | None], on_write: Callable[[], None]) -> None:
+        self._caller = caller
+        self._on_write = on_write
+        self._one_at_a_time = threading.RLock()  # moto loses concurrent writes
+        self.session = local_session(self._answer)
+        self.folder: DataFolder | None = None
+        self.emails: list[Email] = []
+        self.invocations: deque[tuple[str, Any]] = deque()  # asynchronous ones not yet run, by physical name
+        self.refusals: list[str] = []
+
+    def _answer(self, call: Call, request: Any) -> Answer:
+        with self._one_at_a_time:
+            self._check(call)
+            if call.service == "lambda":
+                self.invocations.append((call.params["FunctionName"], json.loads(call.params.get("Payload", "{}"))))
+                return 202, {}, b""
+            if self.folder:
+                self.folder.before(call)
+            answer = ask_moto(call, request)
+            if call.writes and answer[0] < 300:
+                self._keep(call)
+            return answer
+
+    def _check(self, call: Call) -> None:
+        function = self._caller()
+        if function and (denied := denial(call, function.statements)):
+            self._refuse(call, "AccessDenied", f"the role of {function.name} in template.yaml does not allow {denied}")
+        if reason := breach(call):
+            self._refuse(call, "ValidationException", reason)
+
+    def _refuse(self, call: Call, code: str, reason: str) -> None:
+        if self._caller():
+            self.refusals.append(reason)
+        raise ClientError({"Error": {"Code": code, "Message": reason}}, call.operation)
+
+    def _keep(self, call: Call) -> None:
+        if call.operation == "Publish":
+            self.emails.append(Email.published(call.params, int(time.time())))
+            if self.folder:
+                self.emails[-1].write(self.folder.path / OUTBOX)
+        if self.folder:
+            self.folder.after(call)
+        self._on_write()
