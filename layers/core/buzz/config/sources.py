@@ -70,6 +70,7 @@ class Source(Section):
     secret: str | None = Field(
         None, pattern=r"^[A-Za-z0-9_.-]{1,100}$", description="The name of its token, as given to `buzz secret set`."
     )
+    enabled: bool = Field(True, description="With false it is kept in the file but not polled.")
     robots: bool = Field(True, description="Obey robots.txt. Turn it off only for a site whose owner agrees.")
 
     @model_validator(mode="before")
@@ -81,7 +82,7 @@ class Source(Section):
         kind = kind if ":" in kind else kind.lower()
         kind = "feed" if kind in ("rss", "atom") else kind
         defaults: dict[str, Any] = {}
-        if kind in _HOT_LISTS | _COMMUNITIES:
+        if kind in _HOT_LISTS | _COMMUNITIES and kind != "toutiao":  # Toutiao ranks news articles
             defaults["channel"] = "community"
         if kind in _HOT_LISTS:
             defaults["min_length"] = 2  # an entry may be a bare name
@@ -95,7 +96,7 @@ class Source(Section):
 
     @property
     def polled(self) -> bool:
-        return self.kind != PUSHED
+        return self.enabled and self.kind != PUSHED
 
 
 class FetchSettings(Section):
