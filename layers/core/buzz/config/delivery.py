@@ -1,19 +1,174 @@
 """Settings for subscribers, their channels and watch lists."""
 
-from pydantic import Field
+import re
+from typing import Annotated, Any, Literal, Self
 
-from buzz.config.section import Section
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from buzz.config.section import Section, ZoneName
+from buzz.config.sources import AnyCase
+
+OWNER = "owner"
+MAX_CHATS = 8
+MAX_DIGEST_TIMES = 24
+
+_CLOCK = re.compile(r"(\d{1,2})(?:[:：.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
+_EMAIL = re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+\.[^@\s,;<>]+")
+_SECRET_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
+
+
+def _minute_of_day(text: object) -> int:
+    if found := _CLOCK.fullmatch(str(text).strip()):
+        hour, minute, half = int(found[1]), int(found[2] or 0), (found[3] or "").lower()
+        if minute < 60 and (1 <= hour <= 12 if half else hour * 60 + minute <= 24 * 60):
+            return (hour % 12 + 12 * (half == "p") if half else hour % 24) * 60 + minute
+    raise ValueError(f"{str(text)[:40]!r} is not a time of day; write one like 08:00")
+
+
+def _span_of_day(text: object) -> tuple[int, int]:
+    ends = text if isinstance(text, list) else re.split(r"[-–—~～至到]|\bto\b", str(text))
+    if len(ends) != 2:
+        raise ValueError("write the start and the end, like 22:00-07:00")
+    start, end = map(_minute_of_day, ends)
+    if start == end:
+        raise ValueError("the start and the end are the same; for digests only, set alerts_per_day: 0")
+    return start, end
+
+
+def _listed(value: object) -> object:
+    """One value needs no brackets."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _comma_listed(value: object) -> object:
+    """Also between brackets, where YAML takes a Chinese comma for part of a name."""
+    texts = [value] if isinstance(value, str) else value
+    if isinstance(texts, list) and all(isinstance(text, str) for text in texts):
+        return [part.strip() for text in texts for part in re.split("[,，、;；]", text) if part.strip()]
+    return value
+
+
+def _email(address: str) -> str:
+    if not _EMAIL.fullmatch(address):
+        raise ValueError(f"{address[:60]!r} is not one email address")
+    return address
+
+
+def _secret_name(name: str) -> str:
+    if not _SECRET_NAME.fullmatch(name):
+        # The text is not quoted: it is probably the secret itself.
+        raise ValueError("give the name of a secret, not the address or key; store that with `buzz secret set NAME`")
+    return name
+
+
+ChatKind = Annotated[Literal["wecom", "dingtalk", "feishu", "slack", "telegram", "webhook"], AnyCase]
+Sensitivity = Annotated[Literal["high", "normal", "low", "off"], AnyCase]
+SecretName = Annotated[str, AfterValidator(_secret_name)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_comma_listed)]
+MinuteOfDay = Annotated[int, BeforeValidator(_minute_of_day)]
+
+
+class Chat(Section):
+    """One entry of a subscriber's `channels`."""
+
+    kind: ChatKind = Field(description="wecom, dingtalk, feishu, slack, telegram or webhook.")
+    secret: SecretName = Field(description="The name of the secret that holds its address, or a Telegram bot's token.")
+    signing_secret: SecretName | None = Field(
+        None, description="The name of the secret that signs requests: dingtalk, feishu and webhook."
+    )
+    chat_id: str | None = Field(None, max_length=64, description="The Telegram chat that the bot writes to.")
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        if (self.kind == "telegram") != bool(self.chat_id):
+            raise ValueError("telegram needs a chat_id" if self.kind == "telegram" else "only telegram has a chat_id")
+        if self.kind == "webhook" and not self.signing_secret:
+            raise ValueError("a webhook needs a signing_secret")
+        if self.signing_secret and self.kind not in ("dingtalk", "feishu", "webhook"):
+            raise ValueError(f"{self.kind} does not sign requests; remove signing_secret")
+        return self
+
+    @property
+    def name(self) -> str:
+        return ":".join(filter(None, (self.kind, self.secret, self.chat_id)))
 
 
 class Subscriber(Section):
     """One entry of `subscribers.yaml`."""
 
-    name: str = Field(description="A unique name.")
+    name: str = Field(
+        min_length=1, max_length=60, description="A unique name. `owner` gets email at the stack's own address."
+    )
+    email: Annotated[str, AfterValidator(_email)] | None = Field(None, description="An address to email.")
+    channels: Annotated[tuple[Chat, ...], BeforeValidator(_listed)] = Field(
+        (), max_length=MAX_CHATS, description="Chat bots and webhooks to send to."
+    )
+    language: Annotated[Literal["en", "zh"], AnyCase] | None = Field(
+        None, description="en or zh. By default the language in buzz.yaml."
+    )
+    timezone: ZoneName | None = Field(None, description="The zone of their times. By default the one in buzz.yaml.")
+    watch: Annotated[tuple[str, ...], BeforeValidator(_listed)] = Field(
+        (), description="Only news that matches one of these watch groups."
+    )
+    tags: Names = Field((), description="Only news from sources with one of these tags.")
+    news: bool = Field(True, description="Set it to false for someone who only follows cities.")
+    cities: Names = Field((), description="Cities whose major events and severe weather they get.")
+    digest: Annotated[Literal["daily", "current", "incremental"], AnyCase] = Field(
+        "daily", description="What a digest covers: daily (the day), current (hot now) or incremental (only the new)."
+    )
+    digest_times: Annotated[tuple[MinuteOfDay, ...], BeforeValidator(_comma_listed)] | None = Field(
+        None,
+        max_length=MAX_DIGEST_TIMES,
+        description="When digests go, such as [08:00, 18:00]; [] for none. By default delivery.digest_time.",
+    )
+    quiet_hours: Annotated[tuple[int, int], BeforeValidator(_span_of_day)] | None = Field(
+        None, description="Such as 22:00-07:00. Alerts in these hours wait for the next digest."
+    )
+    alerts_per_day: int | None = Field(
+        None, ge=0, description="Most alerts in any 24 hours. The rest wait for the next digest."
+    )
+    mute: Names = Field((), description="Ids of stories or events to hear no more of.")
+
+    @model_validator(mode="after")
+    def _can_be_served(self) -> Self:
+        if self.name == OWNER and self.email:
+            raise ValueError("owner gets email at the stack's own address; remove email, or use another name")
+        if not (self.name == OWNER or self.email or self.channels):
+            raise ValueError(f"{self.name} has neither email nor channels")
+        if not (self.news or self.cities):
+            raise ValueError(f"{self.name} would get nothing: news is false and there are no cities")
+        if self.digest_times == () and (self.quiet_hours or self.alerts_per_day is not None):
+            raise ValueError("quiet_hours and alerts_per_day hold alerts for a digest, but digest_times is empty")
+        return self
+
+
+def _clock_text(text: Any) -> str:
+    return "{:02}:{:02}".format(*divmod(_minute_of_day(text), 60))
 
 
 class DeliverySettings(Section):
     """How messages are sent."""
 
+    digest_time: Annotated[str, BeforeValidator(_clock_text)] = Field(
+        "08:00", description="When the morning digest goes to subscribers who give no digest_times."
+    )
+    current_hours: int = Field(3, ge=1, le=24, description="Hours that a digest of what is hot now covers.")
+    retry_hours: int = Field(
+        24, ge=1, le=168, description="Hours that a failing channel is retried before a message joins the next digest."
+    )
+
+    @property
+    def digest_minute(self) -> int:
+        return _minute_of_day(self.digest_time)
+
 
 class WatchSettings(Section):
     """How watch groups are matched and when they alert."""
+
+    titles_only: bool = Field(False, description="Match only titles, as TrendRadar does, and not bodies or comments.")
+    window_hours: int = Field(2, ge=1, le=6, description="Hours of matching items that are set against the usual.")
+    min_voices: int = Field(3, ge=1, description="Fewest authors or sources behind a watch group's alert.")
+    sensitivity: Sensitivity = Field("normal", description="How small a burst alerts: high, normal, low or off.")
+    sensitivity_by_group: dict[str, Sensitivity] = Field(
+        {}, description="A sensitivity for single groups, by label, such as {Rival: high}."
+    )

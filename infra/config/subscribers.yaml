@@ -1,0 +1,31 @@
+# Who gets what, where and when. With no entries, the stack's own address gets every alert and a morning digest.
+# Once there are entries, that address gets email only as the subscriber named `owner`.
+# Try your channels with `buzz notify test`.
+#
+# - name: owner
+#
+# - name: tech-desk
+#   email: desk@example.com          # gets a confirmation email from AWS first
+#   channels:
+#     - kind: wecom                  # wecom, dingtalk, feishu, slack, telegram or webhook
+#       secret: desk-wecom           # store the bot's address with `buzz secret set desk-wecom`
+#     - kind: feishu
+#       secret: desk-feishu
+#       signing_secret: desk-feishu-key
+#     - kind: telegram
+#       secret: telegram-token
+#       chat_id: -1001234567890
+#   language: zh                     # en or zh
+#   timezone: Asia/Shanghai
+#   tags: [tech]                     # only sources with one of these tags or names
+#   watch: [Rivals]                  # only these groups of frequency_words.txt
+#   digest: incremental              # daily, current or incremental
+#   digest_times: [08:00, 18:00]
+#   quiet_hours: 22:00-07:00         # alerts in these hours wait for the next digest
+#   alerts_per_day: 10               # and so do those beyond this number
+#   mute: []                         # story ids, from the last line of an alert
+#
+# - name: planner
+#   email: planner@example.com
+#   news: false
+#   cities: [上海, Chengdu]           # major events in the digest, severe weather as an alert

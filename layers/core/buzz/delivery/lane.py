@@ -1,0 +1,143 @@
+"""One channel's part of a subscriber's outbox: what is pending, what waits for a digest, and who may send."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from buzz.delivery.outcome import FailureKind, NotSent
+from buzz.models.times import DAY, HOUR, MINUTE
+
+# Longer than the notify function can live, and shorter than a sweep.
+LEASE_SECONDS = 180
+FIRST_RETRY = 4 * MINUTE  # the next sweep
+LONGEST_RETRY = HOUR
+MAX_PENDING = 100
+MAX_HELD = 100
+
+HoldReason = Literal["quiet", "budget", "late", "told", "failed"]
+
+
+class Held(Struct, frozen=True, array_like=True):
+    payload: str
+    reason: HoldReason
+
+
+class Coverage(Struct, frozen=True, omit_defaults=True):
+    """How far the digests up to one have taken their reader."""
+
+    until: int = 0
+    generation: int = 0
+    changes_until: int = 0
+    stories: tuple[str, ...] = ()
+
+
+class Pending(Struct, omit_defaults=True):
+    payload: str  # names the stored content
+    queued: int
+    is_digest: bool = False
+    parts_sent: int = 0
+    held: list[Held] = []  # the alerts that this digest lists
+    unlisted: int = 0  # and how many more there were
+
+
+class Failure(Struct):
+    kind: FailureKind
+    reason: str
+    since: int
+    last: int
+    mended: bool = False
+
+
+class Lane(Struct, omit_defaults=True):
+    pending: list[Pending] = []
+    held: list[Held] = []
+    unlisted: int = 0
+    attempts: int = 0
+    not_before: int = 0
+    sender: str = ""
+    lease_until: int = 0
+    sends: list[int] = []  # the times of the last minute's requests
+    failure: Failure | None = None
+
+    def due_at(self) -> int | None:
+        return max(self.not_before, self.lease_until) if self.pending else None
+
+    def hold(self, payload: str, reason: HoldReason) -> None:
+        self._keep([Held(payload, reason)])
+
+    def queue(self, payload: str, now: int) -> None:
+        if len(self.pending) < MAX_PENDING:
+            self.pending.append(Pending(payload, now))
+        else:
+            self.hold(payload, "failed")
+
+    def queue_digest(self, payload: str, now: int) -> None:
+        self.pending.append(Pending(payload, now, is_digest=True, held=self.held, unlisted=self.unlisted))
+        self.held, self.unlisted = [], 0
+
+    def withdraw(self, message: Pending, reason: HoldReason) -> None:
+        """Give a message up. An alert joins the next digest, as do the alerts that a digest would have listed."""
+        self.pending.remove(message)
+        self.unlisted += message.unlisted
+        self._keep(message.held if message.is_digest else [Held(message.payload, reason)])
+
+    def withdraw_stale(self, oldest: int, quiet: bool) -> None:
+        for message in list(self.pending):
+            if message.queued < oldest:
+                self.withdraw(message, "failed")
+            elif quiet and not (message.is_digest or message.parts_sent):
+                self.withdraw(message, "quiet")
+
+    def claim(self, sender: str, now: int, per_minute: int) -> bool:
+        """Take or keep the right to send, if a part may go now. Otherwise let go of it."""
+        if self.sender != sender and self.lease_until > now:
+            return False
+        # One second over, since times are whole seconds.
+        self.sends = [at for at in self.sends if at >= now - MINUTE]
+        if self.pending and len(self.sends) >= per_minute:
+            self.not_before = max(self.not_before, self.sends[0] + MINUTE + 1)
+        if not self.pending or self.not_before > now:
+            self.release(sender)
+        elif self.sender != sender:
+            self.sender, self.lease_until = sender, now + LEASE_SECONDS
+        return self.sender == sender
+
+    def release(self, sender: str) -> None:
+        if self.sender == sender:
+            self.sender, self.lease_until = "", 0
+
+    def record(self, tried: Pending, parts: int, error: NotSent | None, now: int) -> bool:
+        """Note how the next part of `tried` fared. True if that was the whole message's end, and it arrived."""
+        if tried not in self.pending:  # recorded already, by a write whose reply was lost
+            return False
+        message = self.pending[self.pending.index(tried)]
+        self.sends.append(now)
+        self._note(error, now)
+        if error and error.kind == "passing":
+            self.not_before = now + max(min(error.wait, DAY), min(FIRST_RETRY << self.attempts, LONGEST_RETRY))
+            self.attempts = min(self.attempts + 1, 10)
+            return False
+        self.attempts = 0
+        if error and error.kind == "lasting":
+            self.withdraw(message, "failed")
+            return False
+        message.parts_sent += 1
+        if message.parts_sent < parts:
+            return False
+        self.pending.remove(message)
+        return not error
+
+    def _note(self, error: NotSent | None, now: int) -> None:
+        before = self.failure
+        if error:
+            since = before.since if before and not before.mended else now
+            self.failure = Failure(error.kind, str(error), since, now)
+        elif before and before.kind != "passing" and now - before.last < DAY:
+            before.mended = True  # it stays on show for a day, since something was not delivered
+        else:
+            self.failure = None
+
+    def _keep(self, alerts: list[Held]) -> None:
+        held = self.held + alerts
+        self.held = held[-MAX_HELD:]
+        self.unlisted += len(held) - len(self.held)

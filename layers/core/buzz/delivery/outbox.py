@@ -1,0 +1,121 @@
+"""A subscriber's outbox. It is one row, so that taking a message in and noting that it was taken are one write."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct, field
+
+from buzz.delivery.lane import Coverage, HoldReason, Lane, Pending
+from buzz.delivery.readers import Reader
+from buzz.models.times import DAY, HOUR, from_iso
+
+REMEMBER_SECONDS = 15 * DAY  # SQS keeps a message for at most 14
+MAX_REMEMBERED = 4000
+MAX_TOLD = 300
+LATE_SECONDS = 3 * HOUR
+
+
+class Told(Struct, frozen=True, array_like=True):
+    at: int
+    teller: str  # the detector, or a watch group
+
+
+class Outbox(Struct, omit_defaults=True):
+    lanes: dict[str, Lane] = {}
+    taken: dict[int, int] = {}  # a hash of each alert's id, and when it came; sent, unless a lane still has it
+    spent: list[int] = []  # the times of the alerts that count against the budget
+    told: dict[str, Told] = {}  # by story
+    digest_time: int = 0  # the last scheduled time that a digest was made for
+    delivered: Coverage = field(default_factory=Coverage)
+    # The newest digest, until one channel has delivered it.
+    undelivered: tuple[str, Coverage] | None = None
+
+    def due_at(self) -> int | None:
+        return min((due for lane in self.lanes.values() if (due := lane.due_at()) is not None), default=None)
+
+    def has_taken(self, alert: Mapping[str, Any]) -> bool:
+        return _hash(alert["alert_id"]) in self.taken
+
+    def follow(self, reader: Reader) -> None:
+        """Keep a lane for each configured channel. One that replaces another takes over what that still owed."""
+        gone = [self.lanes.pop(name) for name in list(self.lanes) if name not in reader.channels]
+        for name in reader.channels:
+            if name not in self.lanes:
+                self.lanes[name] = _successor(gone.pop(0)) if gone else Lane()
+
+    def take_alert(self, alert: Mapping[str, Any], payload: str, reader: Reader, now: int) -> None:
+        if self.has_taken(alert):
+            return
+        self._forget(now)
+        self.taken[_hash(alert["alert_id"])] = now
+        reason = self._hold_reason(alert, reader, now) if reader.digest_minutes else None
+        for lane in self.lanes.values():
+            if reason:
+                lane.hold(payload, reason)
+            else:
+                lane.queue(payload, now)
+        if not reason and "event_id" not in alert:
+            if reader.subscriber.alerts_per_day:
+                self.spent.append(now)
+            if alert.get("story"):
+                self.told[alert["story"]] = Told(now, _teller(alert))
+
+    def take_digest(self, payload: str | None, since: Coverage, coverage: Coverage, scheduled: int, now: int) -> bool:
+        """False if another run was first, or the digest before arrived while this one was being built.
+
+        Without a payload there was nothing to say.
+        """
+        if self.digest_time >= scheduled or (self.delivered.until and self.delivered != since):
+            return False
+        self.digest_time, self.delivered = scheduled, since
+        if payload is None:
+            return True
+        for lane in self.lanes.values():
+            if self.undelivered and lane.lease_until <= now:
+                # This one covers the time of the one that never arrived.
+                for stale in [message for message in lane.pending if message.payload == self.undelivered[0]]:
+                    lane.withdraw(stale, "failed")
+            lane.queue_digest(payload, now)
+        self.undelivered = payload, coverage
+        return True
+
+    def owes_alerts(self) -> bool:
+        return any(lane.held or lane.unlisted or any(old.held for old in lane.pending) for lane in self.lanes.values())
+
+    def note_delivered(self, message: Pending) -> None:
+        if self.undelivered and self.undelivered[0] == message.payload:
+            self.delivered, self.undelivered = self.undelivered[1], None
+
+    def _hold_reason(self, alert: Mapping[str, Any], reader: Reader, now: int) -> HoldReason | None:
+        if reader.is_quiet(now):
+            return "quiet"
+        if "event_id" in alert:  # a storm warning does not lose its place to news
+            return None
+        if now - from_iso(alert["at"]) > LATE_SECONDS:
+            return "late"
+        budget = reader.subscriber.alerts_per_day
+        if budget is not None and len(self.spent) >= budget:
+            return "budget"
+        earlier = self.told.get(alert.get("story", ""))
+        return "told" if earlier and alert["kind"] == "new" and earlier.teller != _teller(alert) else None
+
+    def _forget(self, now: int) -> None:
+        recent = [(key, at) for key, at in self.taken.items() if now - at < REMEMBER_SECONDS]
+        self.taken = dict(recent[-MAX_REMEMBERED:])
+        self.spent = [at for at in self.spent if now - at < DAY]
+        self.told = dict([(story, told) for story, told in self.told.items() if now - told.at < DAY][-MAX_TOLD:])
+
+
+def _successor(lane: Lane) -> Lane:
+    for message in lane.pending:
+        message.parts_sent = 0
+    return Lane(pending=lane.pending, held=lane.held, unlisted=lane.unlisted)
+
+
+def _teller(alert: Mapping[str, Any]) -> str:
+    return alert["watch"][0] if alert.get("subject") == "watch" else ""
+
+
+def _hash(alert_id: str) -> int:
+    return int.from_bytes(hashlib.sha256(alert_id.encode()).digest()[:7])

@@ -1,0 +1,93 @@
+"""Subscribers with their defaults filled in: where they are reached, what they want and when."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from buzz.config.config import Config
+from buzz.config.delivery import OWNER, Chat, Subscriber
+from buzz.config.sources import Source
+from buzz.models.times import day_of
+from buzz.radar.places import city_key
+
+EMAIL = "email"
+
+
+@dataclass(frozen=True)
+class Reader:
+    subscriber: Subscriber
+    language: str
+    zone: ZoneInfo
+    digest_minutes: tuple[int, ...]
+    sources: frozenset[str] | None  # those that their tags allow; None for all
+
+    @property
+    def name(self) -> str:
+        return self.subscriber.name
+
+    @property
+    def channels(self) -> dict[str, Chat | None]:
+        """By name. None stands for email."""
+        email = {EMAIL: None} if self.subscriber.email or self.name == OWNER else {}
+        return {**email, **{chat.name: chat for chat in self.subscriber.channels}}
+
+    def wants(self, alert: Mapping[str, Any]) -> bool:
+        wishes = self.subscriber
+        if (alert.get("event_id") or alert.get("story")) in wishes.mute:
+            return False
+        if "event_id" in alert:
+            return self.follows(alert.get("city"))
+        return (
+            wishes.news
+            and (self.sources is None or not self.sources.isdisjoint(alert["sources"]))
+            and (not wishes.watch or not set(wishes.watch).isdisjoint(alert.get("watch", ())))
+        )
+
+    def follows(self, city: str | None) -> bool:
+        return any(city and city_key(city) == city_key(followed) for followed in self.subscriber.cities)
+
+    def is_quiet(self, now: int) -> bool:
+        if not self.subscriber.quiet_hours:
+            return False
+        start, end = self.subscriber.quiet_hours
+        local = datetime.fromtimestamp(now, self.zone)
+        minute = local.hour * 60 + local.minute
+        return start <= minute < end if start < end else not end <= minute < start
+
+    def last_digest_time(self, now: int) -> int | None:
+        return max((at for at in self._digest_times_around(now) if at <= now), default=None)
+
+    def next_digest_time(self, now: int) -> int | None:
+        return min((at for at in self._digest_times_around(now) if at > now), default=None)
+
+    def _digest_times_around(self, now: int) -> Iterator[int]:
+        """A time that the clocks repeat comes once, and one that they skip comes an hour later."""
+        today = day_of(now, self.zone)
+        for day in (today + timedelta(days) for days in (-1, 0, 1)):
+            for minute in self.digest_minutes:
+                yield int(datetime.combine(day, time(*divmod(minute, 60)), self.zone).timestamp())
+
+
+def readers(config: Config) -> list[Reader]:
+    """With no subscribers there is one: the stack's owner."""
+    return [_reader(subscriber, config) for subscriber in config.subscribers or [Subscriber(name=OWNER)]]
+
+
+def tags_of(source: Source) -> set[str]:
+    """A source's name is also a tag of it."""
+    return {tag.casefold() for tag in (source.name, *source.tags)}
+
+
+def _reader(subscriber: Subscriber, config: Config) -> Reader:
+    tags = {tag.casefold() for tag in subscriber.tags}
+    tagged = (source.name for source in config.sources if not tags.isdisjoint(tags_of(source)))
+    times = subscriber.digest_times
+    return Reader(
+        subscriber=subscriber,
+        language=subscriber.language or config.settings.language,
+        zone=ZoneInfo(subscriber.timezone) if subscriber.timezone else config.zone,
+        digest_minutes=(config.settings.delivery.digest_minute,) if times is None else times,
+        sources=frozenset(tagged) if tags else None,
+    )
