@@ -1,0 +1,57 @@
+"""Mistakes in the user's word lists."""
+
+from collections.abc import Iterator
+
+from buzz.config.config import Config
+from buzz.config.problems import ConfigError, Problem
+from buzz.text.aliases import alias_groups
+from buzz.text.blacklist import Blacklist, blacklisted_words
+from buzz.text.normalise import normalise
+from buzz.text.phrases import compact
+from buzz.text.userlists import (
+    ALIASES_FILE,
+    BLACKLIST_FILE,
+    DICTIONARY_FILE,
+    MAX_WORD_LENGTH,
+    STOPWORDS_FILE,
+    VETO_FILE,
+    dictionary_words,
+    listed_words,
+)
+
+
+def check(config: Config) -> Iterator[Problem]:
+    for word in dictionary_words(config):
+        yield from _check_length(DICTIONARY_FILE, word.line, word.spelling)
+        if word.unread:
+            cause = f"{word.unread[:40]!r} is not PER, ORG, LOC or PRODUCT; write one word a line"
+            yield Problem(DICTIONARY_FILE, word.line, cause)
+    for file in (STOPWORDS_FILE, VETO_FILE):
+        for line, spelling in listed_words(config, file):
+            yield from _check_length(file, line, spelling)
+    yield from _check_aliases(config)
+    try:
+        for line, spelling in blacklisted_words(config):
+            yield from _check_length(BLACKLIST_FILE, line, spelling)
+            if spelling.startswith("/"):
+                yield Problem(BLACKLIST_FILE, line, "a regular expression must end with / too")
+        Blacklist(config)
+    except ConfigError as error:
+        yield from error.problems
+
+
+def _check_length(file: str, line: int, spelling: str) -> Iterator[Problem]:
+    if len(spelling) > MAX_WORD_LENGTH:
+        yield Problem(file, line, f"a word is longer than {MAX_WORD_LENGTH} characters; write one a line")
+
+
+def _check_aliases(config: Config) -> Iterator[Problem]:
+    first_line: dict[str, int] = {}
+    for line, spellings in alias_groups(config):
+        if len(spellings) < 2:
+            yield Problem(ALIASES_FILE, line, "only one spelling; write `name = other spelling, another`")
+        for spelling in spellings:
+            yield from _check_length(ALIASES_FILE, line, spelling)
+            earlier = first_line.setdefault(compact(normalise(spelling)), line)
+            if earlier != line:
+                yield Problem(ALIASES_FILE, line, f"{spelling[:40]} is also on line {earlier}; join the two lines")

@@ -1,0 +1,52 @@
+"""One spelling for text that differs only in width, letter case or script."""
+
+import re
+import unicodedata
+from functools import cache
+
+from opencc import OpenCC
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff"
+LETTER = "a-z\u00df-\u00f6\u00f8-\u024f\u0370-\u052f\u1e00-\u1eff\uac00-\ud7af"  # of scripts written with spaces
+
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f"
+    "\ud800-\udfff\ufe00-\ufe0f\ufeff™℠]"  # NFKC would glue the last two to their word, as TM and SM
+)
+_ANY_HAN = re.compile(f"[{HAN}]")
+_ALL_HAN = re.compile(f"[{HAN}]+")
+
+
+def normalise(text: str) -> str:
+    """
+    >>> normalise("ＩＰｈｏｎｅ 發\u200b佈")
+    'iphone 发布'
+    """
+    return fold(tidy(text))
+
+
+def tidy(text: str) -> str:
+    """The text in NFKC, without invisible characters. Case and script stay."""
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
+
+
+def fold(tidied: str) -> str:
+    """Lower case and simplified script, character for character, so that a position means the same in both."""
+    lower = tidied.replace("İ", "i").lower()  # the one letter whose lower case is longer
+    if not has_han(lower):
+        return lower
+    simplified: str = _converter().convert(lower)
+    return simplified if len(simplified) == len(lower) else lower
+
+
+def has_han(text: str) -> bool:
+    return _ANY_HAN.search(text) is not None
+
+
+def is_han(text: str) -> bool:
+    return _ALL_HAN.fullmatch(text) is not None
+
+
+@cache
+def _converter() -> OpenCC:
+    return OpenCC("t2s")

@@ -1,0 +1,60 @@
+"""One spelling for a number, for comparing titles."""
+
+import re
+from decimal import Decimal
+
+_DIGITS = dict(zip("零一二三四五六七八九〇两", "012345678902", strict=True))
+_SMALL_UNITS = {"十": 10, "百": 100, "千": 1000}
+_LARGE_UNITS = {"万": 10**4, "亿": 10**8}
+_SCALES = {"hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "m": 10**6, "billion": 10**9, "bn": 10**9}
+_ONES = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_ENGLISH = {word: n for n, word in enumerate(_ONES.split())}
+_ENGLISH |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+_ENGLISH |= {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
+
+_FIGURE = r"[0-9]{1,15}(?:\.[0-9]{1,6})?"
+_CHINESE = re.compile(
+    rf"(?:{_FIGURE} ?[十百千万亿]|[零〇一二两三四五六七八九十百千万])[零〇一二两三四五六七八九十百千万亿]{{0,16}}"
+)
+_PIECE = re.compile(rf"{_FIGURE}|\S")
+_WORDED = re.compile(
+    rf"\b(?:({_TENS.replace(' ', '|')})[ -](?=(?:{'|'.join(_ONES.split()[1:10])})\b))?({'|'.join(_ENGLISH)})\b",
+    re.IGNORECASE | re.ASCII,
+)
+_SCALED = re.compile(rf"({_FIGURE}) ?({'|'.join(_SCALES)})\b", re.IGNORECASE | re.ASCII)
+_NOISE = re.compile(r"(?<=[0-9])(?:,(?=[0-9]{3}(?![0-9]))|(?:st|nd|rd|th)\b| ?%| per ?cent\b)|百分之")
+
+
+def in_digits(text: str) -> str:
+    """
+    >>> in_digits("三万五千人, 1.5万, twenty-one, 2 million, 1,000")
+    '35000人, 15000, 21, 2000000, 1000'
+    """
+    text = _CHINESE.sub(_chinese, _NOISE.sub("", text))
+    text = _WORDED.sub(lambda found: str(sum(_ENGLISH[word.lower()] for word in found.groups() if word)), text)
+    return _SCALED.sub(lambda found: _plain(Decimal(found[1]) * _SCALES[found[2].lower()]), text)
+
+
+def _chinese(found: re.Match[str]) -> str:
+    if all(char in _DIGITS for char in found[0]):  # read digit by digit, as a year is
+        return "".join(_DIGITS[char] for char in found[0])
+    total = group = digit = Decimal(0)
+    for piece in _PIECE.findall(found[0]):
+        if piece in _SMALL_UNITS:
+            group, digit = group + (digit or 1) * _SMALL_UNITS[piece], Decimal(0)
+        elif piece in _LARGE_UNITS:
+            unit, pending = _LARGE_UNITS[piece], group + digit
+            total = total + pending * unit if total >= unit else ((total + pending) or 1) * unit
+            group = digit = Decimal(0)
+        else:
+            digit = Decimal(_DIGITS.get(piece, piece))
+    return _plain(total + group + digit)
+
+
+def _plain(number: Decimal) -> str:
+    return f"{number.normalize():f}"

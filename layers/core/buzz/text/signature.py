@@ -1,0 +1,77 @@
+"""What is kept of an item to tell whether another is a copy of it, and that comparison."""
+
+from array import array
+from operator import eq
+
+import msgspec
+from msgspec import Struct
+
+from buzz.config.text import RepostSettings
+
+FORMAT = 1  # raise it with any change to a hash; signatures of another format match nothing
+KEY_BYTES = 4
+CAPITALISED = 1  # the lowest bit of a title word's hash
+MIN_TITLE_WORDS = 3
+MIN_SHARED_CLAUSES = 4
+
+
+class Signature(Struct, array_like=True, omit_defaults=True, gc=False):
+    url: int = 0
+    facts: int = 0  # one hash of the title's numbers, places and names
+    words: bytes = b""  # 16 bits for each of the title's words
+    minhash: bytes = b""  # 8 bits of each of the body's MinHash values
+    clauses: bytes = b""  # 16 bits for each of the body's clauses
+
+
+_decode = msgspec.msgpack.Decoder(Signature).decode
+
+
+def pack_signature(signature: Signature, keys: list[int]) -> bytes:
+    """Only items that share one of the `keys` are compared."""
+    return bytes((FORMAT, len(keys))) + array("I", keys).tobytes() + msgspec.msgpack.encode(signature)
+
+
+def split_signature(packed: bytes) -> tuple[bytes, bytes]:
+    """The keys, and the rest for `read_signature`."""
+    if not packed or packed[0] != FORMAT:
+        return b"", b""
+    end = 2 + KEY_BYTES * packed[1]
+    return packed[2:end], packed[end:]
+
+
+def read_signature(rest: bytes) -> Signature:
+    return _decode(rest)
+
+
+def is_copy(one: Signature, other: Signature, settings: RepostSettings) -> bool:
+    """The same whichever comes first."""
+    return (
+        (one.url != 0 and one.url == other.url)
+        or _same_title(one, other, settings.title_similarity)
+        or _same_body(one, other, settings.body_similarity)
+        or _is_excerpt(one, other, settings.containment)
+    )
+
+
+def _same_title(one: Signature, other: Signature, least: float) -> bool:
+    if one.facts != other.facts or not one.words or not other.words:
+        return False
+    ours, theirs = ({word >> 1: word & CAPITALISED for word in array("H", side.words)} for side in (one, other))
+    shared = ours.keys() & theirs.keys()
+    if len(shared) < least * (len(ours) + len(theirs) - len(shared)):
+        return False
+    if len(shared) < MIN_TITLE_WORDS and one.minhash and other.minhash:
+        return False  # a column's name, over different articles
+    # One capitalised word in place of another is probably another name.
+    return not all(any(capital for word, capital in side.items() if word not in shared) for side in (ours, theirs))
+
+
+def _same_body(one: Signature, other: Signature, least: float) -> bool:
+    return bool(one.minhash) and sum(map(eq, one.minhash, other.minhash)) >= least * len(one.minhash)
+
+
+def _is_excerpt(one: Signature, other: Signature, least: float) -> bool:
+    if not one.clauses or not other.clauses:
+        return False
+    ours, theirs = set(array("H", one.clauses)), set(array("H", other.clauses))
+    return len(ours & theirs) >= max(MIN_SHARED_CLAUSES, least * min(len(ours), len(theirs)))

@@ -1,0 +1,23 @@
+"""Where in a text an entity stands."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from buzz.models.entry import EntityType
+
+
+class Span(NamedTuple):
+    first: int  # token indexes
+    end: int
+    type: EntityType
+
+
+def without_overlaps(spans: Iterable[Span]) -> list[Span]:
+    """The longer of two stays, and of two equals the one given first."""
+    taken: set[int] = set()
+    kept = []
+    for span in sorted(spans, key=lambda span: span.first - span.end):
+        if taken.isdisjoint(range(span.first, span.end)):
+            taken.update(range(span.first, span.end))
+            kept.append(span)
+    return sorted(kept)
