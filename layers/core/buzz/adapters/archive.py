@@ -31,6 +31,11 @@ def add_sightings(bucket: S3Bucket, arrivals: Sequence[Arrival]) -> None:
     _merge(bucket, SIGHTINGS, [(arrival.seen_at, _with_seen_at(arrival)) for arrival in arrivals])
 
 
+def hour_stamp(key: str) -> str:
+    """The hour that an object holds, as `YYYY-MM-DDTHH`."""
+    return key.partition("=")[2][:13].replace("/", "T")
+
+
 def read_lines(bucket: ReadableBucket, key: str) -> list[bytes]:
     body = bucket.get(key)
     return gzip.decompress(body).splitlines() if body else []

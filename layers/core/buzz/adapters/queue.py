@@ -31,6 +31,27 @@ class Queue:
         if batch:
             until_done(self._send_batch, batch, "messages")
 
+    def depth(self) -> int:
+        """About how many messages wait or are being worked on."""
+        names: Any = ["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"]
+        counts = self._client.get_queue_attributes(QueueUrl=self.url, AttributeNames=names)["Attributes"]
+        return sum(int(counts[name]) for name in names)
+
+    def move_to(self, other: "Queue") -> int:
+        """Move as many messages as are here now, so that ones which fail again do not go round for ever."""
+        moved, waiting = 0, self.depth()
+        while moved < waiting:
+            reply = self._client.receive_message(
+                QueueUrl=self.url, MaxNumberOfMessages=_MAX_MESSAGES, WaitTimeSeconds=2
+            )
+            if not (messages := reply.get("Messages")):
+                break
+            other.send(message["Body"] for message in messages)
+            for message in messages:
+                self._client.delete_message(QueueUrl=self.url, ReceiptHandle=message["ReceiptHandle"])
+            moved += len(messages)
+        return moved
+
     def _send_batch(self, bodies: list[str]) -> list[str]:
         entries: Any = [{"Id": str(n), "MessageBody": body} for n, body in enumerate(bodies)]
         reply = self._client.send_message_batch(QueueUrl=self.url, Entries=entries)

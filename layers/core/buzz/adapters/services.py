@@ -58,11 +58,14 @@ class Services:
 
     @cached_property
     def items(self) -> Queue:
-        return Queue(self.client("sqs"), self.environment["BUZZ_ITEM_QUEUE"])
+        return self.queue("BUZZ_ITEM_QUEUE")
 
     @cached_property
     def outbox(self) -> Queue:
-        return Queue(self.client("sqs"), self.environment["BUZZ_OUTBOX_QUEUE"])
+        return self.queue("BUZZ_OUTBOX_QUEUE")
+
+    def queue(self, variable: str) -> Queue:
+        return Queue(self.client("sqs"), self.environment[variable])
 
     def config(self) -> Config:
         """The pushed configuration, else the bundled one. The same object comes back until a push changes it."""

@@ -23,7 +23,18 @@ def set_aside(bucket: S3Bucket, stage: str, rejected: Sequence[Rejected], now: i
     """One object, named by its content, so that the same bad input is kept once a day."""
     if rejected:
         body = b"".join(map(rejected_line, rejected))
-        bucket.put(f"{PREFIX}{stage}/{iso(now)[:10]}/{hashlib.sha256(body).hexdigest()[:24]}.jsonl", body)
+        bucket.put(f"{day_prefix(stage, now)}{hashlib.sha256(body).hexdigest()[:24]}.jsonl", body)
+
+
+def keep_only(bucket: S3Bucket, key: str, rejected: Sequence[Rejected]) -> None:
+    if rejected:
+        bucket.put(key, b"".join(map(rejected_line, rejected)))
+    else:
+        bucket.delete([key])
+
+
+def day_prefix(stage: str, at: int) -> str:
+    return f"{PREFIX}{stage}/{iso(at)[:10]}/"
 
 
 def rejected_line(rejected: Rejected) -> bytes:

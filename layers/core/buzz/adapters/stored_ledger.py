@@ -18,7 +18,7 @@ from buzz.trends.baseline import Baseline
 from buzz.trends.counts import HourCounts
 from buzz.trends.hour import HourChange, WorkingSet
 from buzz.trends.reposts import SignatureTable
-from buzz.trends.tick import BASELINE_MARGIN
+from buzz.trends.tick import kept_seconds
 
 # Longer than the detect function may run, and shorter than the gap between ticks.
 LEASE_SECONDS = 270
@@ -50,7 +50,7 @@ class StoredLedger(StoredHistory):
 
     def claim(self, times: Mapping[str, int]) -> None:
         rows = {_fingerprint(identity): at for identity, at in times.items()}
-        self._services.fingerprints.put_many(rows, self._services.now() + self._retention() + DAY)
+        self._services.fingerprints.put_many(rows, self._expiry(self._services.now()))
 
     def working_set(self, hour: int) -> WorkingSet:
         return self._unsaved.get(hour) or super().working_set(hour)
@@ -86,12 +86,14 @@ class StoredLedger(StoredHistory):
 
     def forget_before(self, hour: int) -> None:
         """Count rows expire by themselves."""
-        old = [old for old in self.touched if old < hour]
-        self._services.bucket.delete(map(hour_key, old))
-        self._drop(old)
-        self._signatures.drop(old)
-        for forgotten in old:
-            del self.touched[forgotten]
+        self.forget([old for old in self.touched if old < hour])
+
+    def forget(self, hours: Sequence[int]) -> None:
+        self._services.bucket.delete(map(hour_key, hours))
+        self._drop(hours)
+        self._signatures.drop(hours)
+        for hour in hours:
+            self.touched.pop(hour, None)
 
     def save_baseline(self, baseline: Baseline) -> None:
         put_sharded(self._table, BASELINE_KEY, baseline, self._expiry(self._services.now()))
@@ -113,11 +115,8 @@ class StoredLedger(StoredHistory):
         packed = read_signatures(self._bucket, hour)
         return None if packed is None else SignatureTable.unpack(packed)
 
-    def _retention(self) -> int:
-        return self._services.config().settings.storage.retention_days * DAY
-
     def _expiry(self, at: int) -> int:
-        return at + self._retention() + BASELINE_MARGIN + DAY
+        return at + kept_seconds(self._services.config()) + DAY
 
 
 def _fingerprint(identity: str) -> str:

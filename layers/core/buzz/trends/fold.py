@@ -21,6 +21,11 @@ from buzz.trends.reposts import SignatureTable, find_reposts
 _GROUP_WEIGHT = 6_000_000
 
 
+def oldest_counted_hour(now: int, config: Config) -> int:
+    """An item from before this hour is only archived."""
+    return hour_of(now - config.settings.storage.retention_days * DAY)
+
+
 class Fold:
     """One tick's folding. `tally` counts the new items, the duplicates, and the reposts among the new."""
 
@@ -33,7 +38,7 @@ class Fold:
         self.tally = Counter(new=0, duplicates=0, reposts=0)
 
     def add(self, arrivals: Sequence[Arrival]) -> None:
-        oldest = hour_of(self._now - self._config.settings.storage.retention_days * DAY)
+        oldest = oldest_counted_hour(self._now, self._config)
         current = [arrival for arrival in arrivals if arrival.hour >= oldest]
         new = self._ledger.archive_only([arrival for arrival in arrivals if arrival.hour < oldest])
         items, sightings = self._identify(current)

@@ -17,8 +17,6 @@ from buzz.trends.history import entries_between
 from buzz.trends.ledger import Ledger
 from buzz.trends.watch_alerts import WatchState, watch_step
 
-# Hours outlive the retention by this, so that the oldest day that can still change has its whole baseline.
-BASELINE_MARGIN = 14 * DAY
 _NEWS_SPAN = 6 * HOUR
 _LATE_REBUILD_GAP = 30 * MINUTE
 _EVENING = 6 * HOUR
@@ -39,9 +37,14 @@ class Commit(Struct):
     words_start: int = 0
 
 
+def kept_seconds(config: Config) -> int:
+    """Hours outlive the retention, so that the oldest day that can still change has its whole baseline."""
+    return (config.settings.storage.retention_days + config.settings.bursts.baseline_days + 1) * DAY
+
+
 def step(before: Commit, ledger: Ledger, detector: Detector, now: int, config: Config) -> Commit:
     after = structs.replace(before, generation=before.generation + 1, last_tick=now)
-    ledger.forget_before(hour_of(now - config.settings.storage.retention_days * DAY - BASELINE_MARGIN))
+    ledger.forget_before(hour_of(now - kept_seconds(config)))
     _learn_words(after, ledger, now, config)
     _refresh_baseline(after, ledger, now, config)
 

@@ -1,0 +1,25 @@
+"""`buzz redrive`."""
+
+import click
+
+from buzz.cli.common import say
+from buzz.cli.target import Target, target_options
+from buzz.stages.redrive import redrive
+
+_SHOWN_REASONS = 10
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Only count what would be retried.")
+@target_options
+def command(dry_run: bool, target: Target) -> None:
+    """Retry dead letters, and the set-aside items that now pass. What is still bad stays in rejected/."""
+    target.bucket()
+    with target.services(write=not dry_run) as services:
+        done = redrive(services, dry_run)
+    verb = "Would retry" if dry_run else "Retried"
+    click.echo(
+        f"{verb} {done.dead_letters} dead letters and {done.items} items; {done.still_bad.total()} are still bad."
+    )
+    for reason, count in done.still_bad.most_common(_SHOWN_REASONS):
+        say(f"{count} x {reason}")
