@@ -1,0 +1,100 @@
+"""A day's totals for each word. They depend on count rows alone, so they come out the same however items arrived."""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from datetime import date
+
+from msgspec import Struct
+
+from buzz.briefing.peaks import hour_scores, window_hours
+from buzz.config.config import Config
+from buzz.models.times import DAY, HOUR, day_span, iso
+from buzz.trends.baseline import Baseline, build_baseline
+from buzz.trends.counts import HourCounts
+from buzz.trends.history import History
+
+
+class WordDay(Struct, gc=False):
+    """One line of `aggregates/YYYY-MM-DD.jsonl`."""
+
+    word: str
+    term: str
+    date: str
+    total_count: int
+    peak_score: float
+    peak_hour: str
+    sources: list[str]
+    hourly: list[int]  # from the day's first hour, up to the last that holds the word
+
+
+def day_hours(day: date, config: Config) -> range:
+    """The hours that start within a local day."""
+    start, end = day_span(day, config.zone)
+    return range(start + -start % HOUR, end, HOUR)
+
+
+def baseline_hours(day: date, config: Config) -> range:
+    start = day_hours(day, config).start
+    return range(start - config.settings.bursts.baseline_days * DAY, start, HOUR)
+
+
+def day_baseline(day: date, history: History, config: Config) -> Baseline:
+    """What was usual before a day began."""
+    hours = baseline_hours(day, config)
+    first = next((hour for hour in hours if history.counts(hour)), hours.stop)
+    # A span whose first night happens to be empty is still a full one.
+    start = hours.start if first < hours.start + DAY else first
+    return build_baseline(filter(None, map(history.counts, hours)), start, hours.stop, config)
+
+
+class DayTotals:
+    """Takes a day's hours in order. `extended` leaves it as it is, so that the settled hours can be kept."""
+
+    def __init__(self, day: date, baseline: Baseline, config: Config) -> None:
+        self.day, self.baseline, self._config = day, baseline, config
+        self._first_hour = self.next_hour = day_hours(day, config).start
+        self._words: dict[str, WordDay] = {}
+
+    def extended(self, history: History, end: int) -> "DayTotals":
+        """With the hours before `end` as well."""
+        totals = copy(self)
+        totals._words = dict(self._words)
+        for hour in range(self.next_hour, end, HOUR):
+            if history.counts(hour):
+                window = range(hour + HOUR - window_hours(self._config) * HOUR, hour + HOUR, HOUR)
+                totals._add([row for row in map(history.counts, window) if row])
+            totals.next_hour = hour + HOUR
+        return totals
+
+    def hours_read(self) -> range:
+        """A change to any of these spoils it."""
+        return range(baseline_hours(self.day, self._config).start, self.next_hour, HOUR)
+
+    def words(self) -> list[WordDay]:
+        """The most frequent first."""
+        by_term = [self._words[term] for term in sorted(self._words)]
+        return sorted(by_term, key=lambda word: word.total_count, reverse=True)
+
+    def _add(self, window: Sequence[HourCounts]) -> None:
+        row = window[-1]
+        place, hour, day = (row.hour - self._first_hour) // HOUR, iso(row.hour), self.day.isoformat()
+        carriers: dict[int, list[str]] = {}
+        for term, exact_score in hour_scores(row.terms, window, self.baseline, self._config).items():
+            count, score, bits = row.terms[term], round(exact_score, 2), row.carriers.get(term, 0)
+            if bits not in carriers:
+                carriers[bits] = sorted(row.sources_of(term))
+            known = self._words.get(term) or WordDay(row.shown.get(term, term), term, day, 0, score, hour, [], [])
+            self._words[term] = WordDay(
+                known.word,
+                term,
+                day,
+                known.total_count + count,
+                max(score, known.peak_score),
+                hour if score > known.peak_score else known.peak_hour,
+                _union(known.sources, carriers[bits]),
+                [*known.hourly, *[0] * (place - len(known.hourly)), count],
+            )
+
+
+def _union(known: list[str], more: Iterable[str]) -> list[str]:
+    return sorted({*known, *more})

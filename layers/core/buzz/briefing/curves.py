@@ -1,0 +1,80 @@
+"""Reads a story's hourly counts: where it is in its life, and what kind of curve it draws.
+
+Time runs by activity, not by the clock. A night hour in which the sources publish a tenth of their usual counts for
+little, so a story does not fade just because everyone is asleep, or because a poll failed.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from buzz.trends.heat import Averages
+
+Stage = Literal["emerging", "peaking", "fading"]
+Shape = Literal["spike", "slow_burn", "recurring"]
+Trend = Literal["warming", "steady", "cooling"]
+
+STEP_HOURS = 4  # of ordinary activity
+EMERGING_RISE = 1.5  # the last step against the one before
+PEAKING_SHARE = 0.5  # the last step against the highest
+SPIKE_SHARE = 0.65  # of all items, within two neighbouring steps
+WAVE_SHARE = 0.35  # a wave's height against the highest
+TROUGH_SHARE = 0.25  # the lull between two waves, against the lower of them
+MIN_WAVE_ITEMS = 3
+TREND_MARGIN = 0.2  # the gap between the fast and the slow average, as a share of the slow one
+LEAST_WARMING = 0.3  # items an hour: more than one stray item makes
+_LEAST_ACTIVITY, _MOST_ACTIVITY = 0.2, 1.5
+
+
+def hourly_activity(others: ArrayLike, last_hour_share: float = 1.0) -> NDArray[np.float64]:
+    """How much of an ordinary hour each hour is worth, from the counts of all other items."""
+    counts = np.asarray(others, float)
+    lengths = np.ones(len(counts))
+    lengths[-1] = last_hour_share
+    active = np.flatnonzero(counts)
+    usual = counts[active[0] :].mean() if len(active) else 0.0
+    # The extra item an hour lets the clock decide where there is little else to go by.
+    activity: NDArray[np.float64] = np.clip((counts + lengths) / (usual + 1), _LEAST_ACTIVITY * lengths, _MOST_ACTIVITY)
+    return activity
+
+
+def steps(curve: Sequence[int], activity: NDArray[np.float64], step_hours: float) -> list[float]:
+    """The items in each equal stretch of activity, oldest first, with the last one ending now."""
+    elapsed = np.concatenate(([0], np.cumsum(activity)))
+    items = np.concatenate(([0], np.cumsum(curve)))
+    edges = np.arange(elapsed[-1], -step_hours, -step_hours)[::-1]
+    counts: list[float] = np.diff(np.interp(edges, elapsed, items)).tolist()
+    return counts
+
+
+def trend_of(averages: Averages) -> Trend:
+    margin = TREND_MARGIN * averages.slow
+    if averages.gap > max(margin, LEAST_WARMING):
+        return "warming"
+    return "cooling" if averages.gap < -margin else "steady"
+
+
+def stage_of(counts: Sequence[float]) -> Stage:
+    before, last = [0.0, 0.0, *counts][-2:]
+    if last > 0 and last >= EMERGING_RISE * before and last >= PEAKING_SHARE * max(counts):
+        return "emerging"
+    return "peaking" if last > 0 and last >= PEAKING_SHARE * max(counts) else "fading"
+
+
+def shape_of(counts: Sequence[float]) -> Shape:
+    if _has_two_waves(counts):
+        return "recurring"
+    densest = max(first + second for first, second in zip([0.0, *counts], [*counts, 0.0], strict=True))
+    return "spike" if densest >= SPIKE_SHARE * sum(counts) else "slow_burn"
+
+
+def _has_two_waves(counts: Sequence[float]) -> bool:
+    """Whether a lull of two steps parts two real waves."""
+    least = max(MIN_WAVE_ITEMS, WAVE_SHARE * max(counts, default=0))
+    for lull in range(1, len(counts) - 2):
+        lower_wave = min(max(counts[:lull]), max(counts[lull + 2 :]))
+        if lower_wave >= least and max(counts[lull : lull + 2]) <= TROUGH_SHARE * lower_wave:
+            return True
+    return False

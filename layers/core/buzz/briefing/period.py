@@ -1,0 +1,140 @@
+"""The hours of one report, with what every part of it measures against."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from buzz.briefing.curves import Trend, hourly_activity, steps, trend_of
+from buzz.briefing.hours import HourSummary
+from buzz.briefing.peaks import peak_scores
+from buzz.briefing.scope import Scope
+from buzz.config.config import Config
+from buzz.models.entry import Entry
+from buzz.models.times import HOUR
+from buzz.trends.baseline import Baseline
+from buzz.trends.bursts import burst_of
+from buzz.trends.heat import Averages, decay, moving_averages
+
+
+class Period:
+    """The window runs from `start` up to `end`. `hours` are consecutive, and reach further back for the curves."""
+
+    def __init__(
+        self,
+        *,
+        start: int,
+        end: int,
+        now: int,
+        hours: Sequence[HourSummary],
+        baseline: Baseline,
+        latest_counts: Mapping[str, int],
+        warming_up: bool,
+        scope: Scope,
+        config: Config,
+    ) -> None:
+        self.start, self.end = start, end
+        self.as_of = min(end, now)
+        self.hours = hours
+        self.window = [summary for summary in hours if summary.hour + HOUR > start]
+        self.baseline = baseline
+        self.warming_up = warming_up
+        self.scope = scope
+        self.config = config
+        self._latest_counts = latest_counts
+        self._volumes = np.array([summary.volume for summary in hours])
+        self._last_hour_share = (end - hours[-1].hour) / HOUR
+
+    @cached_property
+    def term_counts(self) -> Counter[str]:
+        return add_up(summary.counts.terms for summary in self.window)
+
+    @cached_property
+    def channels(self) -> Counter[str]:
+        return add_up(summary.counts.channels for summary in self.window)
+
+    @cached_property
+    def items(self) -> int:
+        return self.channels.total()
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """The window's sample: on all but busy streams, every item that counts."""
+        return [entry for summary in self.window for story in summary.stories.values() for entry in story.sample]
+
+    @cached_property
+    def usual_hours(self) -> float:
+        """The window's length in ordinary hours. An hour in which nothing came may have been an outage."""
+        spans = ((max(one.hour, self.start), min(one.hour + HOUR, self.end)) for one in self.window if one.volume)
+        return sum(self.baseline.weighted_hours(start, end, self.config.zone) for start, end in spans)
+
+    @cached_property
+    def _baseline_hours(self) -> float:
+        """How many of the baseline's hours hold as many items as the window's scope does."""
+        usual = self.baseline.items
+        whole = sum(summary.volume for summary in self.window)
+        return (self.items if self.scope.tags and not self.scope.words else whole) / usual if usual else 0.0
+
+    def expected(self, term: str) -> float:
+        """The term's count if it had its usual share of the items. A busy day does not make a word unusual."""
+        return self.baseline.per_hour(term) * self._baseline_hours
+
+    def lift(self, term: str) -> float:
+        """The share of the term's uses that are beyond the usual, and at least a little."""
+        return max(1 - self.expected(term) / max(self.term_counts[term], 1), 0.05)
+
+    @property
+    def usual_channels(self) -> Mapping[str, float]:
+        """Each channel's normal volume among the sources in scope."""
+        if self.baseline.channels and not self.scope.tags:
+            return self.baseline.channels
+        return self.channels
+
+    def usual(self, per_hour: float | None) -> float | None:
+        return None if self.warming_up or per_hour is None else round(per_hour * self.usual_hours, 1)
+
+    @cached_property
+    def fades(self) -> dict[int, float]:
+        """What is left at the window's end of the heat at each hour's end."""
+        ends = {summary.hour: summary.hour + HOUR for summary in self.window}
+        config, end = self.config, self.end
+        return {hour: decay(at, end, config) / decay(end, at, config) for hour, at in ends.items()}
+
+    def heat(self, term: str) -> float:
+        fades = self.fades
+        return sum(summary.heat.get(term, 0) * fades[summary.hour] for summary in self.window)
+
+    def curve(self, term: str) -> list[int]:
+        return [summary.counts.terms.get(term, 0) for summary in self.hours]
+
+    def buzz_score(self, term: str) -> float:
+        return burst_of(term, self._latest_counts.get(term, 0), self.end, self.baseline, self.config).score
+
+    def peak_scores(self, terms: Iterable[str]) -> dict[str, float]:
+        counts = [summary.counts for summary in self.hours]
+        peaks = peak_scores(terms, counts, self.window[0].hour, self.baseline, self.config)
+        return {term: score for term, (score, _) in peaks.items()}
+
+    def steps(self, curve: Sequence[int], step_hours: float) -> list[float]:
+        """A curve in stretches of equal activity, from the first hour that held anything."""
+        first = int(np.argmax(self._volumes > 0))
+        others = np.maximum(self._volumes - curve, 0)[first:]
+        return steps(curve[first:], hourly_activity(others, self._last_hour_share), step_hours)
+
+    def averages(self, curve: Sequence[int]) -> Averages:
+        # The oldest step is cut short by the start of the data, and would look like a rise.
+        hourly = self.steps(curve, 1)
+        return moving_averages(hourly[1:] or hourly, self.config)
+
+    def trend(self, curve: Sequence[int]) -> Trend:
+        return trend_of(self.averages(curve))
+
+
+def add_up(tallies: Iterable[Mapping[str, int]]) -> Counter[str]:
+    total: Counter[str] = Counter()
+    known = total.get
+    for tally in tallies:
+        for name, count in tally.items():
+            total[name] = known(name, 0) + count
+    return total

@@ -1,0 +1,92 @@
+"""Picks the items that tell a story best, and an extract from them."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from buzz.briefing.records import Sample
+from buzz.briefing.wording import core_terms
+from buzz.models.entry import Entry
+from buzz.models.times import iso
+from buzz.text.plain import one_line
+from buzz.text.urls import web_link
+
+HEADLINE_LENGTH = 200
+EXTRACT_BYTES = 260
+_PLAIN_HEADLINE_BYTES = 100  # about 33 Chinese characters, or 17 English words
+_QUESTION = re.compile(r"[?？]\s*$")
+_SENTENCE_END = re.compile(r"[。！？]|(?<=[a-z]{3})[.!?](?= |$)")
+
+
+def best_first(entries: Sequence[Entry], profile: Mapping[str, float]) -> list[Entry]:
+    """Headlines that hold the story's heaviest words come first; long ones and questions lose."""
+
+    def merit(entry: Entry) -> float:
+        covered = sum(profile.get(term, 0) for term in core_terms(entry, title_only=True))
+        brevity = min(1, _PLAIN_HEADLINE_BYTES / len(entry.headline.encode(errors="replace") or b" "))
+        return covered * math.sqrt(brevity) * (0.75 if _QUESTION.search(entry.headline) else 1)
+
+    return sorted(entries, key=lambda entry: (-merit(entry), entry.order))
+
+
+def varied(entries: Sequence[Entry], limit: int) -> list[Entry]:
+    """The first entries that differ in headline and, as far as can be, in source."""
+    headlines: dict[str, Entry] = {}
+    for entry in entries:
+        headlines.setdefault(entry.headline, entry)
+    sources: dict[str, Entry] = {}
+    for entry in headlines.values():
+        sources.setdefault(entry.source, entry)
+    return list({entry.id: entry for entry in (*sources.values(), *headlines.values())}.values())[:limit]
+
+
+def extract_of(ranked: Sequence[Entry], profile: Mapping[str, float]) -> str:
+    """The start of one of the best texts. Where there are only headlines, those that add most to the first."""
+    for entry in ranked[:5]:
+        if len(entry.snippet) >= 20:
+            return _whole_sentences(one_line(entry.snippet))
+    said, chosen, room = set(ranked[0].terms), [], EXTRACT_BYTES
+    for _ in range(2):
+        fitting = [entry for entry in ranked[1:] if entry.terms and _size(entry.headline) <= room // 2 + 20]
+        fresh = [entry for entry in fitting if len(said.intersection(entry.terms)) <= 0.6 * len(entry.terms)]
+        if not fresh:
+            break
+        best = max(fresh, key=lambda entry: sum(profile.get(term, 0) for term in entry.terms if term not in said))
+        chosen.append(one_line(best.headline))
+        said.update(best.terms)
+        room -= _size(best.headline) // 2
+    return " / ".join(chosen)
+
+
+def headline_of(entry: Entry) -> str:
+    return one_line(entry.headline, HEADLINE_LENGTH)
+
+
+def samples_of(
+    about: Literal["story", "keyword", "subtopic", "watch"], key: str, entries: Sequence[Entry]
+) -> list[Sample]:
+    return [
+        Sample(
+            about=about,
+            key=key,
+            message_id=entry.id,
+            story=entry.story,
+            source=entry.source,
+            at=iso(entry.at),
+            headline=headline_of(entry),
+            snippet=one_line(entry.snippet, HEADLINE_LENGTH),
+            url=web_link(entry.url),
+        )
+        for entry in entries
+    ]
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _whole_sentences(text: str) -> str:
+    short = text.encode()[:EXTRACT_BYTES].decode(errors="ignore")
+    ends = [found.end() for found in _SENTENCE_END.finditer(short) if found.end() >= len(short) / 3]
+    return short[: ends[-1]] if ends else short.rstrip("… ") + "…"

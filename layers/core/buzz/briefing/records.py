@@ -1,0 +1,203 @@
+"""The report's public form. `docs/report.schema.json` is written from these classes."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from buzz.briefing.curves import Shape, Stage, Trend
+from buzz.models.alert import Verdict
+from buzz.models.entry import EntityType, Tone
+
+
+def _is(description: str) -> Meta:
+    return Meta(description=description)
+
+
+Time = Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
+Link = Annotated[str, Meta(pattern=r"^[Hh][Tt][Tt][Pp][Ss]?://")] | None
+Curve = Annotated[list[int], _is("Items in each hour from window.curve_start. The last hour may be under way.")]
+BuzzScore = Annotated[float, _is("(count - usual mean) / (usual sd + 1) in the sliding window at the report's end.")]
+PeakScore = Annotated[float, _is("The highest buzz score at the end of any hour in the window.")]
+UsualItems = Annotated[float | None, _is("What the baseline expects in the window; null if that is not known.")]
+
+
+class Window(Struct, kw_only=True):
+    """The time and the items that a report covers."""
+
+    start: Time
+    end: Time
+    curve_start: Time
+    timezone: str
+    scope: Annotated[list[str], _is("The tags, words and watch groups that it is limited to.")]
+
+
+class Summary(Struct, kw_only=True):
+    """The whole window."""
+
+    conclusion: str = ""
+    gap: Annotated[str, _is("What the difference between media and community says.")] = ""
+    items: Annotated[int, _is("With reposts, without suspected floods and blacklisted items.")]
+    reposts: int
+    media_items: int
+    community_items: int
+    own_items: int
+    sources: int
+    usual_items: UsualItems
+    heat_ratio: Annotated[float | None, _is("Items against the usual number.")]
+    heat_level: Literal["quiet", "usual", "busy", "unknown"]
+    warming_up: Annotated[bool, _is("Too few hours were observed to tell a burst from the usual.")]
+    talk_expected: Annotated[bool, _is("The sources hold enough community for its silence to mean something.")]
+    alerts: int
+    busy_sources: list[str]
+    sick_sources: list[str]
+
+
+class Keyword(Struct, kw_only=True):
+    """A word that says what the window is about."""
+
+    rank: int
+    word: str
+    term: Annotated[str, _is("The form that is counted: stemmed, in lower case, with aliases applied.")]
+    entity: EntityType | None
+    count: Annotated[int, _is("Items that hold it, without reposts.")]
+    spread: Annotated[int, _is("The same with reposts.")]
+    usual_count: UsualItems
+    sources: int
+    heat: Annotated[float, _is("Uses weighted by position, faded by age at the report's end.")]
+    buzz_score: BuzzScore
+    peak_score: PeakScore
+    fast_average: float
+    slow_average: float
+    trend: Trend
+    surging: Annotated[bool, _is("Warming, with a buzz score at alerts.buzz_score or above.")]
+    story: Annotated[str | None, _is("The listed story that uses it most.")]
+    curve: Curve
+
+
+class Story(Struct, kw_only=True):
+    """Items about one event. Suspected floods come last, with the verdict `coordinated`."""
+
+    rank: int
+    story: str
+    merged: Annotated[list[str], _is("Other stories' ids that tell the same event and are counted here.")]
+    headline: str
+    message_id: str
+    url: Link
+    extract: Annotated[str, _is("From its own items: the start of a text, or other headlines.")]
+    words: list[str]
+    entities: list[str]
+    items: int
+    media_items: int
+    community_items: int
+    own_items: int
+    sources: Annotated[list[str], _is("In the order in which they took it up.")]
+    source_items: Annotated[list[int], _is("The items of each of `sources`.")]
+    source_times: Annotated[list[Time], _is("When each of `sources` first had it, within the curve.")]
+    best_rank: Annotated[int | None, _is("The highest place at which it entered a hot list.")]
+    heat: Annotated[float, _is("Its items, faded by age at the report's end.")]
+    buzz_score: Annotated[float, _is("The highest buzz score among its words.")]
+    peak_score: PeakScore
+    stage: Stage
+    shape: Shape
+    advice: str = ""
+    tone: Tone
+    verdict: Verdict
+    verdict_reason: str = ""
+    judged_items: Annotated[int, _is("Items read for its words, tone, voices and copies: a sample on busy streams.")]
+    voices: int
+    copies: Annotated[int, _is("Its media items that carry one and the same text.")]
+    flood_items: Annotated[int, _is("Its items that are near-copies within few sources, or come from very few voices.")]
+    alerted: bool = False
+    curve: Curve
+
+
+class Subtopic(Struct, kw_only=True):
+    """Words that keep turning up together."""
+
+    subtopic: str
+    story: Annotated[str | None, _is("The story that it is a part of; null for one of the whole window.")]
+    words: list[str]
+    items: int
+    mean_heat: float
+    trend: Trend
+    headline: str
+    url: Link
+
+
+class SourceRow(Struct, kw_only=True):
+    """A source's volume and, if buzz polls it, its health."""
+
+    name: str
+    channel: str | None
+    items: int
+    share: float
+    usual_items: UsualItems
+    busy: bool
+    state: str | None
+    last_success: Time | None
+    last_error: str | None
+
+
+class AlertRow(Struct, kw_only=True):
+    """An alert raised in the window. The files under alerts/ hold each in full."""
+
+    at: Time
+    kind: Literal["new", "update"]
+    story: str
+    message_id: str
+    headline: str
+    url: Link
+    terms: list[str]
+    score: float
+    sources: list[str]
+    verdict: Verdict
+    why: str
+    watch: list[str]
+
+
+class WatchSection(Struct, kw_only=True):
+    """A watch group. Its items are in `samples`."""
+
+    label: str
+    items: int
+    usual_items: UsualItems
+    trend: Trend
+    curve: Curve
+
+
+class Sample(Struct, kw_only=True):
+    """One of the best items of a story, keyword, sub-topic or watch group."""
+
+    about: Literal["story", "keyword", "subtopic", "watch"]
+    key: Annotated[str, _is("The `story`, `term`, `subtopic` or `label` of that record.")]
+    message_id: str
+    story: str
+    source: str
+    at: Time
+    headline: str
+    snippet: str
+    url: Link
+
+
+class Report(Struct, kw_only=True):
+    """A buzz report. Later releases may add fields without raising `schema_version`."""
+
+    schema_version: Literal[1]
+    window: Window
+    summary: Summary
+    keywords: list[Keyword]
+    stories: list[Story]
+    subtopics: list[Subtopic]
+    sources: list[SourceRow]
+    alerts: list[AlertRow]
+    watch: list[WatchSection]
+    samples: list[Sample]
+
+    def samples_of(self, about: str, key: str) -> list[Sample]:
+        return [sample for sample in self.samples if sample.about == about and sample.key == key]
+
+    def real_stories(self) -> list[Story]:
+        return [story for story in self.stories if story.verdict != "coordinated"]
+
+    def floods(self) -> list[Story]:
+        return [story for story in self.stories if story.verdict == "coordinated"]

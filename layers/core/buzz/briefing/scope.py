@@ -1,0 +1,71 @@
+"""The part of the stream that a report is about."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from buzz.config.config import Config
+from buzz.models.entry import Entry
+from buzz.text.normalise import normalise
+from buzz.text.terms import Vocabulary
+
+Test = Callable[[Entry], bool]
+
+
+@dataclass(frozen=True)
+class Scope:
+    """An item is in scope if its source has one of `tags`, and it matches one of `words` or `watch`."""
+
+    tags: tuple[str, ...] = ()  # a source's name is also a tag of it
+    words: tuple[str, ...] = ()
+    watch: tuple[str, ...] = ()
+    muted: tuple[str, ...] = ()  # ids of stories to leave out
+    # List only what has an item first folded after the first generation, up to the second.
+    generations: tuple[int, int] | None = None
+
+    @property
+    def limits(self) -> list[str]:
+        return [*self.tags, *self.words, *self.watch]
+
+    def has_source(self, name: str, config: Config) -> bool:
+        source = config.source(name)
+        labels = {label.casefold() for label in (name, *(source.tags if source else ()))}
+        return not self.tags or any(tag.casefold() in labels for tag in self.tags)
+
+    def is_news(self, generations: Collection[int]) -> bool:
+        span = self.generations
+        return span is None or any(span[0] < generation <= span[1] for generation in generations)
+
+    def test(self, config: Config) -> Test:
+        queries = [_query_test(query, Vocabulary(config)) for query in self.words]
+        labels = frozenset(self.watch)
+        sources: dict[str, bool] = {}
+
+        def holds(entry: Entry) -> bool:
+            if entry.source not in sources:
+                sources[entry.source] = self.has_source(entry.source, config)
+            if not (sources[entry.source] and (queries or labels)):
+                return sources[entry.source]
+            return not labels.isdisjoint(entry.watch) or any(query(entry) for query in queries)
+
+        return holds
+
+
+def _query_test(query: str, vocabulary: Vocabulary) -> Test:
+    """The query is one of the item's terms, or each of its words is a term or stands in the headline."""
+    whole = vocabulary.term(query)
+    parts = [(vocabulary.term(word), _in_text(word)) for word in normalise(query).split()]
+
+    def matches(entry: Entry) -> bool:
+        if whole in entry.terms:
+            return True
+        return bool(parts) and all(term in entry.terms or found(entry.headline) for term, found in parts)
+
+    return matches
+
+
+def _in_text(word: str) -> Callable[[str], object]:
+    """Latin words match whole, also between Chinese characters. A number may follow, as in iPhone17."""
+    before = "(?<![a-z0-9])" if re.match("[a-z0-9]", word) else ""
+    after = "(?![a-z])" if re.match("[a-z]", word[-1]) else "(?![0-9])" if word[-1].isdigit() else ""
+    return re.compile(before + re.escape(word) + after, re.IGNORECASE).search

@@ -1,0 +1,105 @@
+"""The digest, in plain text: the conclusion, then each story, then words, watch groups and sources."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import tzinfo
+from typing import Any
+
+from buzz.briefing.records import Story
+from buzz.render.sentences import ARROWS, Sentences, read_report, shorten
+from buzz.text.plain import one_line
+
+STORIES = 10
+STORIES_IN_FULL = 5
+KEYWORDS = 12
+_SUBJECT_WIDTH = 80
+_MAX_LINK = 500
+_LINES_PER_BLOCK = 3
+
+
+def digest_blocks(
+    report: Mapping[str, Any], language: str, zone: tzinfo, *, page: str | None = None
+) -> tuple[str, list[str]]:
+    """The subject, and blocks between which a message may be split. `page` is the dashboard's address."""
+    words = Sentences(read_report(report), language, zone)
+    stories = words.report.real_stories()[:STORIES]
+    headline = stories[0].headline if stories else words.say("nothing")
+    subject = shorten(words.say("subject", date=words.day(words.report.window.end), headline=headline), _SUBJECT_WIDTH)
+    blocks = [
+        [words.conclusion(), words.heading()],
+        *(_story(story, words) for story in stories),
+        _labelled(words, "gap", words.gap()),
+        _keywords(words),
+        _labelled(words, "subtopics", " · ".join(words.subtopics())),
+        *_watch_groups(words),
+        _listed(words, "floods", [words.flood(flood) for flood in words.report.floods()]),
+        _labelled(words, "busy_sources", words.say.join(words.busy_sources()[:8])),
+        *_sick_sources(words),
+        _labelled(words, "dashboard", page or ""),
+    ]
+    return subject, ["\n".join(lines) for lines in blocks if lines]
+
+
+def digest_text(
+    report: Mapping[str, Any], language: str, zone: tzinfo, *, page: str | None = None, extra: Sequence[str] = ()
+) -> tuple[str, str]:
+    """The subject and the body, which ends with the `extra` blocks."""
+    subject, blocks = digest_blocks(report, language, zone, page=page)
+    return subject, "\n\n".join([*blocks, *extra]) + "\n"
+
+
+def _story(story: Story, words: Sentences) -> list[str]:
+    say = words.say
+    facts = [f"{ARROWS[story.stage]} {say(story.stage)}", words.outlook(story)]
+    if story.tone != "neu":
+        facts.append(say(story.tone))
+    lines = [" · ".join(facts), words.verdict(story)]
+    if story.rank <= STORIES_IN_FULL:
+        angles = _labelled(words, "angles", " · ".join(words.subtopics(story.story, 2)))
+        lines = [one_line(story.extract), *lines, words.path(story), *angles]
+    return [f"{story.rank}. {shorten(story.headline, 200)}", *_indented([*lines, _link(story.url)])]
+
+
+def _keywords(words: Sentences) -> list[str]:
+    keywords = words.report.keywords[:KEYWORDS]
+    lines = []
+    for trend in ("warming", "steady", "cooling"):
+        named = [f"{one_line(one.word, 30)} {one.count}" for one in keywords if one.trend == trend]
+        lines += _labelled(words, trend, words.say.join(named))
+    return [words.say("keywords"), *_indented(lines)] if lines else []
+
+
+def _watch_groups(words: Sentences) -> Iterator[list[str]]:
+    for section in words.report.watch:
+        items = [
+            [f"- {shorten(sample.headline, 160)} ({one_line(sample.source, 40)})", *_indented([_link(sample.url)])]
+            for sample in words.report.samples_of("watch", section.label)
+        ]
+        if items:
+            yield [words.watch(section), *items[0]]
+            yield from items[1:]
+
+
+def _sick_sources(words: Sentences) -> Iterator[list[str]]:
+    lines = []
+    for source in words.sick_sources():
+        since = words.say("last_success", time=words.time(source.last_success)) if source.last_success else ""
+        lines.append(" · ".join(filter(None, [words.sick(source), since, shorten(source.last_error or "", 120)])))
+    for first in range(0, len(lines), _LINES_PER_BLOCK):
+        some = [f"- {line}" for line in lines[first : first + _LINES_PER_BLOCK]]
+        yield some if first else [words.say("sick_sources"), *some]
+
+
+def _labelled(words: Sentences, label: str, text: str) -> list[str]:
+    return [words.labelled(label, text)] if text else []
+
+
+def _listed(words: Sentences, label: str, lines: Sequence[str]) -> list[str]:
+    return [words.say(label), *(f"- {line}" for line in lines)] if lines else []
+
+
+def _indented(lines: Sequence[str]) -> list[str]:
+    return [f"   {line}" for line in lines if line]
+
+
+def _link(url: str | None) -> str:
+    return one_line(url) if url and len(url) <= _MAX_LINK else ""

@@ -1,0 +1,140 @@
+"""The report on one screen. Outside text is only ever put in `Text`, so that it is never read as markup."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from rich.console import Console, Group, RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from buzz.briefing.records import Keyword, Story
+from buzz.config.report import ReportSettings
+from buzz.render.sentences import ARROWS, Sentences, read_report, shorten, sparkline
+from buzz.text.plain import one_line
+
+SCREEN_KEYWORDS: int = ReportSettings.model_fields["screen_keywords"].default
+_PIPED_HEIGHT = 40
+_MIN_STORIES, _MAX_STORIES = 3, 8
+_STAGE_COLOURS = {"emerging": "red", "peaking": "yellow", "fading": "white"}
+
+
+def print_report(
+    report: Mapping[str, Any], console: Console, language: str, keywords: int = SCREEN_KEYWORDS, full: bool = False
+) -> None:
+    """As many stories as the screen has room for; with `full`, all of them in detail."""
+    parsed = read_report(report)
+    words = Sentences(parsed, language, ZoneInfo(parsed.window.timezone))
+    head = Group(
+        _line(("buzz ", "bold"), (words.heading(), "dim")),
+        Text(words.conclusion(110 if full else console.width - 32), "bold"),
+    )
+    tail = Group(*_below_stories(words, keywords, console.width, full))
+    stories = parsed.real_stories()
+    if full:
+        console.print(head, *(story_details(story, words) for story in stories), Text(), tail)
+        return
+    height = console.height if console.is_terminal else _PIPED_HEIGHT
+    room = height - 2 - len(console.render_lines(Group(head, tail)))
+    roomy = room >= 12
+    shown = stories[: min(max((room - 2) // 2 if roomy else room, _MIN_STORIES), _MAX_STORIES)]
+    gap = [Text()] if roomy and shown else []
+    console.print(Group(head, *gap, *_story_lines(shown, words, roomy), *gap, tail))
+
+
+def story_details(story: Story, words: Sentences, samples: int = 0) -> RenderableType:
+    say = words.say
+    facts = [say(story.stage), words.outlook(story), say(story.tone), one_line(say.join(story.words))]
+    angles = " · ".join(words.subtopics(story.story))
+    lines = [
+        Text(one_line(story.extract), "italic"),
+        Text.assemble((sparkline(story.curve, 24), _STAGE_COLOURS[story.stage]), " ", " · ".join(facts)),
+        Text(words.verdict(story)),
+        Text(words.path(story)),
+        Text(angles and words.labelled("angles", angles)),
+        *(
+            _line((f"{words.time(sample.at)} {one_line(sample.source)} ", "dim"), one_line(sample.headline))
+            for sample in words.report.samples_of("story", story.story)[1 : samples + 1]
+        ),
+        Text(one_line(story.url or ""), "dim", overflow="fold"),
+    ]
+    table = Table.grid(Column(justify="right", width=3), Column(ratio=1), padding=(0, 1), expand=True)
+    table.add_row(f"{story.rank}.", Group(Text(one_line(one_line(story.headline)), "bold"), *filter(None, lines)))
+    return Group(Text(), table)
+
+
+def _story_lines(stories: Sequence[Story], words: Sentences, roomy: bool) -> Iterator[RenderableType]:
+    say = words.say
+    table = Table.grid(
+        Column(no_wrap=True), Column(ratio=1), Column(no_wrap=True), Column(no_wrap=True), padding=(0, 1), expand=True
+    )
+    for story in stories:
+        stage = Text(f"{ARROWS[story.stage]} {say(story.stage)}", _STAGE_COLOURS[story.stage])
+        size = Text(say("size", items=story.items, sources=len(story.sources)), "dim")
+        table.add_row(
+            stage, _line(one_line(story.headline)), Text(say(story.verdict), "cyan"), *([] if roomy else [size])
+        )
+        if roomy:
+            angles = words.subtopics(story.story, 2)
+            more = words.labelled("angles", " · ".join(angles)) if angles else words.path(story)
+            table.add_row("", _line((f"{size.plain} · {words.outlook(story)} · {more}", "dim")))
+    if stories:
+        yield table
+
+
+def _below_stories(words: Sentences, keywords: int, width: int, full: bool) -> Iterator[RenderableType]:
+    report, say = words.report, words.say
+
+    def section(label: str, text: str, style: str = "") -> Iterator[Text]:
+        if text:
+            yield Text.assemble(
+                (f"{say(label)} ", f"bold {style}"), (text, style), no_wrap=not full, overflow="ellipsis"
+            )
+
+    if shown := report.keywords if full else report.keywords[:keywords]:
+        yield from section("keywords", f"({say('keyword_columns', hours=len(shown[0].curve) // 2 * 2)})")
+        yield _keyword_table(shown, width)
+    yield from section("subtopics", " · ".join(words.subtopics(words=4 if full else 2)))
+    if gap := words.gap(60 if full else width // 4):
+        yield Text.assemble((f"{say('gap')} ", "bold"), gap)
+    watched = [watch for watch in report.watch if watch.items]
+    for watch in watched if full else watched[:3]:
+        headlines = [one_line(sample.headline) for sample in report.samples_of("watch", watch.label)]
+        yield _line((f"{words.watch(watch)} ", "bold"), "" if full else " · ".join(headlines))
+        yield from (_line(f"  {headline}") for headline in headlines if full)
+    yield from section("floods", " · ".join(words.flood(flood, 40) for flood in report.floods()), "yellow")
+    active = [f"{shorten(source.name, 24)} {source.items:,}" for source in report.sources if source.items]
+    yield from section("sources", " · ".join(active))
+    yield from section("busy_sources", " · ".join(words.busy_sources()))
+    yield from section("sick_sources", say.join(map(words.sick, words.sick_sources())), "red")
+
+
+def _keyword_table(keywords: Sequence[Keyword], width: int) -> Table:
+    columns = 2 if width >= 76 else 1
+    spark = 24 if width // columns >= 56 else 16 if width // columns >= 46 else 12
+    table = Table.grid(padding=(0, 1))
+    for _ in range(columns):
+        table.add_column(no_wrap=True, max_width=max(width // columns - spark - 13, 8))
+        table.add_column(no_wrap=True)
+        table.add_column(justify="right", no_wrap=True)
+        table.add_column(justify="right", no_wrap=True)
+    rows = -(-len(keywords) // columns)
+    for row in range(rows):
+        table.add_row(*(cell for keyword in keywords[row::rows] for cell in _keyword_cells(keyword, spark)))
+    return table
+
+
+def _keyword_cells(keyword: Keyword, spark: int) -> list[Text]:
+    colour = "red" if keyword.surging else "yellow" if keyword.trend == "warming" else "white"
+    return [
+        Text(f" {one_line(keyword.word)}"),
+        Text(sparkline(keyword.curve, spark) + ARROWS[keyword.trend], colour),
+        Text(f"{keyword.count:,}"),
+        Text(f"{keyword.buzz_score + 0.0:.1f}", "dim"),
+    ]
+
+
+def _line(*parts: str | tuple[str, str]) -> Text:
+    """Cut to one line. A part is a text, or a text and its style."""
+    styled = [(part, "") if isinstance(part, str) else part for part in parts]
+    return Text.assemble(*styled, no_wrap=True, overflow="ellipsis")
