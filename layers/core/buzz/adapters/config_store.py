@@ -24,7 +24,7 @@ def read_folder(folder: Path | None) -> dict[str, str]:
         name = path.with_suffix(".yaml").name if path.suffix.lower() == ".yml" else path.name
         if name.lower() in files:
             raise ConfigError([Problem(path.name, 1, f"the folder holds {name.lower()} twice; keep one")])
-        files[name.lower()] = _read_text(path)
+        files[name.lower()] = read_text(path)
     return files
 
 
@@ -37,7 +37,7 @@ def unpack_files(body: bytes) -> dict[str, str]:
     return dict(json.loads(body)["files"])
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ConfigError([Problem(path.name, 1, f"larger than {MAX_FILE_BYTES // 1_000_000} MB")])
     try:

@@ -80,6 +80,7 @@ def process(services: Services, messages: Sequence[Message]) -> dict[str, Any]:
     return {
         "read": len(batch.arrivals) + len(batch.rejected),
         "rejected": len(batch.rejected),
+        "words": sum(len(arrival.entry.terms) for arrival in batch.arrivals),
         "listings": sum(len(envelope.records) for envelope in batch.listings),
     }
 
