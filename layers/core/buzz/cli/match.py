@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from buzz.adapters.config_store import _read_text, read_folder
+from buzz.adapters.config_store import read_folder, read_text
 from buzz.cli.common import INPUT_FILE, config_option, say
 from buzz.config.config import Config
 from buzz.delivery.watch import WatchList
@@ -23,7 +23,7 @@ def command(words_file: Path, text: str, source: str, config_folder: Path | None
     \b
     buzz match frequency_words.txt "苹果发布新款Mac电脑"
     """
-    config = Config({**read_folder(config_folder), str(words_file): _read_text(words_file)})
+    config = Config({**read_folder(config_folder), str(words_file): read_text(words_file)})
     watch_list = WatchList(config, str(words_file))
     for label in watch_list.labels_of_text(text, source):
         click.echo(label)

@@ -78,6 +78,15 @@ class Chat(Section):
     )
     chat_id: str | None = Field(None, max_length=64, description="The Telegram chat that the bot writes to.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _holds_no_address(cls, entry: Any) -> Any:
+        if isinstance(entry, dict) and entry.keys() & {"url", "webhook", "webhook_url", "token", "bot_token"}:
+            raise ValueError(
+                "an address or token is a secret: store it with `buzz secret set NAME`; write `secret: NAME`"
+            )
+        return entry
+
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
         if (self.kind == "telegram") != bool(self.chat_id):

@@ -7,11 +7,11 @@ import regex
 
 from buzz.config.config import Config
 from buzz.config.problems import ConfigError, Problem
-from buzz.delivery.watch_pattern import MAX_PATTERNS, BoundedPattern
 from buzz.models.item import Item
 from buzz.text.aliases import Aliases
 from buzz.text.markup import strip_html
 from buzz.text.normalise import normalise
+from buzz.text.patterns import MAX_PATTERNS, BoundedPattern
 from buzz.trends.watch_file import WATCH_FILE, Group, Role, Rule, read_watch_file
 
 # Letters of the scripts that put spaces between words. `\b` would not do: it misses Mac in 新款Mac电脑.
@@ -113,7 +113,7 @@ def _compiled(rules: list[Rule], file: str) -> dict[int, BoundedPattern]:
     patterns, problems = {}, []
     for rule in rules:
         try:
-            patterns[rule.line] = BoundedPattern(rule.text, rule.line, len(rules))
+            patterns[rule.line] = BoundedPattern(rule.text, file, rule.line, len(rules))
         except ValueError as error:
             problems.append(Problem(file, rule.line, f"not a usable regular expression: {error}"))
     if problems:

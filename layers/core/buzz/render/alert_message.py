@@ -1,6 +1,5 @@
 """An alert as its reader gets it."""
 
-import re
 from collections.abc import Mapping
 from datetime import datetime, tzinfo
 from typing import Any
@@ -12,6 +11,7 @@ from buzz.render.message import Message
 from buzz.render.phrases import Phrases
 from buzz.render.reasons import verdict_text, why_text
 from buzz.text.plain import one_line
+from buzz.text.urls import web_link
 
 Record = Mapping[str, Any]
 
@@ -35,6 +35,7 @@ def alert_message(alert: Record, language: str, zone: tzinfo, page: str | None =
     footer = [say("story", time=time, story=story) if story else time]
     footer += [f"{page}#story={quote(story)}"] if page and story else []
     blocks = [_trend_facts(alert, say), *links, "\n".join(footer)]
+    blocks = [block for block in blocks if block]
     return Message(alert_subject(alert, say), blocks, {"type": "alert", "alert": alert})
 
 
@@ -83,9 +84,8 @@ def dates_text(event: Record, say: Phrases) -> str:
 
 def address_lines(url: str | None, indent: str = "") -> list[str]:
     """A web address on a line of its own, in characters that no client takes for its end. Any other is left out."""
-    address = quote(url or "", "%/:=&?~#+!$,;'@()*[]", errors="replace")
-    usable = re.match("https?://", address, re.IGNORECASE) and len(address) <= MAX_ADDRESS
-    return [indent + address] if usable else []
+    address = quote(web_link(url) or "", "%/:=&?~#+!$,;'@()*[]", errors="replace")
+    return [indent + address] if 0 < len(address) <= MAX_ADDRESS else []
 
 
 def _trend_facts(alert: Record, say: Phrases) -> str:
@@ -106,7 +106,9 @@ def _weather_facts(alert: Record, say: Phrases) -> str:
     lines = []
     if alert.get("severity") in ("minor", "moderate", "severe", "extreme"):
         lines.append(say("severity", text=say(alert["severity"])))
-    if alert.get("start") or alert.get("end"):
+    if alert.get("start") and not alert.get("end"):
+        lines.append(say("when", text=say("from", start=dates_text(alert, say))))
+    elif alert.get("end"):
         lines.append(say("when", text=dates_text(alert, say)))
     for key, names in (("airports", alert.get("airports")), ("issued_by", alert.get("sources"))):
         lines += [say(key, names=_names(names, say))] if names else []
@@ -120,7 +122,8 @@ def _link(link: Record, told: str, say: Phrases) -> str:
         text for text in ("" if link["headline"] == told else one_line(link["headline"], _HEADLINE), snippet) if text
     ]
     first = say("link", source=source, headline=texts[0]) if texts else f"• {source}"
-    return "\n".join([first, *(f"  {text}" for text in texts[1:]), *address_lines(link.get("url"), "  ")])
+    address = address_lines(link.get("url"), "  ")
+    return "\n".join([first, *(f"  {text}" for text in texts[1:]), *address]) if texts or address else ""
 
 
 def _names(names: list[str], say: Phrases) -> str:

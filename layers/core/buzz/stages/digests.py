@@ -19,7 +19,7 @@ from buzz.delivery.schedule import due_time, first_coverage, news_start
 from buzz.models.times import DAY, HOUR, from_iso
 from buzz.records.messages import message_body
 from buzz.render.alert_phrases import ALERT_PHRASES
-from buzz.render.digest import digest_blocks
+from buzz.render.digest import STORIES, digest_blocks
 from buzz.render.digest_additions import city_blocks, failure_blocks
 from buzz.render.phrases import Phrases
 from buzz.stages.report import scoped_report
@@ -117,7 +117,7 @@ class DigestWriter:
             return "", [], []
         page = self._services.environment.get("BUZZ_WEB_URL") or None
         subject, blocks = digest_blocks(report, reader.language, reader.zone, page=page)
-        return subject, blocks, report["stories"]
+        return subject, blocks, _listed_stories(report)
 
     def _failures_for(self, reader: Reader) -> list[dict[str, Any]]:
         """Their own. The owner, or else the first subscriber with email, also hears of everyone else's."""
@@ -131,5 +131,9 @@ class DigestWriter:
         return [failure for failure in self._failures if reader.name in (keeper, failure["subscriber"])]
 
 
+def _listed_stories(report: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [story for story in report["stories"] if story["verdict"] != "coordinated"][:STORIES]
+
+
 def _has_news(report: Mapping[str, Any]) -> bool:
-    return bool(report["stories"] or report["watch_items"])
+    return bool(_listed_stories(report)) or any(sample["about"] == "watch" for sample in report["samples"])

@@ -22,6 +22,7 @@ LEAST_EXPECTED = 0.1
 MOST_PER_VOICE = 5
 HOURLY_DECAY = 0.5 ** (1 / 96)
 BURST_SECONDS = 6 * HOUR  # after an alert, this long is not learned as usual
+UPDATE_GAP = 2 * HOUR
 MAX_LEARNED_ENTRIES = 60_000  # in one tick
 
 
@@ -124,7 +125,7 @@ def _alert(
         return None
     story = Counter(entry.story for entry in entries).most_common(1)[0][0]
     told = _still_told(group.told, story, now, config)
-    if told and (score < told.score * (1 + config.settings.alerts.update_rise) or now - told.at < HOUR):
+    if told and (score < told.score * (1 + config.settings.alerts.update_rise) or now - told.at < UPDATE_GAP):
         return None
     why = {"words": [label], "count": len(entries), "usual": round(expected, 1), "bar": bar}
     why |= {"window_minutes": settings.window_hours * 60, "voices": len(voices)}

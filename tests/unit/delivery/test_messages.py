@@ -1,0 +1,123 @@
+import json
+from urllib.parse import parse_qs, urlsplit
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from buzz.config.delivery import Chat
+from buzz.delivery.chats import SERVICES, address_of, chat_request, check_reply, webhook_request
+from buzz.delivery.outcome import NotSent
+from buzz.models.alert import Link
+from buzz.render.alert_message import alert_message
+from buzz.render.message import Message, chat_parts, email_parts, inert
+from tests.support.delivery import MONDAY, alert, weather
+
+SHANGHAI = ZoneInfo("Asia/Shanghai")
+
+
+def test_the_two_signatures_match_their_known_values():
+    dingtalk = chat_request(Chat(kind="dingtalk", secret="a"), "https://example.com/?t=1", "demo", "hi", 1700000000)
+    assert parse_qs(urlsplit(dingtalk.url).query) == {
+        "t": ["1"],
+        "timestamp": ["1700000000000"],
+        "sign": ["xfnlAuOK5y01v9a1lNRpnLkBRS0dfla0aOWLQMANQuE="],
+    }
+    feishu = json.loads(
+        chat_request(Chat(kind="feishu", secret="a"), "https://example.com", "demo", "hi", 1700000000).body
+    )
+    assert (feishu["timestamp"], feishu["sign"]) == ("1700000000", "8oT2n3SMKFfEnDoiwer8BUM/SjKLwe9SqoEIHlhDTKo=")
+
+
+def test_a_whsec_key_is_base64():
+    plain, coded = (webhook_request("https://example.com", key, {"id": "1"}, 1) for key in ("demo", "whsec_ZGVtbw=="))
+    assert plain.headers == coded.headers
+
+
+def test_a_telegram_token_becomes_the_bot_api_address():
+    chat = Chat(kind="telegram", secret="bot", chat_id="1")
+    assert address_of(chat, "123:a-b_C") == "https://api.telegram.org/bot123:a-b_C/sendMessage"
+    with pytest.raises(NotSent, match="the secret bot is not a bot's token"):
+        address_of(chat, "oops")
+
+
+@pytest.mark.parametrize(
+    ("kind", "status", "body", "failure", "wait"),
+    [
+        ("wecom", 200, b"<html>a proxy's page</html>", "passing", 0),
+        ("wecom", 200, b'{"errcode": 99999}', "passing", 0),
+        ("dingtalk", 200, b'{"errcode": 410100}', "passing", 600),
+        ("dingtalk", 200, b'{"errcode": 430102}', "content", 0),
+        ("feishu", 400, b'{"code": 11232}', "passing", 0),
+        ("feishu", 200, b'{"code": 19024, "StatusCode": 0}', "lasting", 0),
+        ("slack", 200, b"", "passing", 0),
+        ("slack", 302, b"", "lasting", 0),
+        ("slack", 429, b"", "passing", 7),
+        ("telegram", 429, b'{"ok": false, "parameters": {"retry_after": 900}}', "passing", 900),
+        ("telegram", 200, b"[" * 100_000, "passing", 0),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_how_a_reply_is_read(kind, status, body, failure, wait):
+    with pytest.raises(NotSent) as error:
+        check_reply(kind, status, {"retry-after": "7"} if status == 429 else {}, body)
+    assert (error.value.kind, error.value.wait) == (failure, wait)
+
+
+def test_parts_are_cut_between_stories_and_numbered():
+    stories = [f"{n}. " + "台风" * 120 + "\nhttps://example.com" for n in range(5)]
+    parts = chat_parts(Message("早报", stories), SERVICES["wecom"].fits)
+    assert [part.subject for part in parts] == [f"[buzz] 早报 ({n}/3)" for n in (1, 2, 3)]
+    assert [part.body.split("\n\n") for part in parts] == [stories[:2], stories[2:4], stories[4:]]
+
+
+@given(
+    st.sampled_from(["wecom", "slack", "telegram"]),
+    st.text("汉😀&", max_size=300),
+    st.lists(st.tuples(st.text('汉😀a&<"\n', min_size=1, max_size=9), st.integers(1, 500)), max_size=4),
+)
+def test_every_part_fits_and_no_text_is_lost(kind, subject, pieces):
+    blocks = [text * times for text, times in pieces]
+    parts = chat_parts(Message(subject, blocks), SERVICES[kind].fits)
+    assert all(SERVICES[kind].fits(part.text) for part in parts)
+    assert "".join(part.body for part in parts).replace("\n", "") == "".join(map(inert, blocks)).replace("\n", "")
+
+
+def test_a_long_subject_is_cut_for_email_and_given_whole_in_the_body():
+    (part,) = email_parts(Message("word " * 30 + "\nend", ["Body"]), lambda text: True)
+    assert len(part.subject) < 100 and part.subject.endswith("…")
+    assert part.body == "word " * 30 + "end\n\nBody"
+
+
+def test_ordinary_signs_are_left_alone():
+    assert (
+        inert("a < b, 3 > 2 [视频] (图) https://example.com/?a=1&b=2")
+        == "a < b, 3 > 2 [视频] (图) https://example.com/?a=1&b=2"
+    )
+
+
+def test_an_alert_in_chinese_has_local_time_and_only_web_links():
+    links = [
+        Link("微博", "大桥封闭", "javascript:alert(1)"),
+        Link("澎湃", "大桥因裂缝封闭", "https://example.com/桥 1", "今晨起"),
+    ]
+    message = alert_message(alert(1, MONDAY, kind="update", headline="大桥封闭", links=links), "zh", SHANGHAI)
+    assert message.subject == "升温：大桥封闭"
+    assert "（媒体 4 条、社区 2 条）" in message.blocks[0]
+    assert message.blocks[1:] == [
+        "• 澎湃：大桥因裂缝封闭\n  今晨起\n  https://example.com/%E6%A1%A5%201",
+        "03-02 08:00 · 话题编号 story-1",
+    ]
+
+
+def test_a_weather_alert_and_its_end():
+    message = alert_message(weather(1, MONDAY), "en", SHANGHAI)
+    assert message.subject == "Weather warning, 上海: 台风红色预警"
+    assert message.blocks[0].splitlines()[:3] == [
+        "Severity: extreme",
+        "When: from 2026-03-02 14:00",
+        "Airports: PVG, SHA",
+    ]
+    lifted = alert_message(weather(1, MONDAY, kind="update", status="lifted"), "zh", SHANGHAI)
+    assert lifted.subject == "上海天气预警解除：台风红色预警"
