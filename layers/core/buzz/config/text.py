@@ -28,5 +28,5 @@ class RepostSettings(Section):
         0.7, ge=0.4, le=1, description="The MinHash similarity of bodies from which two items are copies."
     )
     containment: float = Field(
-        0.7, ge=0.4, le=1, description="The share of a body's clauses that another must hold for it to be an excerpt."
+        0.8, ge=0.4, le=1, description="The share of a body that another must hold for it to be an excerpt."
     )

@@ -17,7 +17,7 @@ from buzz.text.plain import one_line
 from buzz.text.posts import MAX_TAGS, Post, own_words, split_post, without_site_name
 from buzz.text.products import join_models
 from buzz.text.senses import settle_senses
-from buzz.text.signing import Signer
+from buzz.text.signing import MAX_SIGNED_LENGTH, Signer
 from buzz.text.spans import Span
 from buzz.text.terms import Vocabulary
 from buzz.text.tokens import Text, Tokenizer
@@ -27,7 +27,7 @@ from buzz.text.userlists import vetoed_words
 # An entry is stored for every item, so each of its lists is bounded.
 MAX_TERMS = 100
 MAX_KEYWORDS = 10
-MAX_ENTITIES = 20
+MAX_ENTITIES = 100
 MAX_RUNS = 8
 HEADLINE_LENGTH = 200
 SNIPPET_LENGTH = 200
@@ -57,7 +57,8 @@ class Analyzer:
             posts = [split_post("")] * len(posts)
         texts = [self._tokenizer.read(post.prose) for post in posts]
         if item.channel != "own":
-            entry.signature = self._signer.sign(item.url, texts[0], texts[1])
+            whole = _opening(body, MAX_SIGNED_LENGTH) if len(parts[1]) < len(body) else parts[1]
+            entry.signature = self._signer.sign(item.url, texts[0], texts[1], whole)
         texts = [self._refined(text, item.produced_at) for text in texts]
         settle_senses(texts)
         self._add_terms(entry, texts)

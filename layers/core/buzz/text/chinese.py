@@ -4,7 +4,7 @@ import math
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from buzz.text import bundled
@@ -61,8 +61,19 @@ def name_odds() -> NameOdds:
     )
 
 
+@lru_cache(4)
+def _addresses(places: frozenset[str]) -> frozenset[str]:
+    """jieba's words such as 广西南宁, which would hide both places."""
+    tags = jieba_dictionary().tags
+    return frozenset(
+        word
+        for word, tag in tags.items()
+        if tag == "ns" and any(word[:n] in places and tags.get(word[n:]) == "ns" for n in range(2, len(word) - 1))
+    )
+
+
 class Cutter:
-    def __init__(self, listed: Iterable[str]) -> None:
+    def __init__(self, listed: Iterable[str], places: Iterable[str]) -> None:
         """`listed` words are kept whole wherever jieba would otherwise split them."""
         dictionary = jieba_dictionary()
         self._tags = dictionary.tags
@@ -78,6 +89,8 @@ class Cutter:
         for word in sorted(self._listed, key=lambda word: (len(word), word)):
             self._jieba.add_word(word, max(self._jieba.suggest_freq(word), _LISTED_FREQUENCY))
             self._jieba.total = dictionary.total  # so that one listed word never changes how another text is cut
+        for word in _addresses(frozenset(places)) - self._listed:
+            self._frequency[word] = 0
 
     def cut(self, run: str) -> Iterator[tuple[str, str]]:
         """Each word with its tag."""

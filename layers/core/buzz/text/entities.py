@@ -4,22 +4,23 @@ from collections.abc import Iterator
 
 from buzz.text import bundled, chinese
 from buzz.text.entities_en import latin_spans
+from buzz.text.entity_words import NAME_TAGS, could_be_person, word_type
 from buzz.text.normalise import has_han
 from buzz.text.spans import Span, without_overlaps
 from buzz.text.tokens import LATIN, LISTED, MARK, NUMBER, Text, Token
 
-_SURNAMES = bundled.characters("clues", "surnames")
-_FOREIGN = bundled.characters("clues", "transliteration")
 _ORGANISATION_ENDINGS = bundled.words("clues", "organisation endings")
 _PLACE_ENDINGS = bundled.words("clues", "place endings")
 _ROLES = bundled.words("clues", "roles")
+_BEFORE_PLACES = bundled.words("clues", "before places")
 _SPEECH = bundled.words("clues", "speech")
 _LONG_ENDINGS = tuple(ending for ending in sorted(_ORGANISATION_ENDINGS) if len(ending) > 1)
-_SHORT_ENDINGS = tuple(ending for ending in sorted(_ORGANISATION_ENDINGS) if len(ending) == 1)
 _PERIODICALS = ("报", "周刊", "杂志", "月刊")
-_NOUNS = frozenset({"n", "vn", "j", "b", "l", "nz", "nr", "nrt", "ns", "nt", "ng", "f", "s", LISTED, LATIN})
-_UNKNOWN = frozenset({chinese.GUESS, chinese.FOREIGN, chinese.PERSON, "nz", "nrt", "nr", LATIN})
-_MAX_NAME_TOKENS = 6
+_DOCUMENTS = tuple(sorted(bundled.words("clues", "document endings")))
+_COMPASS = tuple("东南西北中内外局全")
+_NOUNS = frozenset({"n", "vn", "j", "b", "l", "nz", "nr", "nrt", "ns", "nt", "ng", LISTED, LATIN})
+_UNKNOWN = frozenset({chinese.GUESS, chinese.FOREIGN, chinese.PERSON, "nz", "nrt", "nrfg", "nr", LATIN})
+_MAX_NAME_TOKENS = 7
 _MAX_TITLE_TOKENS = 12
 
 
@@ -35,26 +36,51 @@ def _chinese_spans(tokens: list[Token]) -> Iterator[Span]:
         if token.tag == MARK:
             if token.word == "《":
                 yield from _titled_work(tokens, at)
+            elif token.word in "·•" and 0 < at < len(tokens) - 1:
+                yield from _dotted_name(tokens, at)
             continue
-        if token.word.endswith(_LONG_ENDINGS) or (token.word.endswith(_SHORT_ENDINGS) and token.tag in _NOUNS | {"q"}):
+        if _ends_organisation(token):
             yield from _organisation(tokens, at)
-        if token.word in _PLACE_ENDINGS and at and _can_name_a_place(tokens[at - 1]):
+        if token.word in _PLACE_ENDINGS and at and _can_name_a_place(tokens[at - 1], token):
             yield Span(at - 1, at + 1, "LOC")
-        if not token.term or token.tag == LISTED:
+        if not token.term:
             continue
-        if _is_person(tokens, at):
-            yield Span(at, _end_of_dotted_name(tokens, at), "PER")
-        elif _is_place(token):
-            yield Span(at, at + 1, "LOC")
-        elif token.tag == "nt" and len(token.word) > 2:
-            yield Span(at, at + 1, "ORG")
+        if token.tag == chinese.PERSON:
+            yield Span(at, at + 1, "PER")
+        elif token.tag in NAME_TAGS and (kind := word_type(token.word, token.tag)):
+            yield Span(at, at + 1, "LOC" if kind == "PER" and _is_destination(tokens, at) else kind)
+        elif token.tag == "ns" and at and tokens[at - 1].type == "LOC" and tokens[at - 1].term != "中国":
+            yield Span(at, at + 1, "LOC")  # the rest of an address
+        elif token.tag in _UNKNOWN and could_be_person(token.word) and _is_introduced(tokens, at):
+            yield Span(at, at + 1, "PER")
 
 
 def _titled_work(tokens: list[Token], opening: int) -> Iterator[Span]:
     for at in range(opening + 2, min(opening + _MAX_TITLE_TOKENS, len(tokens))):
         if tokens[at].word == "》":
-            yield Span(opening + 1, at, "ORG" if tokens[at - 1].word.endswith(_PERIODICALS) else "PRODUCT")
+            if not (last := tokens[at - 1].word).endswith(_DOCUMENTS):
+                yield Span(opening + 1, at, "ORG" if last.endswith(_PERIODICALS) else "PRODUCT")
             return
+
+
+def _dotted_name(tokens: list[Token], dot: int) -> Iterator[Span]:
+    """查理·卓别林."""
+    first, end = dot - 1, dot
+    while end + 1 < min(len(tokens), dot + _MAX_NAME_TOKENS) and tokens[end].word in "·•":
+        if tokens[end + 1].tag in (MARK, NUMBER):
+            break
+        end += 2
+    if end > dot and all(could_be_person(token.word) or len(token.word) == 1 for token in tokens[first:end]):
+        yield Span(first, end, "PER")
+
+
+def _ends_organisation(token: Token) -> bool:
+    word = token.word
+    if word[-2:] in _ROLES:
+        return False
+    if word in _ORGANISATION_ENDINGS or word.endswith(_LONG_ENDINGS):
+        return True
+    return word[-1] in _ORGANISATION_ENDINGS and token.tag in _NOUNS and not word[:-1].endswith(_COMPASS)
 
 
 def _organisation(tokens: list[Token], last: int) -> Iterator[Span]:
@@ -62,43 +88,34 @@ def _organisation(tokens: list[Token], last: int) -> Iterator[Span]:
     first = None
     for at in range(last - 1, max(last - _MAX_NAME_TOKENS, -1), -1):
         token = tokens[at]
-        if token.word in _ROLES or not (token.tag in _NOUNS or token.tag in _UNKNOWN or token.word in _PLACE_ENDINGS):
+        if token.word in _ROLES or token.word == "vs":
             break
-        if token.type in ("LOC", "ORG") or _is_place(token) or token.tag == "nt":
+        if not (token.tag in _NOUNS or token.tag in _UNKNOWN or token.word in _PLACE_ENDINGS):
+            break
+        if (token.type or word_type(token.word, token.tag)) in ("LOC", "ORG"):
             first = at
         elif first is not None:
             if token.word not in _PLACE_ENDINGS:
                 break
-        elif token.tag in _UNKNOWN and len(tokens[last].word) > 1 and at >= last - 3:
+        elif token.tag in _UNKNOWN and at >= last - (3 if len(tokens[last].word) > 1 else 1):
             yield Span(at, last + 1, "ORG")
     if first is not None:
         yield Span(first, last + 1, "ORG")
 
 
-def _can_name_a_place(token: Token) -> bool:
+def _can_name_a_place(token: Token, ending: Token) -> bool:
+    if token.type == "LOC":
+        return len(ending.word) > 1 or ending.word in "省市县州岛湾"
     return len(token.word) > 1 and token.tag != LATIN and (token.tag in _UNKNOWN or token.tag == "ns")
 
 
-def _is_place(token: Token) -> bool:
-    return token.tag == "ns" and len(token.word) > 1
+def _is_destination(tokens: list[Token], at: int) -> bool:
+    return (
+        at > 0 and tokens[at - 1].word in _BEFORE_PLACES and tokens[at].tag != "nr" and not _is_introduced(tokens, at)
+    )
 
 
-def _is_person(tokens: list[Token], at: int) -> bool:
-    word, tag = tokens[at].word, tokens[at].tag
-    if tag in (chinese.PERSON, chinese.FOREIGN):
-        return True
-    if tag not in ("nr", "nrt", "nrfg", chinese.GUESS):
-        return False
+def _is_introduced(tokens: list[Token], at: int) -> bool:
     before = tokens[at - 1].word if at else ""
     after = tokens[at + 1].word if at + 1 < len(tokens) else ""
-    introduced = before in _ROLES or after in _ROLES or after in _SPEECH or after == "·"
-    if _FOREIGN.issuperset(word):
-        return introduced or len(word) > 2
-    return word[0] in _SURNAMES and len(word) < 4 and (introduced or (len(word) == 3 and tag != chinese.GUESS))
-
-
-def _end_of_dotted_name(tokens: list[Token], at: int) -> int:
-    end = at + 1
-    while end + 1 < len(tokens) and tokens[end].word in "·•" and tokens[end + 1].tag not in (MARK, NUMBER):
-        end += 2
-    return end
+    return before in _ROLES or after in _ROLES or after in _SPEECH

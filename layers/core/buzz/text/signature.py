@@ -21,6 +21,7 @@ class Signature(Struct, array_like=True, omit_defaults=True, gc=False):
     words: bytes = b""  # 16 bits for each of the title's words
     minhash: bytes = b""  # 8 bits of each of the body's MinHash values
     clauses: bytes = b""  # 16 bits for each of the body's clauses
+    lengths: bytes = b""  # of each clause
 
 
 _decode = msgspec.msgpack.Decoder(Signature).decode
@@ -73,5 +74,6 @@ def _same_body(one: Signature, other: Signature, least: float) -> bool:
 def _is_excerpt(one: Signature, other: Signature, least: float) -> bool:
     if not one.clauses or not other.clauses:
         return False
-    ours, theirs = set(array("H", one.clauses)), set(array("H", other.clauses))
-    return len(ours & theirs) >= max(MIN_SHARED_CLAUSES, least * min(len(ours), len(theirs)))
+    ours, theirs = (dict(zip(array("H", side.clauses), side.lengths, strict=True)) for side in (one, other))
+    shared = [min(ours[clause], theirs[clause]) for clause in ours.keys() & theirs.keys()]
+    return len(shared) >= MIN_SHARED_CLAUSES and sum(shared) >= least * min(sum(one.lengths), sum(other.lengths))

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from buzz.text import bundled
 from buzz.text.entities import find_entities
-from buzz.text.normalise import HAN, LETTER
+from buzz.text.normalise import HAN, LETTER, fold
 from buzz.text.numerals import in_digits
 from buzz.text.signature import CAPITALISED, MIN_SHARED_CLAUSES, Signature, pack_signature
 from buzz.text.tokens import LATIN, MARK, Text, Tokenizer
@@ -16,6 +16,7 @@ from buzz.text.urls import url_key
 
 MIN_BODY_WORDS = 40  # a shorter body is often a feed's standing blurb
 MAX_TITLE_WORDS = 60
+MAX_SIGNED_LENGTH = 10_000
 
 _PERMUTATIONS = 64
 _BANDS, _BAND_ROWS = 10, 3
@@ -23,7 +24,8 @@ _MIN_CLAUSE_BYTES = 18  # six Chinese characters, or about four English words
 _MAX_CLAUSES = 300
 _LABEL = "|".join(sorted(bundled.words("clues", "title labels"), key=lambda label: (-len(label), label)))
 _LABELS = re.compile(
-    rf"[\[【(「] ?(?:(?:{_LABEL})[ ·/]?){{1,3}}[\]】)」]|^\W*(?:(?:{_LABEL}) ?){{1,3}}(?:[:|丨!,·]| -|(?<![a-z] ) (?<![a-z] ))|^原创首发",
+    rf"[\[【(「] ?(?:(?:{_LABEL})[ ·/]?){{1,3}}[\]】)」]"
+    rf"|^\W*(?:(?:{_LABEL}) ?){{1,3}}(?:[:|丨!,·-]|(?<=[{HAN}] ))|^原创(?:首发)?",
     re.IGNORECASE,
 )
 _DIGITS = re.compile(r"[0-9]+(?:[.:][0-9]+)*")
@@ -37,13 +39,14 @@ class Signer:
         self._tokenizer = tokenizer
         self._blank_minhash = None
 
-    def sign(self, url: str | None, title: Text, body: Text) -> bytes:
+    def sign(self, url: str | None, title: Text, body: Text, whole_body: str) -> bytes:
+        """An excerpt may come from anywhere in `whole_body`, of which `body` is the analysed opening."""
         signature = Signature()
         body_words = [token.word for token in body.tokens if token.tag != MARK]
         heading = body if not title.tokens and len(body_words) <= MAX_TITLE_WORDS else title
         keys = self._sign_url(signature, url) + self._sign_title(signature, heading)
         if len(body_words) >= MIN_BODY_WORDS:
-            keys += self._sign_body(signature, body_words) + self._sign_clauses(signature, body.folded)
+            keys += self._sign_body(signature, body_words) + self._sign_clauses(signature, fold(whole_body))
         return pack_signature(signature, sorted(set(keys))[:255]) if keys else b""
 
     def _sign_url(self, signature: Signature, url: str | None) -> list[int]:
@@ -85,8 +88,9 @@ class Signer:
     def _sign_clauses(self, signature: Signature, folded: str) -> list[int]:
         """An excerpt is too small a part of its whole for MinHash to notice."""
         clauses = (clause.encode() for clause in _CLAUSE.findall(_NOT_IN_CLAUSES.sub("", folded)))
-        hashes = list(dict.fromkeys(crc32(clause) for clause in clauses if len(clause) >= _MIN_CLAUSE_BYTES))
-        del hashes[_MAX_CLAUSES:]
+        lengths = {crc32(clause): len(clause) for clause in clauses if len(clause) >= _MIN_CLAUSE_BYTES}
+        hashes = list(lengths)[:_MAX_CLAUSES]
+        signature.lengths = bytes(min(lengths[clause], 255) for clause in hashes)
         signature.clauses = array("H", [clause & 0xFFFF for clause in hashes]).tobytes()
         # Winnowing: texts that share a stretch of clauses share its lowest hash.
         return [min(hashes[at : at + MIN_SHARED_CLAUSES]) for at in range(len(hashes) - MIN_SHARED_CLAUSES + 1)]

@@ -29,8 +29,10 @@ _SCANNER = re.compile(
 )
 _CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$")
 _AMOUNT = re.compile(
-    "[第数几上近这那每]?[零〇一二两三四五六七八九十百千万亿几半多]+"
-    "[个名位人次场家条件款台辆架艘部只元块岁年月日号天周点分秒米斤吨倍度级届期季大种项批份张句步轮些片起座所类成]?"
+    "(?![一二三四五六七八九]{2,3}$)"  # such as 五一 and 九一八, which name days
+    "[第数几上近这那每]?[零〇一二两三四五六七八九十百千万亿几半多余]+"
+    "(?:[个名位人次场家条件款台辆架艘部只元块岁年月日号天周点分秒米斤吨倍度级届期季大种项批份张句步轮些片起座所类成]"
+    "|[声层套双根封把杯群页顿颗遍道段口夜亩]|分钟|小时|个月|周年|公里|公斤|美元|月份|季度|平方米)?"
 )
 
 
@@ -54,7 +56,9 @@ class Tokenizer:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         names = vocabulary.names
-        self.cutter = chinese.Cutter(key for key in names if is_han(key))
+        self.cutter = chinese.Cutter(
+            listed=(key for key in names if is_han(key)), places=(key for key in names if names[key].type == "LOC")
+        )
         # jieba splits a word that holds a space or a symbol, so those are matched before it sees them.
         spelled = [(fold(name.spelling), name) for key, name in names.items() if not is_han(key)]
         self._phrases = Phrases([*spelled, *_dotted(spelled)])
@@ -66,6 +70,7 @@ class Tokenizer:
         done = 0
         for start, end, name in self._phrases.find(folded):
             if _is_whole(folded, start, end, name) and _has_case(written[start:end], name):
+                end += name.cased and folded[end - 2 : end + 1 : 2] == ".."  # U.S.
                 self._scan(folded, done, start, tokens)
                 tokens.append(Token(start, end, folded[start:end], LISTED, name.term, name.shown, name.type))
                 done = end
