@@ -179,6 +179,7 @@ Resources:
         Tick:
           Type: ScheduleV2
           Properties:
+            Name: !Sub ${AWS::StackName}-dispatch
             ScheduleExpression: "cron(* * * * ? *)"
 
   DispatchRole:
@@ -313,6 +314,7 @@ Resources:
         Tick:
           Type: ScheduleV2
           Properties:
+            Name: !Sub ${AWS::StackName}-detect
             ScheduleExpression: "cron(0/5 * * * ? *)"
 
   DetectRole:
@@ -375,6 +377,7 @@ Resources:
         Tick:
           Type: ScheduleV2
           Properties:
+            Name: !Sub ${AWS::StackName}-report
             ScheduleExpression: "cron(0/5 * * * ? *)"
 
   ReportRole:
@@ -441,6 +444,7 @@ Resources:
         Tick:
           Type: ScheduleV2
           Properties:
+            Name: !Sub ${AWS::StackName}-notify
             ScheduleExpression: "cron(0/5 * * * ? *)"
 
   NotifyRole:
@@ -489,12 +493,13 @@ Resources:
       CodeUri: functions/radar
       MemorySize: 1024
       Timeout: 300
-      Layers: [!Ref CoreLayer, !Ref EventsLayer]
+      Layers: [!Ref CoreLayer, !Ref SourcesLayer]
       Role: !GetAtt RadarRole.Arn
       Events:
         Tick:
           Type: ScheduleV2
           Properties:
+            Name: !Sub ${AWS::StackName}-radar
             ScheduleExpression: "cron(0 * * * ? *)"
 
   RadarRole:
@@ -584,9 +589,10 @@ Resources:
 
   CoreLayer:
     Type: AWS::Serverless::LayerVersion
-    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
+    Metadata: {BuildMethod: makefile, ContextPath: layers, BuildArchitecture: arm64}
     Properties:
       Description: buzz itself, its default configuration and the libraries that every function uses.
+      LayerName: !Sub ${AWS::StackName}-core
       ContentUri: layers/core
       CompatibleRuntimes: [python3.13]
       CompatibleArchitectures: [arm64]
@@ -594,9 +600,10 @@ Resources:
 
   SourcesLayer:
     Type: AWS::Serverless::LayerVersion
-    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
+    Metadata: {BuildMethod: makefile, ContextPath: layers, BuildArchitecture: arm64}
     Properties:
       Description: Parsers of feeds, pages and calendars.
+      LayerName: !Sub ${AWS::StackName}-sources
       ContentUri: layers/sources
       CompatibleRuntimes: [python3.13]
       CompatibleArchitectures: [arm64]
@@ -604,9 +611,10 @@ Resources:
 
   NumpyLayer:
     Type: AWS::Serverless::LayerVersion
-    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
+    Metadata: {BuildMethod: makefile, ContextPath: layers, BuildArchitecture: arm64}
     Properties:
       Description: numpy.
+      LayerName: !Sub ${AWS::StackName}-numpy
       ContentUri: layers/numpy
       CompatibleRuntimes: [python3.13]
       CompatibleArchitectures: [arm64]
@@ -614,9 +622,10 @@ Resources:
 
   WordsLayer:
     Type: AWS::Serverless::LayerVersion
-    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
+    Metadata: {BuildMethod: makefile, ContextPath: layers, BuildArchitecture: arm64}
     Properties:
       Description: jieba and datasketch.
+      LayerName: !Sub ${AWS::StackName}-words
       ContentUri: layers/words
       CompatibleRuntimes: [python3.13]
       CompatibleArchitectures: [arm64]
@@ -624,20 +633,11 @@ Resources:
 
   PagesLayer:
     Type: AWS::Serverless::LayerVersion
-    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
+    Metadata: {BuildMethod: makefile, ContextPath: layers, BuildArchitecture: arm64}
     Properties:
       Description: The dashboard's templating and charts.
+      LayerName: !Sub ${AWS::StackName}-pages
       ContentUri: layers/pages
-      CompatibleRuntimes: [python3.13]
-      CompatibleArchitectures: [arm64]
-      RetentionPolicy: Delete
-
-  EventsLayer:
-    Type: AWS::Serverless::LayerVersion
-    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64}
-    Properties:
-      Description: Holidays and airports.
-      ContentUri: layers/events
       CompatibleRuntimes: [python3.13]
       CompatibleArchitectures: [arm64]
       RetentionPolicy: Delete

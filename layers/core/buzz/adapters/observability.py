@@ -34,7 +34,7 @@ class _StandardOutput(logging.Handler):
 
 def observed(function: str, services: Services, *, log_reply: bool = True) -> Callable[[Handler], Handler]:
     """Log what stages say, and the reply or the failure, as JSON; publish the reply's counters as metrics."""
-    logger = Logger(service=function, logger_handler=_StandardOutput(), utc=True, use_rfc3339=True)
+    logger = _logger(function)
 
     def decorate(handler: Handler) -> Handler:
         @functools.wraps(handler)
@@ -61,6 +61,12 @@ def observed(function: str, services: Services, *, log_reply: bool = True) -> Ca
 def log_failure(error: Exception) -> None:
     """The errors alarm counts records that are marked `failed`."""
     _log.error("%s: %s", type(error).__name__, error, exc_info=error, extra={"failed": True})
+
+
+@functools.cache
+def _logger(function: str) -> Logger:
+    """Powertools sets a name up only once in a process, and a local cold start asks again."""
+    return Logger(service=function, logger_handler=_StandardOutput(), utc=True, use_rfc3339=True)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import boto3
 import botocore.session
@@ -12,8 +12,15 @@ from botocore.configprovider import BOTOCORE_DEFAUT_SESSION_VARIABLES
 from botocore.loaders import Loader
 from moto.backends import get_backend
 from moto.core.base_backend import BackendDict
-from moto.core.botocore_stubber import BotocoreStubber, MockRawResponse
+from moto.core.botocore_stubber import MockRawResponse
+from moto.core.exceptions import HTTPException
 from moto.core.model_instances import reset_model_data
+from moto.core.request import normalize_request
+from moto.dynamodb.responses import DynamoHandler
+from moto.s3.responses import S3Response
+from moto.sns.responses import SNSResponse
+from moto.sqs.responses import SQSResponse
+from moto.ssm.responses import SimpleSystemManagerResponse
 
 from buzz.local.calls import Call
 from buzz.local.template import ACCOUNT, REGION, Template, physical_name
@@ -22,6 +29,13 @@ from buzz.models.errors import BuzzError
 Answer = tuple[int, Any, Any]  # status, headers, body
 
 _CALL = "buzz_call"
+_SERVICES = {
+    "dynamodb": DynamoHandler.dispatch,
+    "s3": S3Response.bucket_dispatch,
+    "sns": SNSResponse.dispatch,
+    "sqs": SQSResponse.dispatch,
+    "ssm": SimpleSystemManagerResponse.dispatch,
+}
 
 
 def local_session(answer: Callable[[Call, Any], Answer]) -> boto3.Session:
@@ -43,15 +57,26 @@ def local_session(answer: Callable[[Call, Any], Answer]) -> boto3.Session:
 
     events = core.get_component("event_emitter")
     events.register_first("before-parameter-build.*.*", remember)
+    events.register_first("choose-signer.*.*", lambda **_: botocore.UNSIGNED)  # a tenth of a call's time
     events.register_last("before-send", send)
     return boto3.Session(botocore_session=core)
 
 
 def ask_moto(call: Call, request: Any) -> Answer:
-    answer = BotocoreStubber().process_request(request)
-    if answer is None:
+    """Straight to the service: moto's own routing tries the address against hundreds of patterns."""
+    if call.service not in _SERVICES:
         raise BuzzError(f"the local stack has no {call.service}")
-    return answer
+    request.headers["Authorization"] = (
+        f"AWS4-HMAC-SHA256 Credential=local/20000101/{REGION}/{call.service}/aws4_request"
+    )
+    sent = normalize_request(request)
+    dispatch: Any = (
+        S3Response.key_dispatch if "Key" in call.params and call.service == "s3" else _SERVICES[call.service]
+    )
+    try:
+        return cast(Answer, dispatch(sent, sent.raw_url, sent.headers))
+    except HTTPException as error:
+        return error.code or 500, error.get_headers(), error.get_body()
 
 
 def backend(service: str) -> Any:

@@ -5,15 +5,22 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec import structs
+
+from buzz.adapters.history import FOLD_KEY, FoldRow
+from buzz.local.catch_up import Progress, catch_up
 from buzz.local.folder import stopped_clock
 from buzz.local.stack import LocalStack
 
+_LAST_RUN = "last_run"
+
 
 @contextmanager
-def open_folder(data: Path, files: Mapping[str, str] | None, **environment: str) -> Iterator[LocalStack]:
+def open_folder(data: Path, files: Mapping[str, str] | None) -> Iterator[LocalStack]:
     """On the real clock, with the user's secrets and real chat channels."""
     secrets = {name: value for name, value in os.environ.items() if name.startswith("BUZZ_SECRET_")}
-    with LocalStack(files, data=data, environment={**secrets, "BUZZ_DELIVERY": "local", **environment}) as stack:
+    with LocalStack(files, data=data, environment={**secrets, "BUZZ_DELIVERY": "local"}) as stack:
+        _end_dead_lease(stack)
         yield stack
 
 
@@ -24,10 +31,33 @@ def open_to_read(data: Path) -> Iterator[LocalStack]:
         yield stack
 
 
+def run_round(stack: LocalStack, progress: Progress, *, once: bool) -> None:
+    """Poll what is due, catch up, and report. `once` says that no further round is coming soon."""
+    assert stack.folder
+    started, last_run = stack.now, stack.folder.note(_LAST_RUN) or 0
+    if once:
+        stack.environment["BUZZ_LAST_RUN"] = str(last_run)
+    stack.attempt("dispatch")
+    polls = stack.take_invocations()
+    for number in progress(range(len(polls)), "Polling"):
+        stack.attempt(*polls[number])
+    if last_run:
+        catch_up(stack, last_run, progress)
+    settle(stack)
+    stack.folder.set_note(_LAST_RUN, started)
+
+
 def settle(stack: LocalStack) -> None:
-    """Take what is queued through to the reports."""
+    """Take what is queued through to the reports and the subscribers."""
     stack.drain()
     stack.run("detect")
     stack.run("radar")
     stack.run("report", {"force": True})
     stack.run("notify")
+
+
+def _end_dead_lease(stack: LocalStack) -> None:
+    """The folder is open in this process alone, so a lease belongs to one that was killed. It stays marked as taken."""
+    row = stack.services.state.get(FOLD_KEY, FoldRow)
+    if row and row.value.lease_until:
+        stack.services.state.replace(FOLD_KEY, structs.replace(row.value, lease_until=1), row)

@@ -38,7 +38,7 @@ Observer = Callable[[Invocation], AbstractContextManager[Any]]
 class Runtime:
     def __init__(self, session: boto3.Session, environment: Mapping[str, str]) -> None:
         self._session = session
-        self._environment = dict(environment)
+        self._environment = environment
         self._idle: defaultdict[str, list[Callable[[Any, Any], Any]]] = defaultdict(list)
         self.current: Function | None = None
         self.observers: list[Observer] = []

@@ -43,11 +43,11 @@ class LocalStack:
         environment: Mapping[str, str] = MappingProxyType({}),
     ) -> None:
         self._files, self._start, self._data = files, start, data
-        self._environment = {"BUZZ_DELIVERY": "rehearsal", "BUZZ_WEB_URL": "", **environment}
+        self.environment = {"BUZZ_DELIVERY": "rehearsal", "BUZZ_WEB_URL": "", **environment}
         self.template = Template(_PARAMETERS)
         self._running = [f for f in self.template.functions.values() if functions is None or f.name in functions]
         self._cloud = Cloud(lambda: self._runtime.current, self._written)
-        self._runtime: Runtime = Runtime(self._cloud.session, self._environment)
+        self._runtime: Runtime = Runtime(self._cloud.session, self.environment)
         self._idle_until: dict[str, int] = {}
         self._open = ExitStack()
         self.session = self._cloud.session
@@ -120,13 +120,23 @@ class LocalStack:
             self._idle_until.clear()
         return reply
 
+    def attempt(self, function: str, event: Any = None) -> Any:
+        """Invoke as AWS does, with no one waiting for the reply. It is None after a failure under `keep_going`."""
+        try:
+            return self.invoke(function, event)
+        except Exception as error:
+            if not self.keep_going:
+                raise
+            self.failures.append((function, error))
+            return None
+
     def drain(self) -> None:
         """Run asynchronous invocations and deliver queued messages, until none is ready."""
         busy = True
         while busy:
             busy = False
             for function, event in self.take_invocations():
-                self._attempt(function, event)
+                self.attempt(function, event)
                 busy = True
             for function in (function.name for function in self._running if function.mapped):
                 while records := self.receive(function):
@@ -146,7 +156,7 @@ class LocalStack:
 
     def deliver(self, function: str, records: list[Record]) -> None:
         """Invoke the function with the records, and delete those that it handled."""
-        if (reply := self._attempt(function, {"Records": records})) is not None:
+        if (reply := self.attempt(function, {"Records": records})) is not None:
             failures = reply.get("batchItemFailures", ()) if self._mapped(function).partial_failures else ()
             failed = {failure["itemIdentifier"] for failure in failures}
             self.delete(function, [record for record in records if record["messageId"] not in failed])
@@ -162,12 +172,17 @@ class LocalStack:
         self._clock.move_to(to)
         self._ticked = max(self._ticked, to - 1)
 
-    def advance(self, to: int) -> None:
-        """Move the clock, running each schedule that falls due up to and including `to`, in the template's order."""
+    def advance(self, to: int, only: Collection[str] | None = None) -> None:
+        """Move the clock, running each schedule that falls due up to and including `to`, in the template's order.
+
+        With `only`, the schedules of other functions are skipped.
+        """
+        scheduled = [function for function in self._running if only is None or function.name in only]
         self.drain()
-        while (tick := self._next_tick()) <= to:
+        while (tick := self._next_tick(scheduled)) <= to:
             self.move_clock(tick)
-            for function in self._running:
+            self.drain()
+            for function in scheduled:
                 if self._next_run(function, tick - 1) == tick:
                     self.run(function.name)
             self._ticked = tick
@@ -177,31 +192,22 @@ class LocalStack:
         self.drain()
 
     def run(self, function: str, event: Any = None) -> Any:
-        """Invoke a function as its schedule would, then drain. The reply is None if it failed under `keep_going`."""
-        reply = self._attempt(function, event)
+        """Invoke a function as its schedule would, then drain."""
+        reply = self.attempt(function, event)
         self.drain()
         return reply
 
-    def _next_tick(self) -> int:
+    def _next_tick(self, scheduled: list[Function]) -> int:
         waiting = any(queues.holds_messages(function.mapped) for function in self._running if function.mapped)
         if waiting:  # a retry can come at any time, and wake the others
             self._idle_until.clear()
-        return min((self._next_run(function, self._ticked) for function in self._running), default=_NEVER)
+        return min((self._next_run(function, self._ticked) for function in scheduled), default=_NEVER)
 
     def _next_run(self, function: Function, after: int) -> int:
         if not function.period:
             return _NEVER
         earliest = max(after + 1, int(self._idle_until.get(function.name, 0)))
         return earliest + -earliest % function.period
-
-    def _attempt(self, function: str, event: Any) -> Any:
-        try:
-            return self.invoke(function, event)
-        except Exception as error:
-            if not self.keep_going:
-                raise
-            self.failures.append((function, error))
-            return None
 
     def _mapped(self, function: str) -> Mapped:
         mapped = self.template.functions[function].mapped
@@ -210,19 +216,25 @@ class LocalStack:
         return mapped
 
     def _new_services(self) -> Services:
-        return Services(environment_of(self.template.outputs) | self._environment, self.session)
+        return Services(environment_of(self.template.outputs) | self.environment, self.session)
 
     def _resume(self, data: Path, opening: ExitStack) -> None:
         folder = self._cloud.folder = DataFolder(data, self.template.outputs["Bucket"])
         opening.callback(folder.close)
         folder.resume(self.now)
         opening.callback(folder.save)
-        opening.callback(lambda: self.writes and folder.set_note(CLOCK, self.now if self._clock else None))
+        opening.callback(self._note_clock, folder)
         days = self.template.source["Parameters"]["LogDays"]["Default"]
         self.observers.append(LogFiles(data, keep_from=self.now - days * DAY).record)
 
+    def _note_clock(self, folder: DataFolder) -> None:
+        if self.writes:
+            folder.set_note(CLOCK, self.now if self._clock else None)
+
     def _written(self) -> None:
         self.writes += 1
+        if self.writes == 1 and self.folder:  # at once, in case the process is killed
+            self._note_clock(self.folder)
         if not self._runtime.current:
             self._idle_until.clear()
         self._save()

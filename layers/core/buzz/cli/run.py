@@ -1,0 +1,53 @@
+"""`buzz run`."""
+
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from buzz.cli.common import FOLDER, config_option, load_config, say, with_progress
+from buzz.cli.report import print_latest
+from buzz.cli.target import DEFAULT_DATA, Target
+from buzz.local.layout import OUTBOX
+from buzz.local.replay import count_replies
+from buzz.local.rounds import open_folder, run_round
+from buzz.models.errors import BuzzError
+from buzz.models.times import MINUTE
+
+
+@click.command()
+@click.option("--data", type=FOLDER, default=DEFAULT_DATA, show_default=True, help="Where state is kept between runs.")
+@click.option("--every", type=click.IntRange(1, 1440), metavar="MINUTES", help="Run again and again, until Ctrl-C.")
+@config_option
+def command(data: Path, every: int | None, config_folder: Path | None) -> None:
+    """Poll your sources through the local stack and print the report.
+
+    It needs no AWS account. Ticks missed since the last run are caught up, so once each morning is enough. Without
+    --config, the configuration of the last run is used again.
+
+    Example: buzz run --config my-config --every 15
+    """
+    while True:
+        started = time.time()
+        files = load_config(config_folder).files if config_folder else None
+        failed = _round(data, files, once=not every)
+        if not every:
+            if failed:
+                raise BuzzError(f"{failed[0]} failed, and the next run retries it; see `buzz logs {failed[0]}`")
+            return
+        time.sleep(max(started + every * MINUTE - time.time(), 0))
+
+
+def _round(data: Path, files: Mapping[str, str] | None, *, once: bool) -> list[str]:
+    """The functions that failed. The folder is closed between rounds, so that other commands can use it."""
+    with open_folder(data, files) as stack:
+        stack.keep_going = True
+        totals = count_replies(stack)
+        run_round(stack, with_progress, once=once)
+    for message in dict.fromkeys(f"{function} failed: {error}" for function, error in stack.failures):
+        say(message)
+    print_latest(Target(data, None, None))
+    emails = f"; {len(stack.emails)} emails written to {data / OUTBOX}" if stack.emails else ""
+    say(f"{totals['new']:,} new items, {totals['rejected']:,} set aside, {totals['alerts']} alerts{emails}.")
+    return [function for function, _ in stack.failures]

@@ -1,0 +1,154 @@
+"""A rehearsal of the README's deploy steps: the real SAM CLI against ministack, each function under its own role."""
+
+import json
+import os
+import shutil
+import time
+from datetime import datetime
+from http import HTTPStatus
+from zoneinfo import ZoneInfo
+
+import boto3
+import pytest
+from botocore.exceptions import ClientError
+
+from buzz.adapters.stack_outputs import read_outputs
+from buzz.local.demo_news import Outlet, Post
+from buzz.local.demo_site import feed, serving
+from tests.support.cli import ROOT, run_buzz, write_config
+from tests.support.deployment import SAM, ministack, run, wait_for
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("sam")]
+
+STACK = "buzz"
+ZONE = "Asia/Shanghai"
+HEADLINES = [
+    "星澜手机正式发布，主打两天续航",
+    "星澜手机售价公布，比上一代贵五百",
+    "实测星澜手机续航：连续亮屏十四小时",
+    "Nimbora cloud outage knocks banks offline",
+]
+
+
+@pytest.fixture
+def aws(tmp_path, monkeypatch):
+    with ministack(tmp_path) as variables:
+        for name in [name for name in os.environ if name.startswith("AWS_")]:
+            monkeypatch.delenv(name)
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        yield boto3.Session()
+
+
+@pytest.fixture
+def site():
+    outlets = [Outlet(f"outlet-{number}", "zh", "media") for number in range(3)]
+    posts = [Post(outlets[n % 3], int(time.time()) - 600 - n, title) for n, title in enumerate(HEADLINES)]
+    pages = {f"/{outlet.name}": feed(outlet, posts) for outlet in outlets}
+    with serving(lambda path: pages.get(path, HTTPStatus.NOT_FOUND)) as address:
+        yield "".join(f"- {{name: {path[1:]}, url: '{address}{path}'}}\n" for path in pages)
+
+
+@pytest.fixture
+def build(runnable_build, tmp_path):
+    """Without the default sources, which the stack would start to poll at once."""
+    copy = shutil.copytree(runnable_build, runnable_build.with_name(tmp_path.name + "-build"))
+    (copy / "CoreLayer/python/buzz/_bundled/infra/config/sources.yaml").write_text("")
+    return copy
+
+
+def test_a_feed_ends_as_a_report_and_a_digest_and_the_archive_outlives_the_stack(build, aws, site, tmp_path):
+    deployer, operator = users_with_the_shipped_policies(aws)
+    settings = ("--config-file", ROOT / "samconfig.toml", "--template-file", build / "template.yaml")
+    answers = ("Email=owner@example.com", f"TimeZone={ZONE}", "Web=true")
+    run(SAM / "sam", "deploy", *settings, "--parameter-overrides", *answers, env=os.environ | deployer)
+    outputs = read_outputs(aws, STACK)
+    s3, mailbox = aws.client("s3"), subscribe_mailbox(aws, outputs["Topic"])
+
+    def keys(prefix):
+        return [
+            found["Key"] for found in s3.list_objects_v2(Bucket=outputs["Bucket"], Prefix=prefix).get("Contents", ())
+        ]
+
+    def buzz(*args, **more):
+        with pytest.MonkeyPatch.context() as patch:
+            for name, value in operator.items():
+                patch.setenv(name, value)
+            return run_buzz(*args, "--stack", STACK, **more).stdout
+
+    folder = write_config(tmp_path / "config", sources_yaml=site, subscribers_yaml="- {name: owner, digest_times: []}")
+    buzz("config", "push", folder)
+
+    # dispatch, fetch and process run by their own schedule and queue. The slower schedules are not waited for.
+    def folded():
+        invoke(aws, "detect")
+        return keys("archive/") and not keys("inbox/")
+
+    wait_for("the polled items", lambda: keys("inbox/") or keys("archive/"), 300)
+    wait_for("the fold", folded, 120)
+    invoke(aws, "radar")
+    invoke(aws, "report", {"force": True})
+    report = json.load(s3.get_object(Bucket=outputs["Bucket"], Key="reports/latest.json")["Body"])
+    assert "续航" in [keyword["word"] for keyword in report["keywords"]]
+    assert "续航" in buzz("report")
+
+    due = datetime.now(ZoneInfo(ZONE)).strftime("%H:%M")
+    buzz("config", "push", write_config(folder, subscribers_yaml=f"- {{name: owner, digest_times: ['{due}']}}"))
+
+    def digest():
+        invoke(aws, "report")
+        return mailbox()
+
+    assert "星澜" in wait_for("the digest", digest, 180)[0]["Message"]
+
+    request = {"rawPath": "/", "requestContext": {"http": {"method": "GET"}}, "headers": {}}
+    assert invoke(aws, "web", request)["statusCode"] in (401, 403)
+    buzz("status")
+    buzz("logs", "detect")
+
+    run(SAM / "sam", "delete", "--no-prompts", "--region", aws.region_name, env=os.environ | deployer)
+    with pytest.raises(ClientError, match="ResourceNotFound"):
+        aws.client("dynamodb").describe_table(TableName=outputs["StateTable"])
+    assert keys("archive/")
+
+
+def users_with_the_shipped_policies(aws):
+    """The access keys of one user with the deploy policy, and of one with the operate policy."""
+    stacks, iam = aws.client("cloudformation"), aws.client("iam")
+    body = (ROOT / "infra" / "policies.yaml").read_text()
+    stacks.create_stack(StackName="policies", TemplateBody=body, Capabilities=["CAPABILITY_IAM"])
+    outputs = wait_for(
+        "the policies", lambda: stacks.describe_stacks(StackName="policies")["Stacks"][0].get("Outputs"), 60
+    )
+    for output in sorted(outputs, key=lambda output: output["OutputKey"]):
+        user = {"UserName": iam.create_user(UserName=output["OutputKey"])["User"]["UserName"]}
+        iam.attach_user_policy(**user, PolicyArn=output["OutputValue"])
+        key = iam.create_access_key(**user)["AccessKey"]
+        yield {"AWS_ACCESS_KEY_ID": key["AccessKeyId"], "AWS_SECRET_ACCESS_KEY": key["SecretAccessKey"]}
+
+
+def subscribe_mailbox(aws, topic):
+    """A queue in place of the owner's email address. Gives a function that reads it."""
+    sqs = aws.client("sqs")
+    url = sqs.create_queue(QueueName="mailbox")["QueueUrl"]
+    arn = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
+    allow = {
+        "Effect": "Allow",
+        "Principal": {"Service": "sns.amazonaws.com"},
+        "Action": "sqs:SendMessage",
+        "Resource": arn,
+    }
+    sqs.set_queue_attributes(QueueUrl=url, Attributes={"Policy": json.dumps({"Statement": [allow]})})
+    only_owner = {"FilterPolicy": json.dumps({"subscriber": ["owner"]})}
+    aws.client("sns").subscribe(TopicArn=topic, Protocol="sqs", Endpoint=arn, Attributes=only_owner)
+    return lambda: [json.loads(message["Body"]) for message in sqs.receive_message(QueueUrl=url).get("Messages", ())]
+
+
+def invoke(aws, function, event=None):
+    logical = f"{function.capitalize()}Function"
+    found = aws.client("cloudformation").describe_stack_resource(StackName=STACK, LogicalResourceId=logical)
+    name = found["StackResourceDetail"]["PhysicalResourceId"]
+    reply = aws.client("lambda").invoke(FunctionName=name, Payload=json.dumps(event or {}))
+    payload = json.load(reply["Payload"])
+    assert "FunctionError" not in reply, payload
+    return payload

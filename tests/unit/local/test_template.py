@@ -1,0 +1,70 @@
+"""Promises that template.yaml keeps."""
+
+import json
+import re
+
+import pytest
+
+from buzz.adapters.observability import METRICS
+from buzz.cli.main import COMMANDS
+from buzz.local.template import Template
+from tests.support.cli import ROOT
+
+TEMPLATE = Template({"Email": "owner@example.com", "Web": "true"})
+ALARMS = dict(TEMPLATE.resources("AWS::CloudWatch::Alarm"))
+
+
+def test_the_function_url_is_off_by_default():
+    default = Template({"Email": "owner@example.com"})
+    assert set(TEMPLATE.functions) - set(default.functions) == {"web"}
+    assert "WebUrl" not in default.outputs
+    assert set(TEMPLATE.functions) == {path.parent.name for path in ROOT.glob("functions/*/app.py")}
+
+
+def test_monitoring_stays_within_the_free_ten_and_ten():
+    published = {name for names in METRICS.values() for name in names.values()} | {"Errors"}
+    assert len(published) <= 10
+    assert len(ALARMS) <= 10
+    for alarm in ALARMS.values():
+        assert alarm["Namespace"].startswith("AWS/") or alarm["MetricName"] in published
+
+
+@pytest.mark.parametrize("name", ALARMS)
+def test_an_alarm_names_a_real_command_to_run_next(name):
+    text = ALARMS[name]["AlarmDescription"]
+    named = set(re.findall(r"`buzz (\w+)", text.partition("Next:")[2]))
+    assert named
+    assert named <= {command for group in COMMANDS.values() for command in group}
+
+
+@pytest.mark.parametrize("name", TEMPLATE.functions)
+def test_a_role_names_its_resources_and_cannot_delete_the_archive(name):
+    for statement in TEMPLATE.functions[name].statements:
+        resources = statement["Resource"] if isinstance(statement["Resource"], list) else [statement["Resource"]]
+        assert all("local" in resource for resource in resources)
+        assert not any(action.endswith(":*") for action in statement["Action"])
+        if "s3:DeleteObject" in statement["Action"]:
+            assert not any(re.search(r"bucket/(\*|archive|sightings|config)", resource) for resource in resources)
+
+
+def test_the_web_function_only_reads():
+    actions = {action for statement in TEMPLATE.functions["web"].statements for action in statement["Action"]}
+    assert all(re.search(r"^logs:|:(Get|BatchGet|List)", action) for action in actions)
+
+
+def test_a_message_stays_hidden_for_six_timeouts_and_has_a_dead_letter_queue():
+    queues = {f"local-{logical.lower()}": queue for logical, queue in TEMPLATE.resources("AWS::SQS::Queue")}
+    fed = [function for function in TEMPLATE.functions.values() if function.mapped]
+    assert len(fed) == 2
+    for function in fed:
+        queue = queues[function.mapped.queue]
+        assert queue["VisibilityTimeout"] >= 6 * function.timeout
+        assert queue["RedrivePolicy"]["deadLetterTargetArn"].rpartition(":")[2] in queues
+
+
+def test_no_region_or_partition_is_assumed():
+    texts = [
+        json.dumps(TEMPLATE.source),
+        *((ROOT / name).read_text() for name in ("infra/policies.yaml", "samconfig.toml")),
+    ]
+    assert not re.search(r"arn:aws|\b[a-z]{2}-[a-z]+-\d\b", "".join(texts))
