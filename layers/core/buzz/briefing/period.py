@@ -72,13 +72,30 @@ class Period:
     @cached_property
     def _baseline_hours(self) -> float:
         """How many of the baseline's hours hold as many items as the window's scope does."""
-        usual = self.baseline.items
-        whole = sum(summary.volume for summary in self.window)
-        return (self.items if self.scope.tags and not self.scope.words else whole) / usual if usual else 0.0
+        return self.items / self.baseline.items if self.baseline.items else 0.0
+
+    @cached_property
+    def _in_baseline(self) -> list[HourSummary]:
+        """The window's hours that the baseline has learned already."""
+        return [one for one in self.window if one.observed and self.baseline.start <= one.hour < self.baseline.end]
+
+    @cached_property
+    def _learned_counts(self) -> Counter[str]:
+        return add_up(summary.counts.terms for summary in self._in_baseline)
+
+    @cached_property
+    def knows_usual(self) -> bool:
+        """Whether the baseline reaches far enough back before the window to compare the window with."""
+        earlier = self.baseline.hours - len(self._in_baseline)
+        return not self.warming_up and earlier >= self.config.settings.bursts.warm_up_hours
 
     def expected(self, term: str) -> float:
-        """The term's count if it had its usual share of the items. A busy day does not make a word unusual."""
-        return self.baseline.per_hour(term) * self._baseline_hours
+        """The term's count if it had the share of items that it had before. A busy day makes no word unusual."""
+        if not self.knows_usual:
+            return 0.0
+        hours = self.baseline.hours
+        before = self.baseline.per_hour(term) * hours - self._learned_counts[term]
+        return max(before, 0) / (hours - len(self._in_baseline)) * self._baseline_hours
 
     def lift(self, term: str) -> float:
         """The share of the term's uses that are beyond the usual, and at least a little."""
@@ -92,7 +109,7 @@ class Period:
         return self.channels
 
     def usual(self, per_hour: float | None) -> float | None:
-        return None if self.warming_up or per_hour is None else round(per_hour * self.usual_hours, 1)
+        return None if not self.knows_usual or per_hour is None else round(per_hour * self.usual_hours, 1)
 
     @cached_property
     def fades(self) -> dict[int, float]:

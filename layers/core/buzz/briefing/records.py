@@ -50,6 +50,9 @@ class Summary(Struct, kw_only=True):
     alerts: int
     busy_sources: list[str]
     sick_sources: list[str]
+    stage: Annotated[Stage, _is("Of all the items as one story. It means most in a report on one topic.")]
+    shape: Shape
+    curve: Curve
 
 
 class Keyword(Struct, kw_only=True):

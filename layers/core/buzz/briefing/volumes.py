@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
+from buzz.briefing.curves import STEP_HOURS, shape_of, stage_of
 from buzz.briefing.period import Period, add_up
 from buzz.briefing.quotes import samples_of
 from buzz.briefing.records import Sample, SourceRow, Summary, WatchSection
@@ -53,6 +54,8 @@ def summary_of(period: Period, sources: Sequence[SourceRow], alerts: int) -> Sum
     in_scope = [rate for name, rate in period.baseline.sources.items() if scope.has_source(name, period.config)]
     usual = None if scope.words or scope.watch else period.usual(sum(in_scope))
     talk, media = channels.get("community", 0), channels.get("media", 0)
+    curve = [sum(summary.counts.channels.values()) for summary in period.hours]
+    steps = period.steps(curve, STEP_HOURS)
     return Summary(
         items=period.items,
         reposts=sum(summary.reposts for summary in period.window),
@@ -68,6 +71,9 @@ def summary_of(period: Period, sources: Sequence[SourceRow], alerts: int) -> Sum
         alerts=alerts,
         busy_sources=[source.name for source in sources if source.busy],
         sick_sources=[source.name for source in sources if source.state in SICK_STATES],
+        stage=stage_of(steps),
+        shape=shape_of(steps),
+        curve=curve,
     )
 
 

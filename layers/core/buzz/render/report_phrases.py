@@ -92,16 +92,24 @@ REPORT_PHRASES: dict[str, tuple[str, str]] = {
     "dashboard": ("Dashboard", "看板"),
     "items": ("Items", "内容"),
     "month_day": ("{time:%b} {time.day}", "{time.month}月{time.day}日"),
-    # History and comparison
+    # Topic, history and comparison
+    "topic": (
+        "“{topic}” is {stage} ({shape}): {media:media item|media items}, {talk:community post|community posts}.",
+        "「{topic}」处于{stage}阶段（{shape}）：媒体 {media} 条，社区 {talk} 条。",
+    ),
+    "topic_none": ("No item holds “{topic}” in this time.", "这段时间没有包含「{topic}」的内容。"),
     "history": ("{word}: {items:item|items}, {span}", "{word}：{items} 条，{span}"),
-    "history_none": ("{word} was not counted, {span}.", "{span}没有统计到「{word}」。"),
+    "history_none": (
+        "“{word}” was not counted as a word in this time. `buzz topic` also finds phrases.",
+        "这段时间没有统计到「{word}」这个词。查短语请用 `buzz topic`。",
+    ),
     "no_data": ("no data", "无数据"),
-    "time": ("Time", "时间"),
+    "day": ("Day", "日期"),
+    "by_hour": ("By hour", "分时"),
     "count": ("Items", "条数"),
     "peak_score": ("Peak score", "最高爆发分"),
-    "word": ("Word", "词"),
     "source": ("Source", "来源"),
-    "change": ("Change", "变化"),
+    "change": ("Share ±", "份额变化"),
     "per_day": ("Items a day", "日均条数"),
     "compared": (
         "{after:,.0f} items a day, against {before:,.0f} before.",
@@ -109,5 +117,5 @@ REPORT_PHRASES: dict[str, tuple[str, str]] = {
     ),
     "risen": ("Risen", "上升"),
     "fallen": ("Fallen", "下降"),
-    "days_with_data": ("{days:day|days} with data", "{days} 天有数据"),
+    "days_with_data": ("{days:g} d of data", "{days:g} 天数据"),
 }

@@ -26,10 +26,10 @@ def print_report(
     parsed = read_report(report)
     words = Sentences(parsed, language, ZoneInfo(parsed.window.timezone))
     head = Group(
-        _line(("buzz ", "bold"), (words.heading(), "dim")),
+        line(("buzz ", "bold"), (words.heading(), "dim")),
         Text(words.conclusion(110 if full else console.width - 32), "bold"),
     )
-    tail = Group(*_below_stories(words, keywords, console.width, full))
+    tail = Group(*below_stories(words, keywords, console.width, full))
     stories = parsed.real_stories()
     if full:
         console.print(head, *(story_details(story, words) for story in stories), Text(), tail)
@@ -53,7 +53,7 @@ def story_details(story: Story, words: Sentences, samples: int = 0) -> Renderabl
         Text(words.path(story)),
         Text(angles and words.labelled("angles", angles)),
         *(
-            _line((f"{words.time(sample.at)} {one_line(sample.source)} ", "dim"), one_line(sample.headline))
+            line((f"{words.time(sample.at)} {one_line(sample.source)} ", "dim"), one_line(sample.headline))
             for sample in words.report.samples_of("story", story.story)[1 : samples + 1]
         ),
         Text(one_line(story.url or ""), "dim", overflow="fold"),
@@ -72,17 +72,17 @@ def _story_lines(stories: Sequence[Story], words: Sentences, roomy: bool) -> Ite
         stage = Text(f"{ARROWS[story.stage]} {say(story.stage)}", _STAGE_COLOURS[story.stage])
         size = Text(say("size", items=story.items, sources=len(story.sources)), "dim")
         table.add_row(
-            stage, _line(one_line(story.headline)), Text(say(story.verdict), "cyan"), *([] if roomy else [size])
+            stage, line(one_line(story.headline)), Text(say(story.verdict), "cyan"), *([] if roomy else [size])
         )
         if roomy:
             angles = words.subtopics(story.story, 2)
             more = words.labelled("angles", " · ".join(angles)) if angles else words.path(story)
-            table.add_row("", _line((f"{size.plain} · {words.outlook(story)} · {more}", "dim")))
+            table.add_row("", line((f"{size.plain} · {words.outlook(story)} · {more}", "dim")))
     if stories:
         yield table
 
 
-def _below_stories(words: Sentences, keywords: int, width: int, full: bool) -> Iterator[RenderableType]:
+def below_stories(words: Sentences, keywords: int, width: int, full: bool) -> Iterator[RenderableType]:
     report, say = words.report, words.say
 
     def section(label: str, text: str, style: str = "") -> Iterator[Text]:
@@ -100,8 +100,8 @@ def _below_stories(words: Sentences, keywords: int, width: int, full: bool) -> I
     watched = [watch for watch in report.watch if watch.items]
     for watch in watched if full else watched[:3]:
         headlines = [one_line(sample.headline) for sample in report.samples_of("watch", watch.label)]
-        yield _line((f"{words.watch(watch)} ", "bold"), "" if full else " · ".join(headlines))
-        yield from (_line(f"  {headline}") for headline in headlines if full)
+        yield line((f"{words.watch(watch)} ", "bold"), "" if full else " · ".join(headlines))
+        yield from (line(f"  {headline}") for headline in headlines if full)
     yield from section("floods", " · ".join(words.flood(flood, 40) for flood in report.floods()), "yellow")
     active = [f"{shorten(source.name, 24)} {source.items:,}" for source in report.sources if source.items]
     yield from section("sources", " · ".join(active))
@@ -134,7 +134,7 @@ def _keyword_cells(keyword: Keyword, spark: int) -> list[Text]:
     ]
 
 
-def _line(*parts: str | tuple[str, str]) -> Text:
+def line(*parts: str | tuple[str, str]) -> Text:
     """Cut to one line. A part is a text, or a text and its style."""
     styled = [(part, "") if isinstance(part, str) else part for part in parts]
     return Text.assemble(*styled, no_wrap=True, overflow="ellipsis")

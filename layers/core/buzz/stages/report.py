@@ -12,6 +12,7 @@ from buzz.adapters.alert_log import read_alerts
 from buzz.adapters.history import Folded
 from buzz.adapters.report_store import LATEST_KEY, aggregates_key, daily_key
 from buzz.adapters.services import Services
+from buzz.adapters.source_rows import source_health
 from buzz.briefing.aggregates import baseline_hours, day_hours
 from buzz.briefing.scope import Scope
 from buzz.config.config import Config
@@ -23,7 +24,6 @@ PROGRESS_KEY = "report"
 LEASE_KEY = "report#lease"
 LEASE_SECONDS = 285  # longer than the function's timeout, shorter than a tick
 START_DAYS_WITHIN_SECONDS = 120  # days that are left wait for the next tick
-MAX_SCOPED_SECONDS = 8 * DAY
 
 
 class DayDone(msgspec.Struct, array_like=True):
@@ -57,7 +57,7 @@ def report(services: Services, force: bool = False) -> dict[str, Any]:
     folded = reporter.refresh(now)
     reply: dict[str, Any] = _write_latest(services, reporter, progress, folded, now) if latest_due else {}
     stale = list(_stale_days(progress, folded, now, reporter.config))
-    written = []
+    written: list[str] = []
     for day, with_report in stale:
         if written and time.monotonic() - started > START_DAYS_WITHIN_SECONDS:
             break
@@ -73,8 +73,7 @@ def scoped_report(services: Services, start: int, end: int, scope: Scope) -> dic
     """A report on the items from `start` up to `end`, ranked within the scope. It covers eight days at most."""
     reporter = warm_reporter(services)
     reporter.refresh(services.now())
-    start = min(max(start, end - MAX_SCOPED_SECONDS), end - 1)
-    record: dict[str, Any] = msgspec.to_builtins(reporter.scoped(start, end, scope))
+    record: dict[str, Any] = msgspec.to_builtins(reporter.scoped(start, end, scope, source_health(services)))
     return record
 
 
@@ -103,7 +102,7 @@ def _take_lease(services: Services, now: int, force: bool) -> int | None:
 def _write_latest(
     services: Services, reporter: Reporter, progress: Progress, folded: Folded, now: int
 ) -> dict[str, Any]:
-    latest = reporter.latest()
+    latest = reporter.latest(source_health(services))
     services.bucket.put(LATEST_KEY, msgspec.json.encode(latest))
     if folded.generation < progress.generation:  # the counts were rebuilt from nothing
         progress.days = {}

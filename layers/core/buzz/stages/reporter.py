@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, Protocol
 
 from buzz.adapters.alert_log import read_alerts
+from buzz.adapters.bucket import ReadableBucket
 from buzz.adapters.history import Folded, StoredHistory
 from buzz.adapters.services import Services
-from buzz.adapters.source_rows import source_health
 from buzz.briefing.aggregates import DayTotals, WordDay, day_baseline, day_hours
 from buzz.briefing.build import build_report
 from buzz.briefing.period import Period
@@ -16,20 +16,29 @@ from buzz.briefing.records import AlertRow, Report
 from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.delivery.watch import WatchList
-from buzz.models.times import HOUR, day_of, from_iso, hour_of
+from buzz.models.times import DAY, HOUR, day_of, from_iso, hour_of
 from buzz.render.report_json import add_sentences, alert_row
 from buzz.trends.bursts import warming_up
+from buzz.trends.history import History
 
 DAILY_CURVE_HOURS = 24
+MAX_SCOPED_SECONDS = 8 * DAY
+
+Health = Sequence[Mapping[str, Any]]
+
+
+class ChangingHistory(History, Protocol):
+    def refresh(self) -> Folded: ...
 
 
 class Reporter:
     """Call `refresh` first in each invocation."""
 
-    def __init__(self, services: Services, config: Config) -> None:
+    def __init__(self, bucket: ReadableBucket, history: ChangingHistory, config: Config, language: str = "") -> None:
         self.config = config
-        self._services = services
-        self._history = StoredHistory(services)
+        self._language = language or config.settings.language
+        self._bucket = bucket
+        self._history = history
         self._reader = PeriodReader(self._history, config)
         self._watched = WatchList(config).groups
         self._folded = Folded(0, {}, 0)
@@ -42,15 +51,17 @@ class Reporter:
         self._reader.refresh(self._folded.generation, self._folded.touched, now)
         return self._folded
 
-    def latest(self) -> Report:
+    def latest(self, health: Health) -> Report:
         start = hour_of(self._now) - self.config.settings.report.hours * HOUR
-        return self.scoped(start, self._now + 1, Scope())
+        return self.scoped(start, self._now + 1, Scope(), health)
 
-    def scoped(self, start: int, end: int, scope: Scope) -> Report:
+    def scoped(self, start: int, end: int, scope: Scope, health: Health) -> Report:
+        """The items from `start` up to `end`, ranked within the scope. It covers eight days at most."""
+        start = min(max(start, end - MAX_SCOPED_SECONDS), end - 1)
         warming = warming_up(self._history, self._now, self.config)
         curve_hours = self.config.settings.report.curve_hours + 1  # the last one is under way
         period = self._reader.period(start, end, curve_hours, self._history.baseline(), warming, scope)
-        return self._report(period, source_health(self._services))
+        return self._report(period, health)
 
     def daily(self, day: date) -> Report:
         """Measured against what was usual before the day. Source health is left out: it is only known for now."""
@@ -64,7 +75,7 @@ class Reporter:
 
     def alert_log(self, day: date) -> list[dict[str, Any]]:
         if day not in self._alert_logs:
-            self._alert_logs[day] = read_alerts(self._services.bucket, day)
+            self._alert_logs[day] = read_alerts(self._bucket, day)
         return self._alert_logs[day]
 
     def _totals(self, day: date) -> DayTotals:
@@ -82,15 +93,14 @@ class Reporter:
         self._today = generation, totals
         return totals
 
-    def _report(self, period: Period, health: Sequence[Mapping[str, Any]]) -> Report:
+    def _report(self, period: Period, health: Health) -> Report:
         report = build_report(period, self._alerts(period.start, period.end), health, self._watched)
-        return add_sentences(report, self.config.settings.language)
+        return add_sentences(report, self._language)
 
     def _alerts(self, start: int, end: int) -> list[AlertRow]:
         first, last = day_of(start, self.config.zone), day_of(end - 1, self.config.zone)
         logged = (record for n in range((last - first).days + 1) for record in self.alert_log(first + timedelta(n)))
-        language = self.config.settings.language
-        return [alert_row(record, language) for record in logged if start <= from_iso(record["at"]) < end]
+        return [alert_row(record, self._language) for record in logged if start <= from_iso(record["at"]) < end]
 
 
 def warm_reporter(services: Services) -> Reporter:
@@ -98,5 +108,5 @@ def warm_reporter(services: Services) -> Reporter:
     config = services.config()
     kept: list[Reporter] = services.warm("reporter", list)
     if not kept or kept[0].config is not config:
-        kept[:] = [Reporter(services, config)]
+        kept[:] = [Reporter(services.bucket, StoredHistory(services), config)]
     return kept[0]

@@ -1,0 +1,102 @@
+"""A word's curve, and two periods side by side, in the terminal."""
+
+from collections.abc import Sequence
+from datetime import datetime, tzinfo
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from buzz.briefing.comparison import Comparison, Side, WordChange
+from buzz.briefing.word_history import WordHistory
+from buzz.models.times import from_iso
+from buzz.render.phrases import Phrases
+from buzz.render.sentences import sparkline
+from buzz.text.plain import one_line
+
+MAX_SOURCES = 15
+_CHART_ROWS = 8
+_BAR_WIDTH = 30
+
+
+def print_history(history: WordHistory, console: Console, language: str, zone: tzinfo) -> None:
+    say, word, days = Phrases(language), one_line(history.word, 60), history.days
+    if not history.total_count:
+        console.print(Text(say("history_none", word=word)))
+        return
+    span = say("span", start=days[0].date, end=days[-1].date)
+    console.print(Text(say("history", word=word, items=history.total_count, span=span), "bold"))
+    if history.hours:
+        first, last = (datetime.fromtimestamp(from_iso(history.hours[end].hour), zone) for end in (0, -1))
+        counts = [hour.count or 0 for hour in history.hours]
+        console.print(column_chart(counts, f"{first:%m-%d %H:%M}", f"{last:%m-%d %H:%M}", console.width))
+    columns: list[str | Column] = [say("day"), _number(say("count")), "", say("by_hour"), _number(say("peak_score"))]
+    table = _table(*columns, _number(say("sources")))
+    top = max(day.count or 0 for day in days)
+    for day in days:
+        if day.count is None:
+            table.add_row(str(day.date), "", Text(say("no_data"), "dim"))
+        else:
+            bar = Text(_bar(day.count / top, min(_BAR_WIDTH, max(console.width - 56, 5))), "yellow")
+            figures = [sparkline(day.hourly, 12), f"{day.peak_score or 0:.1f}", str(len(day.sources))]
+            table.add_row(str(day.date), f"{day.count:,}", bar, *(figures if day.count else []))
+    console.print(table)
+
+
+def column_chart(counts: Sequence[int], first: str, last: str, width: int) -> Text:
+    """Columns from the time `first` to `last`. Neighbours are added up where the screen is too narrow."""
+    size = -(-len(counts) // max(width - 8, 8))
+    columns = [sum(counts[start : start + size]) for start in range(0, len(counts), size)]
+    top, repeat = max(*columns, 1), 2 if 2 * len(columns) <= width - 8 else 1
+    eighths = [count and max(1, round(8 * _CHART_ROWS * count / top)) for count in columns]
+    chart = Text(no_wrap=True)
+    for row in reversed(range(_CHART_ROWS)):
+        chart.append(f"{top if row == _CHART_ROWS - 1 else '':>6}│", "dim")
+        chart.append("".join(" ▁▂▃▄▅▆▇█"[min(max(n - 8 * row, 0), 8)] * repeat for n in eighths) + "\n", "yellow")
+    length = len(columns) * repeat
+    chart.append(f"{0:>6}└{'─' * length}\n{'':7}{first} {last:>{max(length - len(first) - 1, 0)}}", "dim")
+    return chart
+
+
+def print_comparison(comparison: Comparison, console: Console, language: str) -> None:
+    say, before, after = Phrases(language), comparison.before, comparison.after
+    console.print(Text(say("compared", before=before.items_a_day, after=after.items_a_day), "bold"))
+    periods = _period(before, say), _period(after, say)
+    table = _table(say("source"), *map(_number, (*periods, say("change"))))
+    for row in comparison.sources[:MAX_SOURCES]:
+        table.add_row(
+            Text(one_line(row.source, 30)),
+            f"{row.before_items:,} {row.before_share:>6.1%}",
+            f"{row.after_items:,} {row.after_share:>6.1%}",
+            f"{100 * (row.after_share - row.before_share):+.1f}",
+        )
+    if len(comparison.sources) > MAX_SOURCES:
+        table.add_row(Text(say("more", n=len(comparison.sources) - MAX_SOURCES), "dim"))
+    words = Table.grid(padding=(0, 4))
+    words.add_row(_changes(say("risen"), comparison.risen, say), _changes(say("fallen"), comparison.fallen, say))
+    console.print(Text(), table, Text(), words)
+
+
+def _period(side: Side, say: Phrases) -> str:
+    dates = str(side.first) if side.first == side.last else f"{side.first}..{side.last:%m-%d}"
+    return f"{dates}\n{say('days_with_data', days=round(side.days, 1))}"
+
+
+def _changes(title: str, changes: Sequence[WordChange], say: Phrases) -> Table:
+    table = _table(title, _number(say("per_day")))
+    for change in changes:
+        table.add_row(Text(one_line(change.word, 20)), f"{change.before_a_day:,g} → {change.after_a_day:,g}")
+    return table
+
+
+def _table(*columns: str | Column) -> Table:
+    return Table(*columns, box=None, pad_edge=False, header_style="bold")
+
+
+def _number(title: str) -> Column:
+    return Column(title, justify="right")
+
+
+def _bar(share: float, width: int) -> str:
+    eighths = share and max(1, round(8 * width * share))
+    return ("█" * (int(eighths) // 8) + " ▏▎▍▌▋▊▉"[int(eighths) % 8]).rstrip()
