@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import TypeVar
 
 from buzz.config.config import Config
 from buzz.models.entry import IN_BODY, IN_COMMENT, IN_TITLE, Entity, Entry
@@ -33,7 +34,7 @@ HEADLINE_LENGTH = 200
 SNIPPET_LENGTH = 200
 OWN_MIN_LENGTH = 2  # a search term is short
 
-_PLACES = (IN_TITLE, IN_BODY, IN_COMMENT)
+T = TypeVar("T")
 
 
 class Analyzer:
@@ -51,24 +52,26 @@ class Analyzer:
         title, body = strip_html(item.title), strip_html(item.content)
         entry = _bare_entry(item, title, body)
         parts = self._parts(item, title, body)
-        entry.blacklisted = self._blacklist.matches(f"{parts[0]}\n{parts[1]}")
-        posts = [split_post(part) for part in parts]
-        if self._is_too_short(item, posts):
-            posts = [split_post("")] * len(posts)
-        texts = [self._tokenizer.read(post.prose) for post in posts]
+        entry.blacklisted = self._blacklist.matches(f"{parts[IN_TITLE]}\n{parts[IN_BODY]}")
+        posts = {place: split_post(part) for place, part in parts.items() if part}
+        if self._is_too_short(item, posts.values()):
+            posts = {}
+        texts = {place: self._tokenizer.read(post.prose) for place, post in posts.items()}
         if item.channel != "own":
-            whole = _opening(body, MAX_SIGNED_LENGTH) if len(parts[1]) < len(body) else parts[1]
-            entry.signature = self._signer.sign(item.url, texts[0], texts[1], whole)
-        texts = [self._refined(text, item.produced_at) for text in texts]
-        settle_senses(texts)
+            whole = _opening(body, MAX_SIGNED_LENGTH) if len(parts[IN_BODY]) < len(body) else parts[IN_BODY]
+            entry.signature = self._signer.sign(item.url, texts.get(IN_TITLE), texts.get(IN_BODY), whole)
+        for text in texts.values():
+            join_models(text)
+            self._learned.join(text, item.produced_at)
+        settle_senses(texts.values())
         self._add_terms(entry, texts)
-        entry.topics = _distinct(chain.from_iterable(post.topics for post in posts), MAX_TAGS)
-        entry.mentions = _distinct(chain.from_iterable(post.mentions for post in posts), MAX_TAGS)
-        entry.runs = _distinct(chain.from_iterable(map(fragment_runs, texts)), MAX_RUNS)
-        entry.tone = tone_of(texts, [face for post in posts for face in post.emoticons])
+        entry.topics = _distinct([topic for post in posts.values() for topic in post.topics], MAX_TAGS)
+        entry.mentions = _distinct([name for post in posts.values() for name in post.mentions], MAX_TAGS)
+        entry.runs = _distinct([run for text in texts.values() for run in fragment_runs(text)], MAX_RUNS)
+        entry.tone = tone_of(texts.values(), [face for post in posts.values() for face in post.emoticons])
         return entry
 
-    def _parts(self, item: Item, title: str, body: str) -> tuple[str, str, str]:
+    def _parts(self, item: Item, title: str, body: str) -> dict[int, str]:
         """The title, the body and the comments, as far as they are analysed."""
         limit = self._config.settings.text.max_length
         host = item.url.split("/")[2:3] if item.url else []
@@ -81,35 +84,29 @@ class Analyzer:
             room -= len(text) + 1
             if not self._blacklist.matches(text):  # spam under an article does not silence the article
                 comments.append(text)
-        return title, _opening(body, limit - len(title)), "\n".join(comments)
+        return {IN_TITLE: title, IN_BODY: _opening(body, limit - len(title)), IN_COMMENT: "\n".join(comments)}
 
-    def _is_too_short(self, item: Item, posts: list[Post]) -> bool:
+    def _is_too_short(self, item: Item, posts: Iterable[Post]) -> bool:
         source = self._config.source(item.source)
         least = OWN_MIN_LENGTH if item.channel == "own" else self._config.settings.text.min_length
         least = source.min_length if source and source.min_length else least
         letters = filter(str.isalnum, chain.from_iterable(post.prose for post in posts))
         return len(list(islice(letters, least))) < least
 
-    def _refined(self, text: Text, at: int) -> Text:
-        if text.tokens:
-            join_models(text)
-            self._learned.join(text, at)
-        return text
-
-    def _add_terms(self, entry: Entry, texts: list[Text]) -> None:
-        spans = [find_entities(text) if text.tokens else [] for text in texts]
+    def _add_terms(self, entry: Entry, texts: dict[int, Text]) -> None:
+        spans = {place: find_entities(text) for place, text in texts.items()}
         terms = TermUses(self._tokenizer.cutter.rarity)
-        for text, place, found in zip(texts, _PLACES, spans, strict=True):
-            terms.add(text, place, found)
+        for place, text in texts.items():
+            terms.add(text, place, spans[place])
         ranked = [term for term in terms.ranked() if term not in self._vocabulary.dropped][:MAX_TERMS]
         kept = set(ranked)
         uses = {term: use for term, use in terms.uses.items() if term in kept}
         entry.terms = tuple(uses)
-        entry.places = bytes(use.places for use in uses.values())
+        entry.places = bytes([use.places for use in uses.values()])
         entry.shown = {term: use.shown for term, use in uses.items() if use.shown != term}
         entry.keywords = tuple(ranked[:MAX_KEYWORDS])
-        entities = chain.from_iterable(_entities(text, found, uses) for text, found in zip(texts, spans, strict=True))
-        entry.entities = tuple(dict.fromkeys(entities))[:MAX_ENTITIES]
+        entities = [entity for place, text in texts.items() for entity in _entities(text, spans[place], uses)]
+        entry.entities = _distinct(entities, MAX_ENTITIES)
 
 
 def _bare_entry(item: Item, title: str, body: str) -> Entry:
@@ -142,10 +139,5 @@ def _entities(text: Text, spans: list[Span], uses: dict[str, Use]) -> Iterator[E
             yield Entity(text.written[tokens[0].start : tokens[-1].end], span.type, term)
 
 
-def _distinct(values: Iterable[str], limit: int) -> tuple[str, ...]:
-    seen: dict[str, None] = {}
-    for value in values:
-        seen[value] = None
-        if len(seen) == limit:
-            break
-    return tuple(seen)
+def _distinct(values: list[T], limit: int) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(values))[:limit] if values else ()

@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ GUESS = "guess"
 
 _PERSON_PRIOR = {2: math.log(0.0012), 3: math.log(0.004)}  # by length: the share of words that are such a name
 _LISTED_FREQUENCY = 300
+_NO_NAME = 0, ""
 
 
 class Dictionary(NamedTuple):
@@ -72,6 +73,11 @@ def _addresses(places: frozenset[str]) -> frozenset[str]:
     )
 
 
+@lru_cache(20_000)
+def _hidden_words(loose: str) -> tuple[str, ...]:
+    return tuple(jieba.finalseg.cut(loose))
+
+
 class Cutter:
     def __init__(self, listed: Iterable[str], places: Iterable[str]) -> None:
         """`listed` words are kept whole wherever jieba would otherwise split them."""
@@ -84,6 +90,7 @@ class Cutter:
         self._odds = name_odds()
         self._double_surnames = bundled.words("clues", "double surnames")
         self._foreign = bundled.characters("clues", "transliteration")
+        self._name_openings = {name[0] for name in (*self._odds.surname, *self._double_surnames, *self._foreign)}
         self._grammar = bundled.characters("stopwords", "zh characters")
         self._listed = frozenset(listed)
         for word in sorted(self._listed, key=lambda word: (len(word), word)):
@@ -92,39 +99,52 @@ class Cutter:
         for word in _addresses(frozenset(places)) - self._listed:
             self._frequency[word] = 0
 
-    def cut(self, run: str) -> Iterator[tuple[str, str]]:
+    def cut(self, run: str) -> list[tuple[str, str]]:
         """Each word with its tag."""
-        words: list[str] = self._jieba.lcut(run, HMM=False)
-        loose, at = "", 0
-        while at < len(words):
-            word = words[at]
-            taken, tag = self._name_at(words, at)
+        words = self._likeliest_words(run)
+        tagged: list[tuple[str, str]] = []
+        loose, done = "", 0
+        for at, word in enumerate(words):
+            if at < done:
+                continue
+            taken, tag = self._name_at(words, at) if word[0] in self._name_openings else _NO_NAME
             if not taken and len(word) == 1 and word not in self._grammar:
                 loose += word
-                at += 1
                 continue
             if loose:
-                yield from self._guess(loose)
+                tagged += self._guess(loose)
                 loose = ""
-            yield ("".join(words[at : at + taken]), tag) if taken else (word, self._tags.get(word, "nz"))
-            at += taken or 1
-        if loose:
-            yield from self._guess(loose)
+            if taken:
+                done = at + taken
+                tagged.append(("".join(words[at:done]), tag))
+            else:
+                tagged.append((word, self._tags.get(word, "nz")))
+        return tagged + self._guess(loose) if loose else tagged
 
     def rarity(self, word: str) -> float:
         """-log of the word's share of running text: about 5 for the commonest, 17 for an unknown one."""
         return self._log_total - math.log(self._frequency.get(word) or 2)
 
-    def _guess(self, loose: str) -> Iterator[tuple[str, str]]:
+    def _likeliest_words(self, run: str) -> list[str]:
+        """What `lcut(run, HMM=False)` gives, without its passes for other scripts."""
+        route: dict[int, tuple[float, int]] = {}
+        self._jieba.calc(run, self._jieba.get_DAG(run), route)
+        words, at = [], 0
+        while at < len(run):
+            end = route[at][1] + 1
+            words.append(run[at:end])
+            at = end
+        return words
+
+    def _guess(self, loose: str) -> list[tuple[str, str]]:
         """jieba's hidden Markov model finds words among characters that its dictionary left single."""
-        for word in loose if len(loose) == 1 else jieba.finalseg.cut(loose):
-            yield word, self._tags.get(word, GUESS)
+        return [(word, self._tags.get(word, GUESS)) for word in (loose if len(loose) == 1 else _hidden_words(loose))]
 
     def _name_at(self, words: list[str], at: int) -> tuple[int, str]:
         """How many words from `at` on make one name."""
         first = words[at][0]
         if at + 1 == len(words):
-            return 0, ""
+            return _NO_NAME
         foreign = self._foreign_at(words, at) if first in self._foreign else 0
         person = self._person_at(words, at) if first in self._odds.surname or words[at] in self._double_surnames else 0
         return (foreign, FOREIGN) if foreign > person else (person, PERSON)
@@ -132,7 +152,7 @@ class Cutter:
     def _person_at(self, words: list[str], at: int) -> int:
         """A surname and a given name, if that is likelier than the words that jieba made of them."""
         double = words[at] in self._double_surnames
-        if words[at] in self._listed:
+        if words[at] in self._listed or len(words[at]) + len(words[at + 1]) > 3 + double:
             return 0
         name, as_words = words[at], -self.rarity(words[at])
         best, best_gain = 0, 0.0

@@ -20,6 +20,8 @@ _DOCUMENTS = tuple(sorted(bundled.words("clues", "document endings")))
 _COMPASS = tuple("东南西北中内外局全")
 _NOUNS = frozenset({"n", "vn", "j", "b", "l", "nz", "nr", "nrt", "ns", "nt", "ng", LISTED, LATIN})
 _UNKNOWN = frozenset({chinese.GUESS, chinese.FOREIGN, chinese.PERSON, "nz", "nrt", "nrfg", "nr", LATIN})
+_NAME_LIKE = _UNKNOWN | NAME_TAGS
+_LAST_CHARACTERS = {ending[-1] for ending in (*_ORGANISATION_ENDINGS, *_PLACE_ENDINGS, *"《·•")}
 _MAX_NAME_TOKENS = 7
 _MAX_TITLE_TOKENS = 12
 
@@ -28,11 +30,14 @@ def find_entities(text: Text) -> list[Span]:
     """In the order of the text. Where two overlap, the longer stays."""
     listed = [Span(at, at + 1, token.type) for at, token in enumerate(text.tokens) if token.type]
     found = _chinese_spans(text.tokens) if has_han(text.folded) else ()
-    return without_overlaps([*listed, *found, *latin_spans(text)])
+    capitals = latin_spans(text) if text.written != text.folded else ()
+    return without_overlaps([*listed, *found, *capitals])
 
 
 def _chinese_spans(tokens: list[Token]) -> Iterator[Span]:
     for at, token in enumerate(tokens):
+        if token.tag not in _NAME_LIKE and token.word[-1] not in _LAST_CHARACTERS:
+            continue
         if token.tag == MARK:
             if token.word == "《":
                 yield from _titled_work(tokens, at)

@@ -40,6 +40,8 @@ def is_title_case(text: Text) -> bool:
 def _capitalised_runs(text: Text) -> Iterator[tuple[int, int]]:
     first, previous_end = None, 0
     for at, token in enumerate(text.tokens):
+        if first is None and not text.written[token.start].isupper():
+            continue
         capitalised = (
             token.tag in (LATIN, LISTED) and text.written[token.start].isupper() and token.word not in _FUNCTION_WORDS
         )

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from buzz.models.entry import IN_TITLE
 from buzz.text import chinese
 from buzz.text.spans import Span
 from buzz.text.tokens import LATIN, LISTED, MODEL, Text, Token
 
-_TITLE_WEIGHT = 6.0
-_LEAD_WEIGHT = 0.5  # further weight for a use among the first tokens of the body
+_TITLE_WEIGHT = 2.0  # beside the square root of the count
+_LEAD_WEIGHT = 1.5  # of a use among the first tokens of the body
 _LEAD_TOKENS = 60
 _ENTITY_FLOOR = 10.0  # a name is never weaker than a word that is this rare
 _MAX_RARITY = 13.0
@@ -21,16 +22,11 @@ _KIND_WEIGHTS |= dict.fromkeys((LATIN, LISTED, MODEL, chinese.PERSON, chinese.FO
 _OTHER_KINDS = 0.4
 
 
-@dataclass(slots=True)
-class Use:
+class Use(Struct, gc=False):
     shown: str
     strength: float  # of the word itself
     places: int = 0
     count: float = 0.0
-
-    @property
-    def weight(self) -> float:
-        return self.strength * (math.sqrt(self.count) + (_TITLE_WEIGHT / 3 if self.places & IN_TITLE else 0))
 
 
 class TermUses:
@@ -42,20 +38,25 @@ class TermUses:
 
     def add(self, text: Text, place: int, entities: list[Span]) -> None:
         named = {at for span in entities for at in range(span.first, span.end)}
+        uses = self.uses
         for at, token in enumerate(text.tokens):
             if not token.term:
                 continue
-            use = self.uses.get(token.term)
+            use = uses.get(token.term)
             if use is None:
-                use = self.uses[token.term] = Use(_spelling(text, token, at in named), self._strength(token))
+                use = uses[token.term] = Use(_spelling(text, token, at in named), self._strength(token))
             use.places |= place
-            use.count += 1 + _LEAD_WEIGHT * (at < _LEAD_TOKENS)
+            use.count += _LEAD_WEIGHT if at < _LEAD_TOKENS else 1
             if at in named:
                 use.strength = max(use.strength, _ENTITY_FLOOR)
 
     def ranked(self) -> list[str]:
         """Best first; of equals, the one used first."""
-        return sorted(self.uses, key=lambda term: -self.uses[term].weight)
+        weights = {
+            term: use.strength * (math.sqrt(use.count) + _TITLE_WEIGHT * (use.places & IN_TITLE))
+            for term, use in self.uses.items()
+        }
+        return sorted(weights, key=weights.__getitem__, reverse=True)
 
     def _strength(self, token: Token) -> float:
         kind = 1.0 if token.tag[0] == "n" else _KIND_WEIGHTS.get(token.tag, _OTHER_KINDS)
@@ -69,7 +70,9 @@ def _spelling(text: Text, token: Token, named: bool) -> str:
     """A capital is kept only in a name or within a word, not where a sentence or a headline put it."""
     if token.shown:
         return token.shown
-    written = text.written[token.start : token.end]
-    if not written.isascii() and token.tag not in (LATIN, MODEL):
+    if token.tag not in (LATIN, MODEL):
         return token.word
+    written = text.written[token.start : token.end]
+    if token.tag == MODEL:
+        return written
     return written if named or not written.istitle() else token.word

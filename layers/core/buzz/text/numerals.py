@@ -27,6 +27,7 @@ _WORDED = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _SCALED = re.compile(rf"({_FIGURE}) ?({'|'.join(_SCALES)})\b", re.IGNORECASE | re.ASCII)
+_LATIN = re.compile("[A-Za-z]")
 _NOISE = re.compile(r"(?<=[0-9])(?:,(?=[0-9]{3}(?![0-9]))|(?:st|nd|rd|th)\b| ?%| per ?cent\b)|百分之")
 
 
@@ -36,6 +37,8 @@ def in_digits(text: str) -> str:
     '35000人, 15000, 21, 2000000, 1000'
     """
     text = _CHINESE.sub(_chinese, _NOISE.sub("", text))
+    if not _LATIN.search(text):
+        return text
     text = _WORDED.sub(lambda found: str(sum(_ENGLISH[word.lower()] for word in found.groups() if word)), text)
     return _SCALED.sub(lambda found: _plain(Decimal(found[1]) * _SCALES[found[2].lower()]), text)
 

@@ -65,11 +65,10 @@ def without_site_name(title: str, origin: str) -> str:
     >>> without_site_name("Rain stops play - Example", "www.example.com")
     'Rain stops play'
     """
-    origin = re.sub(r"\W", "", origin.lower())
     while (part := _LAST_PART.search(title, max(len(title) - 40, 0))) and part.start() > len(part[1]):
         name = part[1].lower()
         letters = re.sub(r"^the |\W", "", name)
-        if not (_SITE.search(name) or (len(letters) > 2 and letters in origin)):
+        if not (_SITE.search(name) or (len(letters) > 2 and letters in re.sub(r"\W", "", origin.lower()))):
             break
         title = title[: part.start()]
     return title

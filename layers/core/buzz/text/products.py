@@ -19,27 +19,28 @@ _COUNTED = re.compile(r" ?(?:percent|million|billion|times|years?|months?|weeks?
 
 
 def join_models(text: Text) -> None:
-    tokens, joined, at = text.tokens, [], 0
-    while at < len(tokens):
+    tokens = text.tokens
+    joined: list[Token] = []
+    done = 0
+    for at in [at for at, token in enumerate(tokens) if token.tag in (LATIN, LISTED) or token.word in _LINES]:
         head = tokens[at]
-        end = _model_end(text, at) if head.tag in (LATIN, LISTED) or head.word in _LINES else at + 1
-        if end == at + 1:
-            joined.append(_as_code(head) if head.tag == LATIN else head)
-        else:
-            if head.type == "ORG":  # 小米17 is news of 小米 too
-                joined.append(head)
+        if at < done:
+            continue
+        if (end := _model_end(text, at)) > at + 1:
             word = text.folded[head.start : tokens[end - 1].end]
+            joined += tokens[done : at + (head.type == "ORG")]  # 小米17 is news of 小米 too
             joined.append(Token(head.start, tokens[end - 1].end, word, MODEL, compact(word), type="PRODUCT"))
-        at = end
-    text.tokens = joined
+            done = end
+        elif head.tag == LATIN and head.term and _is_model_code(head.word):
+            head.tag, head.type = MODEL, "PRODUCT"
+    text.tokens = joined + tokens[done:]
 
 
-def _as_code(token: Token) -> Token:
+def _is_model_code(word: str) -> bool:
     """A model written as one word."""
-    code = None if token.word.isalpha() else _CODE.fullmatch(token.word)
-    if code and token.term and (token.word.startswith(tuple(_LINES)) or token.word.endswith(tuple(_GRADES))):
-        token.tag, token.type = MODEL, "PRODUCT"
-    return token
+    if word.isalpha() or not _CODE.fullmatch(word):
+        return False
+    return word.startswith(tuple(_LINES)) or word.endswith(tuple(_GRADES))
 
 
 def _model_end(text: Text, at: int) -> int:

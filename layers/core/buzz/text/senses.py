@@ -1,6 +1,6 @@
 """Keeps 苹果 the company apart from the fruit."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from buzz.text import bundled
 from buzz.text.tokens import Text
@@ -10,7 +10,7 @@ _FIRM_CLUES = {word: clues for (word, sense), clues in _SECTIONS.items() if sens
 _EVERYDAY = {word: (sense, clues) for (word, sense), clues in _SECTIONS.items() if sense != "firm"}
 
 
-def settle_senses(texts: Sequence[Text]) -> None:
+def settle_senses(texts: Collection[Text]) -> None:
     """One sense for the whole item. The everyday one gets a term of its own; without clues, none is an entity."""
     doubtful = [(text, token) for text in texts for token in text.tokens if token.word in _EVERYDAY]
     if not doubtful:

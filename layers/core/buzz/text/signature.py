@@ -10,6 +10,7 @@ from buzz.config.text import RepostSettings
 
 FORMAT = 1  # raise it with any change to a hash; signatures of another format match nothing
 KEY_BYTES = 4
+MAX_KEYS = 255
 CAPITALISED = 1  # the lowest bit of a title word's hash
 MIN_TITLE_WORDS = 3
 MIN_SHARED_CLAUSES = 4

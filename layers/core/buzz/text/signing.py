@@ -4,13 +4,14 @@ import re
 from array import array
 from hashlib import blake2b
 from itertools import combinations, pairwise
+from typing import Any
 from zlib import crc32
 
 from buzz.text import bundled
 from buzz.text.entities import find_entities
 from buzz.text.normalise import HAN, LETTER, fold
 from buzz.text.numerals import in_digits
-from buzz.text.signature import CAPITALISED, MIN_SHARED_CLAUSES, Signature, pack_signature
+from buzz.text.signature import CAPITALISED, MAX_KEYS, MIN_SHARED_CLAUSES, Signature, pack_signature
 from buzz.text.tokens import LATIN, MARK, Text, Tokenizer
 from buzz.text.urls import url_key
 
@@ -37,17 +38,18 @@ _CLAUSE = re.compile(rf"[{HAN}{LETTER}0-9]+")
 class Signer:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
-        self._blank_minhash = None
+        self._blank_minhash: Any = None
 
-    def sign(self, url: str | None, title: Text, body: Text, whole_body: str) -> bytes:
+    def sign(self, url: str | None, title: Text | None, body: Text | None, whole_body: str) -> bytes:
         """An excerpt may come from anywhere in `whole_body`, of which `body` is the analysed opening."""
         signature = Signature()
-        body_words = [token.word for token in body.tokens if token.tag != MARK]
-        heading = body if not title.tokens and len(body_words) <= MAX_TITLE_WORDS else title
-        keys = self._sign_url(signature, url) + self._sign_title(signature, heading)
+        keys = self._sign_url(signature, url)
+        body_words = [token.word for token in body.tokens if token.tag != MARK] if body else []
+        if heading := title or (body if len(body_words) <= MAX_TITLE_WORDS else None):
+            keys += self._sign_title(signature, heading)
         if len(body_words) >= MIN_BODY_WORDS:
             keys += self._sign_body(signature, body_words) + self._sign_clauses(signature, fold(whole_body))
-        return pack_signature(signature, sorted(set(keys))[:255]) if keys else b""
+        return pack_signature(signature, sorted(set(keys))[:MAX_KEYS]) if keys else b""
 
     def _sign_url(self, signature: Signature, url: str | None) -> list[int]:
         key = url_key(url) if url else ""

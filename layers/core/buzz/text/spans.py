@@ -1,6 +1,5 @@
 """Where in a text an entity stands."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from buzz.models.entry import EntityType
@@ -12,8 +11,10 @@ class Span(NamedTuple):
     type: EntityType
 
 
-def without_overlaps(spans: Iterable[Span]) -> list[Span]:
+def without_overlaps(spans: list[Span]) -> list[Span]:
     """The longer of two stays, and of two equals the one given first."""
+    if len(spans) < 2:
+        return spans
     taken: set[int] = set()
     kept = []
     for span in sorted(spans, key=lambda span: span.first - span.end):

@@ -65,6 +65,8 @@ class Tokenizer:
         self._term = lru_cache(100_000)(self._find_term)
 
     def read(self, written: str) -> Text:
+        if not written:
+            return Text("", "", [])
         folded = fold(written)
         tokens: list[Token] = []
         done = 0
@@ -83,11 +85,12 @@ class Tokenizer:
             kind, at = match.lastgroup, match.start()
             if kind == "han":
                 for word, tag in self.cutter.cut(match[0]):
+                    after = at + len(word)
                     if name := names.get(word):
-                        tokens.append(Token(at, at + len(word), word, LISTED, name.term, name.shown, name.type))
+                        tokens.append(Token(at, after, word, LISTED, name.term, name.shown, name.type))
                     else:
-                        tokens.append(Token(at, at + len(word), word, tag, self._term(word)))
-                    at += len(word)
+                        tokens.append(Token(at, after, word, tag, self._term(word)))
+                    at = after
             elif kind in (LATIN, "kana"):
                 word = _CLITIC.sub("", match[0]) if "'" in match[0] else match[0]
                 tokens.append(Token(at, at + len(word), word, LATIN, self._term(word)))
