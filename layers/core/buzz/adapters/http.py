@@ -12,8 +12,6 @@ from dataclasses import dataclass
 from functools import cache
 from urllib.parse import quote, urljoin, urlsplit
 
-from botocore.httpsession import get_cert_path
-
 from buzz.adapters.addresses import may_reach, origin_of
 from buzz.models.errors import BuzzError
 
@@ -31,6 +29,10 @@ class HttpError(BuzzError):
     def __init__(self, reason: str, received: bytes = b"") -> None:
         super().__init__(reason)
         self.received = received
+
+
+class BadRedirect(HttpError):
+    """The redirects never end."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def send(
         if before_redirect:
             before_redirect(target)
         url = target
-    raise HttpError(f"{urlsplit(url).hostname} redirects in a loop, or more than {limits.redirects} times")
+    raise BadRedirect(f"{urlsplit(url).hostname} redirects in a loop, or more than {limits.redirects} times")
 
 
 def _origin(url: str) -> str:
@@ -191,5 +193,7 @@ def _cut(connection: socket.socket) -> None:
 def _tls() -> ssl.SSLContext:
     context = ssl.create_default_context()
     if not context.get_ca_certs():  # as with python.org's build for macOS
+        from botocore.httpsession import get_cert_path
+
         context.load_verify_locations(get_cert_path(True))
     return context

@@ -9,6 +9,7 @@ from buzz.config.section import Section, ZoneName
 from buzz.models.item import Channel
 
 PUSHED = "pushed"  # the kind of a source that is never polled: its items come from `buzz ingest` or the queue
+SECRET_NAME = r"^[A-Za-z0-9_.-]{1,100}$"
 _HOT_LISTS = {"weibo", "zhihu", "baidu", "toutiao", "bilibili", "newsnow", "dailyhot"}
 _COMMUNITIES = {"hackernews", "reddit", "mastodon", "bluesky", "v2ex", "discourse", "lobsters"}
 
@@ -65,10 +66,14 @@ class Source(Section):
         "normal", description="high, normal or low: who goes first when a host's quota runs short."
     )
     pages: int | None = Field(None, ge=1, le=50, description="Most pages in one poll. By default that of its kind.")
+    comments: int = Field(3, ge=0, le=30, description="Posts whose comments are read in one poll, the busiest first.")
+    date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, AnyCase] = Field(
+        None, description="dmy, mdy or ymd: how it means a date such as 01/02/2026."
+    )
     stale_hours: int | None = Field(None, ge=1, description="It is stale after this long without anything new.")
     referer: WebAddress | None = Field(None, description="Sent as the Referer header.")
     secret: str | None = Field(
-        None, pattern=r"^[A-Za-z0-9_.-]{1,100}$", description="The name of its token, as given to `buzz secret set`."
+        None, pattern=SECRET_NAME, description="The name of its token, as given to `buzz secret set`."
     )
     enabled: bool = Field(True, description="With false it is kept in the file but not polled.")
     robots: bool = Field(True, description="Obey robots.txt. Turn it off only for a site whose owner agrees.")
@@ -109,7 +114,9 @@ class FetchSettings(Section):
         3, ge=1, description="The interval of a high-priority source. It grows only on errors."
     )
     quiet_hours: int = Field(6, ge=1, description="A source is quiet after this long without anything new.")
-    stale_days: int = Field(14, ge=1, description="A feed is stale after this long without anything new.")
+    stale_days: int = Field(
+        4, ge=1, description="It is stale after this long, or ten of its usual gaps if that is longer."
+    )
     host_requests_per_minute: int = Field(60, ge=1, le=600, description="Most requests to one host in any minute.")
     host_requests_per_hour: int = Field(600, ge=1, description="Most requests to one host in any hour.")
     host_quotas: dict[Annotated[str, AnyCase], Annotated[int, Field(ge=1)]] = Field(

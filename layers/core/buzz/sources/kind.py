@@ -3,16 +3,18 @@
 A kind does no I/O. It says what to ask for and reads what came back; buzz does the asking, politely.
 """
 
+import json
+from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from typing import Any, ClassVar, Literal
-
-import msgspec
+from urllib.parse import quote, urljoin, urlsplit
 
 from buzz.config.section import Section
 from buzz.config.sources import Source
 from buzz.models.errors import BadInput
+from buzz.sources.decoding import decode_reply
 from buzz.sources.refusals import refuse_web_page
 
 Record = dict[str, Any]
@@ -33,16 +35,17 @@ class Reply:
     url: str = ""  # after redirects: the base of relative links
     headers: Mapping[str, str] = field(default_factory=dict)  # names in lower case
     note: Any = None  # that of the request; None for a saved file
+    status: int = 200
 
     def text(self) -> str:
-        from buzz.sources.decoding import decode
-
-        return decode(self.body)
+        return decode_reply(self.body, self.headers.get("content-type", ""))
 
     def json(self) -> Any:
         try:
-            return msgspec.json.decode(self.text())
-        except (msgspec.DecodeError, RecursionError) as error:
+            return json.loads(self.text(), strict=False)  # sites leave line breaks and half emoji in strings
+        except RecursionError as error:
+            raise BadInput("the reply is nested too deep") from error
+        except ValueError as error:
             refuse_web_page(self.body, "JSON")
             raise BadInput(f"the reply is not JSON: {error}") from error
 
@@ -50,9 +53,10 @@ class Reply:
 @dataclass(frozen=True)
 class Page:
     rows: Sequence[Any] = ()
-    next: Request | None = None  # asked for up to the source's `pages`; for items, only while all of a page is new
+    next: Request | None = None  # asked for up to the source's `pages`; for items, only while a page ends in news
     follow: Sequence[Request] = ()  # further requests, such as detail pages; their replies go to `parse` too
     updated: int | None = None  # when the site says that it made this reply, which shows an old cache
+    fault: str = ""  # what is wrong with a reply that could still be read in part
 
 
 class Kind:
@@ -61,6 +65,7 @@ class Kind:
     Options: ClassVar[type[Section]] = Section  # the further keys that its entry in sources.yaml may have
     yields: Literal["items", "listings"] = "items"
     default_url: ClassVar[str | None] = None  # without one, the source must give a `url`
+    required: ClassVar[tuple[str, ...]] = ()  # options that a poll needs, although a saved reply can be read without
     needs_secret: ClassVar[bool] = False
     interval_minutes: ClassVar[int | None] = None  # None: fetch.interval_minutes
     pages: ClassVar[int] = 3
@@ -77,7 +82,17 @@ class Kind:
 
     def fetch(self) -> Iterable[Request]:
         """The requests that a poll starts with."""
-        return [Request(self.url)]
+        return [self.request(self.url)]
+
+    def endpoint(self, path: str) -> str:
+        """`path` on the source's site, unless its address already names a path."""
+        return self.url if urlsplit(self.url).path.strip("/") else urljoin(self.url, path)
+
+    def request(self, url: str, note: Any = None, *, optional: bool = False) -> Request:
+        """A GET that carries the secret: in place of `{secret}` in the source's address, else as Authorization."""
+        if "{secret}" in self.url:
+            return Request(url.replace("{secret}", quote(self.secret, safe="")), note=note, optional=optional)
+        return Request(url, authorization(self.secret), note=note, optional=optional)
 
     def parse(self, reply: Reply) -> Page:
         """Split a reply into rows. Raise `BadInput` if it is broken, `Blocked` if it is a refusal."""
@@ -87,9 +102,16 @@ class Kind:
         """One row as an item or listing record, or None to skip it. A row that raises is set aside alone."""
         return dict(row)
 
-    def comments(self, row: Any) -> Request | None:
-        """Where a row's comments are. Asked only for sources that want them."""
-        return None
+    def comments(self, row: Any) -> Sequence[Request]:
+        """Where a row's comments are. Asked when the `replies` of its record has changed."""
+        return ()
 
     def parse_comments(self, reply: Reply) -> Iterable[str]:
         return ()
+
+
+def authorization(secret: str) -> dict[str, str]:
+    """`user:password` is sent as a basic login, and anything else as a bearer token."""
+    if ":" in secret:
+        return {"Authorization": f"Basic {b64encode(secret.encode()).decode()}"}
+    return {"Authorization": f"Bearer {secret}"} if secret else {}

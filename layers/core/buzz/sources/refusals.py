@@ -3,6 +3,8 @@
 import re
 
 from buzz.models.errors import BadInput
+from buzz.sources.decoding import decode_reply
+from buzz.text.markup import strip_html
 from buzz.text.plain import one_line
 
 _SNIFF_BYTES = 100_000
@@ -15,7 +17,8 @@ _WEB_PAGE = re.compile(
 _WALL_WORDS = re.compile(
     r"\b(?:log ?in|sign ?in|captcha|just a moment|attention required|access denied|forbidden|are you a (?:ro)?bot"
     r"|not a (?:ro)?bot|you are (?:a )?human|checking your browser|security check|visitor system|been blocked"
-    r"|unusual traffic|enable javascript and cookies)\b|登录|登入|登錄|验证|驗證|访问受限|访问异常|拒绝访问|访问过于频繁",
+    r"|unusual traffic|enable javascript and cookies)\b"
+    r"|登录|登入|登錄|验证|驗證|访问受限|访问异常|拒绝访问|访问过于频繁",
     re.I,
 )
 _WALL_CODE = re.compile(r"x5secdata|_____tmd_____|cf[-_]chl|acw_sc__v2|__jsl_clearance|captcha-delivery", re.I)
@@ -46,10 +49,7 @@ def refuse_web_page(body: bytes, expected: str) -> None:
 
 
 def _read_page(body: bytes) -> tuple[str, str, str]:
-    from buzz.sources.decoding import decode
-    from buzz.text.markup import strip_html
-
-    code = decode(body)[:_SNIFF_BYTES]
+    code = decode_reply(body[:_SNIFF_BYTES])
     title = re.search(r"<title[^<>]{0,200}>([^<]{0,300})", code, re.I)
     name = strip_html(title[1]) if title else ""
     return name, f"{name} {strip_html(code)}", code

@@ -2,6 +2,9 @@
 
 import importlib
 from collections.abc import Mapping
+from zoneinfo import ZoneInfo
+
+from pydantic import ValidationError
 
 from buzz.config.config import Config
 from buzz.config.sources import Source
@@ -45,7 +48,16 @@ def find_kind(name: str) -> type[Kind]:
 
 
 def open_kind(source: Source, config: Config, now: int, secret: str = "") -> Kind:
-    return find_kind(source.kind)(source, config.zone_of(source.name), now, secret)
+    try:
+        return find_kind(source.kind)(source, zone_of(source, config), now, secret)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": Value error, ")
+        raise WrongCall(f"the options of the kind {source.kind} are wrong: {cause}") from error
+
+
+def zone_of(source: Source, config: Config) -> ZoneInfo:
+    return ZoneInfo(source.timezone) if source.timezone else config.zone
 
 
 def _event_kinds() -> Mapping[str, str]:

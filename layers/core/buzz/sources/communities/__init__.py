@@ -1,0 +1,1 @@
+"""The APIs of forums and social networks."""

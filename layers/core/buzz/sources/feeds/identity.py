@@ -1,0 +1,65 @@
+"""Which part of a feed entry stays the same from poll to poll.
+
+Publishers change guids with the headline, and links with the headline, the session or the number of replies.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from urllib.parse import urlsplit
+
+from buzz.sources.feeds.entries import FeedEntry
+from buzz.sources.reading import short_digest
+from buzz.text.urls import url_key
+
+_SLUG = re.compile(r"[^\W\d_]{2}[-_+][^\W\d_]+[-_+][^\W\d_]{2}|[\u3400-\u9fff]{2}")
+_DIGEST = re.compile(r"[0-9a-fA-F]{32}")
+
+
+def mark_shared(entries: Sequence[FeedEntry]) -> None:
+    """A link or guid that different entries have identifies none of them."""
+    links, guids = _shared(entries, _link_key), _shared(entries, _guid_key)
+    for entry in entries:
+        entry.shared_link, entry.shared_guid = _link_key(entry) in links, _guid_key(entry) in guids
+
+
+def identity(entry: FeedEntry) -> str:
+    link = "" if entry.shared_link else _link_key(entry)
+    guid = "" if entry.shared_guid else _guid_key(entry)
+    if guid and link:
+        home_page = urlsplit(entry.link or "").path in ("", "/") and link.endswith("?")
+        serial_guid = not _SLUG.search(guid) and not _DIGEST.search(guid)
+        return short_digest(guid if home_page or (_SLUG.search(link) and serial_guid) else link)
+    return short_digest(link or guid or (_link_key(entry), _text_key(entry)))
+
+
+def aliases(entry: FeedEntry) -> list[str]:
+    """What else gives away a known entry. Each pairs two fields, as one alone may be used again for a new entry."""
+    link, guid, text = _link_key(entry), _guid_key(entry), _text_key(entry)
+    # Its time of day tells entries apart; a bare date does not.
+    moment = entry.time if ":" in str(entry.time) and "00:00" not in str(entry.time) else ""
+    pairs = [
+        ("guid", guid, text if entry.shared_guid else moment or text),
+        ("link", link, (text, entry.time) if entry.shared_link else moment or (text, entry.time)),
+    ]
+    return [short_digest(*pair) for pair in pairs if all(pair)]
+
+
+def _shared(entries: Sequence[FeedEntry], key: Callable[[FeedEntry], str]) -> set[str]:
+    texts: defaultdict[str, set[str]] = defaultdict(set)
+    for entry in entries:
+        texts[key(entry)].add(_text_key(entry))
+    return {value for value, different in texts.items() if len(different) > 1}
+
+
+def _link_key(entry: FeedEntry) -> str:
+    return url_key(entry.link) if entry.link else ""
+
+
+def _guid_key(entry: FeedEntry) -> str:
+    plain_address = entry.guid.startswith(("http://", "https://")) and "#" not in entry.guid
+    return url_key(entry.guid) if plain_address else entry.guid
+
+
+def _text_key(entry: FeedEntry) -> str:
+    return entry.title or entry.content[:200]

@@ -1,0 +1,1 @@
+"""Chinese hot lists. Pinned rows and adverts are placed rather than ranked, and are left out."""

@@ -1,0 +1,33 @@
+"""What hot lists share: one page of ranked entries, each one item however long it stays."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from buzz.models.errors import BadInput
+from buzz.sources.kind import Kind, Page, Request
+from buzz.sources.reading import short_digest
+from buzz.text.dates import parse_time
+
+
+class HotList(Kind):
+    """`normalise` is given a row's rank and the row."""
+
+    interval_minutes = 10
+    stale_hours = 6
+    referer: ClassVar[str | None] = None
+
+    def fetch(self) -> Iterable[Request]:
+        return [Request(self.url, {"Referer": self.referer} if self.referer else {})]
+
+    def ranked(self, rows: Iterable[Any], updated: object = None) -> Page:
+        if not (numbered := list(enumerate(rows, 1))):
+            raise BadInput("the list is empty, which a hot list never is; the site may have changed")
+        try:
+            return Page(numbered, updated=parse_time(updated, self.zone, self.now))
+        except BadInput:
+            return Page(numbered)
+
+
+def title_id(title: str) -> str:
+    """For lists whose own ids and links hold the rank or the time."""
+    return short_digest(title.strip().strip("#"))

@@ -1,0 +1,58 @@
+"""What a source has brought lately, so that an unchanged item stops at the fetcher."""
+
+import hashlib
+import struct
+import zlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from buzz.sources.kind import Record
+from buzz.sources.reading import Found
+
+# Beside all that is listed now. One that comes back after it is forgotten is stopped by the fold's fingerprints.
+KEPT_OLD = 300
+_MAX_KEYS = 20_000  # fills 70% of a DynamoDB row
+_PACKED = struct.Struct(">6sIHH")
+
+
+class Trace(NamedTuple):
+    produced_at: int
+    standing: int  # a checksum of rank, heat and comments as last sent
+    replies: int  # their number when comments were last read
+
+
+class Memory:
+    def __init__(self, packed: bytes = b"") -> None:
+        self._old = {key: Trace(*rest) for key, *rest in _PACKED.iter_unpack(packed)}
+        self._listed: dict[bytes, Trace] = {}
+
+    def recall(self, found: Found) -> Trace | None:
+        return next((self._old[key] for key in _keys(found) if key in self._old), None)
+
+    def knows_id(self, found: Found) -> bool:
+        return _key(found.id) in self._old
+
+    def note(self, found: Found, trace: Trace) -> None:
+        self._listed.update(dict.fromkeys(_keys(found), trace))
+
+    def pack(self) -> bytes:
+        gone = [pair for pair in self._old.items() if pair[0] not in self._listed][:KEPT_OLD]
+        return b"".join(_PACKED.pack(key, *trace) for key, trace in [*self._listed.items(), *gone][:_MAX_KEYS])
+
+
+def standing(record: Record, with_comments: bool) -> int:
+    values = (record.get("rank"), record.get("heat"), record.get("comments") if with_comments else None)
+    return zlib.crc32(ascii(values).encode()) & 0xFFFF
+
+
+def reply_count(record: Record) -> int:
+    replies = record.get("replies")
+    return min(replies, 0xFFFF) if isinstance(replies, int) and replies > 0 else 0
+
+
+def _keys(found: Found) -> Iterable[bytes]:
+    return map(_key, (found.id, *found.aliases))
+
+
+def _key(name: str) -> bytes:
+    return hashlib.blake2b(name.encode(errors="replace"), digest_size=6).digest()

@@ -1,0 +1,73 @@
+"""The rows of a CSV file or workbook, before any is known to be the header."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from buzz.models.errors import BadInput
+
+SEPARATORS = ",;\t|"
+MAX_UNPACKED_BYTES = 500_000_000
+MAX_COLUMNS = 1000
+
+
+class Line(NamedTuple):
+    number: int
+    cells: Sequence[Any]
+    text: str = ""  # as written, where the file is text
+    problem: str | None = None
+
+
+def csv_lines(text: str, separator: str) -> Iterator[Line]:
+    taken: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in io.StringIO(text, newline=None):
+            taken.append(line)
+            yield line
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        number = reader.line_num + 1
+        taken.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            cause = "a cell is too long, or a quote is not closed" if "limit" in str(error) else "a quote is misplaced"
+            yield Line(number, (), "".join(taken), f"{cause} in lines {number} to {reader.line_num}")
+        else:
+            yield Line(number, cells, "".join(taken))
+
+
+def workbook_sheets(data: bytes) -> Iterator[Iterator[Line]]:
+    """The visible sheets. A formula gives the value that was last saved for it."""
+    import openpyxl  # it imports numpy if it can
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
+            raise BadInput(f"the workbook unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
+        with warnings.catch_warnings(action="ignore"):
+            workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    except BadInput:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
+        raise BadInput("not a readable xlsx workbook; save it as xlsx or CSV") from error
+    yield from (_sheet_lines(sheet) for sheet in workbook.worksheets if sheet.sheet_state == "visible")
+
+
+def _sheet_lines(sheet: Any) -> Iterator[Line]:
+    sheet.reset_dimensions()  # many exporters state a wrong size
+    try:
+        for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+            yield Line(number, [_whole(cell) for cell in cells[:MAX_COLUMNS]])
+    except Exception as error:
+        raise BadInput(f"the sheet {sheet.title} is damaged") from error
+
+
+def _whole(cell: Any) -> Any:
+    return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53 else cell

@@ -1,0 +1,99 @@
+"""Polls one source. What it has seen is stored only after the queue has accepted the items."""
+
+import logging
+from functools import cache, partial
+from typing import Any
+
+from buzz.adapters.host_rows import count_request
+from buzz.adapters.robots import Robots
+from buzz.adapters.secrets import MissingSecret, read_secret
+from buzz.adapters.services import Services
+from buzz.adapters.set_aside import Rejected, set_aside
+from buzz.adapters.source_rows import read_memory, read_status, write_memory, write_status
+from buzz.adapters.visitor import Visitor
+from buzz.config.sources import Source
+from buzz.models.errors import BadInput, Conflict, WrongCall
+from buzz.models.times import DAY
+from buzz.records.messages import envelopes
+from buzz.sources.kind import Kind
+from buzz.sources.memory import Memory
+from buzz.sources.news import sort_news
+from buzz.sources.outcome import Sent, after_poll, not_set_up
+from buzz.sources.reading import short_digest
+from buzz.sources.registry import open_kind
+from buzz.sources.status import SICK, Status, claimed, current, diagnose, pace_of
+from buzz.sources.walk import Harvest, Validators, Walk
+
+logger = logging.getLogger("buzz")
+
+
+def fetch(services: Services, source_name: str) -> dict[str, Any]:
+    config, now = services.config(), services.now()
+    source = config.source(source_name)
+    if source is None or not source.polled:
+        return {"source": source_name, "skipped": "not a polled source"}
+    row = read_status(services, source.name)
+    status = current(row.value if row else Status(), source)
+    if status.due > now:
+        return {"source": source.name, "skipped": "not due"}
+    try:
+        row = write_status(services, source.name, claimed(status, now, config.settings.fetch), row)
+        status, sent = _poll(services, source, status, now)
+        write_status(services, source.name, status, row)
+    except Conflict:
+        return {"source": source.name, "skipped": "another invocation has it"}
+    state, reason = diagnose(status, now, config.settings.fetch)
+    if state in SICK:
+        logger.warning(f"the source is {state}", extra={"source": source.name, "reason": reason})
+    return {"source": source.name, "state": state, "new": sent.new, "sightings": sent.sightings}
+
+
+def _poll(services: Services, source: Source, status: Status, now: int) -> tuple[Status, Sent]:
+    config = services.config()
+    settings = config.settings.fetch
+    try:
+        kind = open_kind(source, config, now, read_secret(services, source.secret) if source.secret else "")
+        robots = services.warm("robots", lambda: Robots(services.state))
+        visitor = Visitor(kind, settings, robots, partial(count_request, services))
+    except (BadInput, WrongCall, MissingSecret) as error:
+        return not_set_up(status, str(error), now), Sent()
+
+    stored = cache(lambda: read_memory(services, source))
+    recall = cache(lambda: Memory(stored() or b""))
+    refresh = kind.yields == "listings" and now - status.snapshot_at >= DAY
+    known = Validators() if refresh else Validators(status.etag, status.modified, status.body_digest)
+    harvest = Walk(kind, config, visitor, recall).run(known, every_page=status.left_out)
+    set_aside(services.bucket, "fetch", [Rejected(source.name, *fault) for fault in harvest.faults if fault[1]], now)
+    if harvest.unchanged or (harvest.stopped and not harvest.found):
+        sent = Sent()
+    elif kind.yields == "listings":
+        sent = _send_listings(services, kind, harvest, "" if refresh else status.snapshot)
+    else:
+        sent = _send_items(services, kind, harvest, status, recall(), stored())
+    return after_poll(status, kind, harvest, sent, settings), sent
+
+
+def _send_items(
+    services: Services, kind: Kind, harvest: Harvest, status: Status, memory: Memory, stored: bytes | None
+) -> Sent:
+    pace = pace_of(kind.source, kind.interval_minutes, services.config().settings.fetch)
+    # A first poll that was cut short is finished by the next, whose items are as old.
+    first_poll = stored is None or not status.last_success
+    after_outage = kind.now - status.last_success > 2 * pace.quiet_cap
+    news = sort_news(harvest, memory, kind, first_poll=first_poll, after_outage=after_outage)
+    services.items.send(envelopes("items", kind.source.name, news.items + news.sightings, kind.now))
+    if (packed := memory.pack()) != stored:
+        write_memory(services, kind.source, packed)
+    return Sent(len(news.items), len(news.sightings), news.newest, news.usual_gap)
+
+
+def _send_listings(services: Services, kind: Kind, harvest: Harvest, last_snapshot: str) -> Sent:
+    """All of them or none: the radar takes a listing that has left a complete list as withdrawn."""
+    records = [found.record for _, found in sorted(harvest.found.items())]
+    if (snapshot := short_digest(records, harvest.complete)) == last_snapshot:
+        return Sent()
+    notes: dict[str, Any] = {"kind": kind.source.kind}
+    if harvest.complete and not harvest.faults:
+        notes["listed"] = sorted(harvest.found)
+    services.items.send(envelopes("listings", kind.source.name, records, kind.now, notes))
+    return Sent(len(records), newest=kind.now, snapshot=snapshot)
