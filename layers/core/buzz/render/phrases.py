@@ -32,7 +32,12 @@ class Phrases:
         self._table = table
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return _Plurals().format(self._table[key][self._column], **values)
+        phrase = self._table[key][self._column]
+        return _Plurals().format(phrase, **values) if "|" in phrase else phrase.format_map(values)
+
+    def or_itself(self, key: str) -> str:
+        """For a value that a later release may add: without a phrase, it stands as it is."""
+        return self(key) if key in self._table else key
 
     def join(self, names: Iterable[str]) -> str:
         return (", ", "、")[self._column].join(names)

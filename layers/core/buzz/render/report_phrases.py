@@ -90,7 +90,7 @@ REPORT_PHRASES: dict[str, tuple[str, str]] = {
     "sick": ("{name} ({state})", "{name}（{state}）"),
     "last_success": ("last success {time}", "上次成功 {time}"),
     "dashboard": ("Dashboard", "看板"),
-    "items": ("Items", "内容"),
+    "items": ("{n:item|items}", "{n} 条"),
     "month_day": ("{time:%b} {time.day}", "{time.month}月{time.day}日"),
     # Topic, history and comparison
     "topic": (

@@ -9,8 +9,9 @@ from typing import Any
 import msgspec
 
 from buzz.adapters.alert_log import read_alerts
+from buzz.adapters.event_store import read_demand, read_events
 from buzz.adapters.history import Folded
-from buzz.adapters.report_store import LATEST_KEY, aggregates_key, daily_key
+from buzz.adapters.report_store import DASHBOARD_KEY, LATEST_KEY, aggregates_key, daily_key
 from buzz.adapters.services import Services
 from buzz.adapters.source_rows import source_health
 from buzz.briefing.aggregates import baseline_hours, day_hours
@@ -18,6 +19,7 @@ from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.models.errors import Conflict
 from buzz.models.times import DAY, HOUR, day_of, hour_of
+from buzz.render.dashboard import dashboard_page
 from buzz.stages.reporter import Reporter, warm_reporter
 
 PROGRESS_KEY = "report"
@@ -104,6 +106,9 @@ def _write_latest(
 ) -> dict[str, Any]:
     latest = reporter.latest(source_health(services))
     services.bucket.put(LATEST_KEY, msgspec.json.encode(latest))
+    events = read_events(services.bucket)
+    page = dashboard_page(latest, reporter.config.settings.language, events, events and read_demand(services.bucket))
+    services.bucket.put(DASHBOARD_KEY, page.encode())
     if folded.generation < progress.generation:  # the counts were rebuilt from nothing
         progress.days = {}
     progress.hour, progress.generation, progress.config = hour_of(now), folded.generation, _fingerprint(reporter.config)

@@ -1,0 +1,50 @@
+// Wires the page: which view shows, which curves are drawn, and links such as #story=ID.
+
+const COLOURS = d3.scale.category10().range();
+const all = selector => [...document.querySelectorAll(selector)];
+
+function drawWords() {
+  const ticked = all("summary.word").filter(row => row.querySelector("input").checked);
+  const series = ticked.map((row, place) => {
+    const box = row.querySelector("input"), colour = COLOURS[place % COLOURS.length];
+    box.style.accentColor = colour;
+    return { name: box.getAttribute("aria-label"), colour, curve: curveOf(row.querySelector(".spark")) };
+  });
+  all("#word-chart").forEach(chart => drawChart(chart, series, 170));
+}
+
+function drawOpenStories() {
+  for (const chart of all("details[open] > .chart")) {
+    const curve = curveOf(chart.parentNode.querySelector(".spark"));
+    drawChart(chart, [{ name: chart.dataset.name, colour: COLOURS[0], curve }], 80);
+  }
+}
+
+function showStory(id) {
+  const found = all("[data-stories]").find(one => one.dataset.stories.split(" ").includes(id));
+  document.getElementById("gone").hidden = Boolean(found);
+  if (!found) return;
+  found.open = true;
+  found.classList.add("linked");
+  found.scrollIntoView();
+}
+
+function route() {
+  const view = location.hash === "#events" && DATA.calendar ? "events" : "briefing";
+  all("main").forEach(main => { main.hidden = main.id !== `${view}-view`; });
+  all("nav a").forEach(link => link.toggleAttribute("aria-current", link.hash === `#${view}`));
+  all(".linked").forEach(one => one.classList.remove("linked"));
+  const story = new URLSearchParams(location.hash.slice(1)).get("story");
+  if (story) showStory(story);
+  drawWords();
+  drawOpenStories();
+}
+
+all(".spark").forEach(drawSpark);
+if (DATA.calendar) drawCalendar(document.getElementById("calendar"), DATA.calendar);
+document.addEventListener("change", drawWords);
+document.addEventListener("toggle", drawOpenStories, true);
+addEventListener("scroll", hideTooltip, true);
+addEventListener("hashchange", route);
+addEventListener("resize", () => { drawWords(); drawOpenStories(); });
+route();
