@@ -1,0 +1,1 @@
+"""Kinds of source that yield event listings."""

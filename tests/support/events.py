@@ -1,0 +1,48 @@
+"""Listings and events for tests."""
+
+import json
+import random
+
+from buzz.config.config import Config
+from buzz.models.event import Event
+from buzz.models.times import from_iso
+from buzz.radar.events import merge_listings, rank
+from buzz.radar.listings import read_listing
+from buzz.radar.sketch import Known
+
+NOW = from_iso("2026-04-01T02:00:00Z")
+
+
+def events_of(*rows, now=NOW, **files):
+    """The ranked events of these listings, whose ids are their positions unless they have their own."""
+    config = Config({name.replace("_yaml", ".yaml"): text for name, text in files.items()})
+    listings = [Known(read_listing({"source": f"site{n}", **row}, str(n)), now) for n, row in enumerate(rows)]
+    merged = merge_listings(listings, config, now)
+    rank(merged, config)
+    return [one.event for one in merged]
+
+
+def event_of(**row):
+    (event,) = events_of({"title": "活动", **row})
+    return event
+
+
+def reference_events():
+    """The generated events on which the bundled centroids are fitted: crowds from a hundred to a hundred thousand."""
+    rng = random.Random(1)
+    for _ in range(3000):
+        size = rng.random()
+        yield Event(
+            title="generated",
+            category="other",
+            start="2026-01-01",
+            end=f"2026-01-0{1 + int(rng.random() * (1 + 4 * size))}",
+            attendance=round(10 ** (2 + 3 * size)),
+            edition=int(rng.random() ** 2 * 30 * size),
+            sources=("a", "b", "c")[: 1 + int(rng.random() * (1 + 2 * size))],
+            mentions=int(10 ** (2 * size * rng.random() ** 2)) - 1,
+        )
+
+
+def as_json(value):
+    return json.dumps(value, ensure_ascii=False).encode()
