@@ -1,0 +1,43 @@
+"""python -m tests.faults [--seeds N] [--crash-every N]: the fault harness at full length."""
+
+import argparse
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+from tests.faults.harness import faults_of, run
+from tests.faults.injection import CrashAt, NoFaults, RandomFaults
+
+
+def check(clean, named_plan):
+    name, plan = named_plan
+    outcome = run(plan)
+    return name, list(faults_of(outcome, clean)), outcome.injected
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=200, help="runs with random faults of every kind")
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--crash-every", type=int, default=1, help="crash before and after every Nth call; 0 for none")
+    parser.add_argument("--jobs", type=int)
+    args = parser.parse_args()
+    clean = run(NoFaults())
+    plans = [(f"seed {seed}", RandomFaults(seed)) for seed in range(args.first_seed, args.first_seed + args.seeds)]
+    calls = range(1, clean.calls + 1, args.crash_every) if args.crash_every else ()
+    plans += [(f"crash {when} call {call}", CrashAt(call, when)) for call in calls for when in ("before", "after")]
+    failed, injected = 0, Counter()
+    with ProcessPoolExecutor(args.jobs) as pool:
+        for name, faults, used in pool.map(partial(check, clean), plans):
+            failed += bool(faults)
+            injected += used
+            if faults:
+                print(f"{name}: {'; '.join(faults)}", flush=True)
+    print(f"A clean run makes {clean.calls} calls. Injected: {dict(injected)}")
+    print(f"{len(plans) - failed} passed, {failed} failed")
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

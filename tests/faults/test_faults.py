@@ -1,0 +1,81 @@
+import pytest
+
+from buzz.adapters.bucket import S3Bucket
+from buzz.stages import detect
+from buzz.trends.hour import HourChange
+from tests.faults.harness import faults_of, run
+from tests.faults.injection import CrashAt, NoFaults, RandomFaults
+
+
+@pytest.fixture(scope="module")
+def clean():
+    return run(NoFaults())
+
+
+def test_the_clean_run_takes_every_path(clean):
+    assert list(faults_of(clean, clean)) == []
+    assert clean.committed
+    assert clean.stored["set aside"] == {b"not json"}
+    assert clean.stored["events"] == [["storm"]]
+    assert clean.stored["backlog"] == [0, 0]
+    archived = [row["source"] for name, rows in clean.stored.items() if name.startswith("archive/") for row in rows]
+    assert archived.count("polled") == 3
+
+
+@pytest.mark.parametrize("seed", [*range(3), *(pytest.param(n, marks=pytest.mark.slow) for n in range(3, 20))])
+def test_random_faults_change_nothing(clean, seed):
+    outcome = run(RandomFaults(seed))
+    assert outcome.injected
+    assert list(faults_of(outcome, clean)) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("when", ["before", "after"])
+@pytest.mark.parametrize("share", range(1, 12))
+def test_a_crash_at_a_call_changes_nothing(clean, share, when):
+    outcome = run(CrashAt(clean.calls * share // 12, when))
+    assert outcome.injected == {"crash": 1}
+    assert list(faults_of(outcome, clean)) == []
+
+
+def append_without_looking(monkeypatch):
+    def add_items(self, arrivals, generation):
+        self.working_set.entries += [arrival.entry for arrival in arrivals]
+        self.items += arrivals
+        return []
+
+    monkeypatch.setattr(HourChange, "add_items", add_items)
+
+
+def delete_the_inbox_on_reading(monkeypatch):
+    get = S3Bucket.get
+
+    def take(self, key):
+        body = get(self, key)
+        self.delete([key] if key.startswith("inbox/") else [])
+        return body
+
+    monkeypatch.setattr(S3Bucket, "get", take)
+
+
+def clear_alerts_before_telling(monkeypatch):
+    tell = detect._tell
+
+    def clear_first(services, row):
+        cleared = services.state.replace("detector", detect.structs.replace(row.value, pending=[]), row)
+        tell(services, type(row)(row.value, cleared.version))
+
+    monkeypatch.setattr(detect, "_tell", clear_first)
+
+
+@pytest.mark.parametrize(
+    "remove_guard",
+    [
+        append_without_looking,
+        pytest.param(delete_the_inbox_on_reading, marks=pytest.mark.slow),
+        pytest.param(clear_alerts_before_telling, marks=pytest.mark.slow),
+    ],
+)
+def test_the_harness_notices_a_missing_guard(clean, monkeypatch, remove_guard):
+    remove_guard(monkeypatch)
+    assert any(list(faults_of(run(RandomFaults(seed)), clean)) for seed in range(40))
