@@ -33,7 +33,7 @@ tools: .tools/sam/bin/sam .tools/ministack/bin/ministack
 		micromamba create --quiet --yes --prefix "$(CURDIR)/.tools/python" --channel conda-forge python=3.13 >/dev/null \
 		&& python=.tools/python/bin/python; fi \
 		&& $(BIN)/uv venv --quiet --clear --python $$python .tools/ministack
-	$(BIN)/uv pip install --quiet --compile-bytecode --python .tools/ministack ministack==1.5.33
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .tools/ministack ministack==1.5.33 aws-sam-translator==1.115.0
 
 # After a change of dependencies in pyproject.toml. To move to newer versions: make lock UPGRADE=--upgrade
 LOCK := $(BIN)/uv pip compile --quiet --no-header --no-annotate

@@ -493,7 +493,7 @@ Resources:
       CodeUri: functions/radar
       MemorySize: 1024
       Timeout: 300
-      Layers: [!Ref CoreLayer, !Ref SourcesLayer]
+      Layers: [!Ref CoreLayer, !Ref SourcesLayer, !Ref NumpyLayer]
       Role: !GetAtt RadarRole.Arn
       Events:
         Tick:

@@ -21,6 +21,7 @@ from tests.support.deployment import SAM, ministack, run, wait_for
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("sam")]
 
 STACK = "buzz"
+UPLOADS = "aws-sam-cli-managed-default-uploads"
 ZONE = "Asia/Shanghai"
 HEADLINES = [
     "星澜手机正式发布，主打两天续航",
@@ -60,6 +61,9 @@ def build(runnable_build, tmp_path):
 def test_a_feed_ends_as_a_report_and_a_digest_and_the_archive_outlives_the_stack(build, aws, site, tmp_path):
     deployer, operator = users_with_the_shipped_policies(aws)
     settings = ("--config-file", ROOT / "samconfig.toml", "--template-file", build / "template.yaml")
+    # The bucket that SAM would make for uploads insists on TLS, which ministack on loopback does not speak.
+    aws.client("s3").create_bucket(Bucket=UPLOADS, CreateBucketConfiguration={"LocationConstraint": aws.region_name})
+    settings += ("--no-resolve-s3", "--s3-bucket", UPLOADS)
     answers = ("Email=owner@example.com", f"TimeZone={ZONE}", "Web=true")
     run(SAM / "sam", "deploy", *settings, "--parameter-overrides", *answers, env=os.environ | deployer)
     outputs = read_outputs(aws, STACK)
@@ -106,7 +110,16 @@ def test_a_feed_ends_as_a_report_and_a_digest_and_the_archive_outlives_the_stack
     buzz("status")
     buzz("logs", "detect")
 
-    run(SAM / "sam", "delete", "--no-prompts", "--region", aws.region_name, env=os.environ | deployer)
+    run(
+        SAM / "sam",
+        "delete",
+        "--no-prompts",
+        "--region",
+        aws.region_name,
+        "--s3-bucket",
+        UPLOADS,
+        env=os.environ | deployer,
+    )
     with pytest.raises(ClientError, match="ResourceNotFound"):
         aws.client("dynamodb").describe_table(TableName=outputs["StateTable"])
     assert keys("archive/")

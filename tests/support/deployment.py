@@ -23,6 +23,7 @@ REGION = "eu-west-1"
 
 def run(*command, env=None, cwd=ROOT):
     """Standard output, with the whole output shown on a failure."""
+    __tracebackhide__ = True  # or pytest would print `env`
     if not shutil.which(command[0]):
         pytest.fail(f"{command[0]} is missing; run `make tools`")
     done = subprocess.run(list(map(str, command)), env=env, cwd=cwd, capture_output=True, text=True, check=False)

@@ -1,17 +1,26 @@
 """`buzz demo`."""
 
+import os
+import shlex
+import shutil
+import sys
 import time
 from pathlib import Path
 
 import click
 
+from buzz.cli import report
 from buzz.cli.common import FOLDER, config_option, load_config, say, with_progress
-from buzz.cli.report import print_latest
-from buzz.cli.target import Target
-from buzz.config.config import SETTINGS_FILE
+from buzz.config.config import SETTINGS_FILE, SUBSCRIBERS_FILE
 from buzz.local.demo import run_demo
 from buzz.local.layout import OUTBOX
 from buzz.local.scratch import clear_output
+
+_NEXT = {
+    "open --data {}": "The dashboard",
+    "events list --data {}": "Upcoming events",
+    "init my-config": "Your own sources",
+}
 
 
 @click.command()
@@ -26,8 +35,11 @@ def command(out: Path, language: str, config_folder: Path | None) -> None:
     files = load_config(config_folder).files
     if config_folder is None:
         files[SETTINGS_FILE] = f"language: {language}\n"
+        files[SUBSCRIBERS_FILE] = "- {name: owner, cities: [深圳, 上海]}\n"
     clear_output(out, [config_folder])
     stack = run_demo(files, out, int(time.time()), with_progress)
-    print_latest(Target(out, None, None))
+    click.get_current_context().invoke(report.command, data=out)
     say(f"All of this is generated sample data. Its {len(stack.emails)} emails are in {out / OUTBOX}.")
-    say(f"Next: `buzz open --data {out}` for the dashboard, `buzz events --data {out}`, or `buzz init` for your own.")
+    buzz = shlex.quote("buzz" if shutil.which("buzz") else os.path.relpath(sys.argv[0]))  # `make demo` sets no PATH
+    for step, gives in _NEXT.items():
+        say(f"{gives}: {buzz} {step.format(shlex.quote(str(out)))}")

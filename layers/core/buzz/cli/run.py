@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
+from buzz.cli import report
 from buzz.cli.common import FOLDER, config_option, load_config, say, with_progress
-from buzz.cli.report import print_latest
-from buzz.cli.target import DEFAULT_DATA, Target
+from buzz.cli.target import DEFAULT_DATA
 from buzz.local.layout import OUTBOX
 from buzz.local.replay import count_replies
 from buzz.local.rounds import open_folder, run_round
@@ -47,7 +47,7 @@ def _round(data: Path, files: Mapping[str, str] | None, *, once: bool) -> list[s
         run_round(stack, with_progress, once=once)
     for message in dict.fromkeys(f"{function} failed: {error}" for function, error in stack.failures):
         say(message)
-    print_latest(Target(data, None, None))
+    click.get_current_context().invoke(report.command, data=data)
     emails = f"; {len(stack.emails)} emails written to {data / OUTBOX}" if stack.emails else ""
     say(f"{totals['new']:,} new items, {totals['rejected']:,} set aside, {totals['alerts']} alerts{emails}.")
     return [function for function, _ in stack.failures]

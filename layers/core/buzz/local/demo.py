@@ -18,7 +18,7 @@ from buzz.models.times import DAY, HOUR, MINUTE, TICK
 _HISTORY = 2 * DAY
 _SICK_SOURCE = "Sample Gazette"
 # Until so long before the end, one poll in so long. The quiet past is polled sparsely, which keeps the demo short.
-_POLLS = ((14 * HOUR, 6 * HOUR), (4 * HOUR, HOUR), (0, 15 * MINUTE))
+_POLLS = ((13 * HOUR, 12 * HOUR), (3 * HOUR, 2 * HOUR), (0, 30 * MINUTE))
 
 
 def run_demo(files: Mapping[str, str], out: Path, now: int, progress: Progress) -> LocalStack:

@@ -4,14 +4,15 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import cycle
+from itertools import cycle, product
 from typing import Any
 
 import yaml
 
-from buzz.models.times import HOUR, MINUTE
+from buzz.models.times import MINUTE
 
-_MEAN_GAP = {"media": 2 * HOUR, "community": HOUR}  # between one source's everyday posts
+_MEAN_GAP = 45 * MINUTE  # between everyday posts in one language and channel
+_CHANNELS = ("media", "community")
 _USERS = 400
 
 
@@ -43,27 +44,29 @@ class News:
             for channel, names in channels.items()
             for name in names
         ]
-        posts = [post for outlet in self.outlets for post in self._everyday(outlet, start, end)]
+        streams = product(self._script["everyday"], _CHANNELS)
+        posts = [post for language, channel in streams for post in self._everyday(language, channel, start, end)]
         posts += [post for story in self._script["stories"] for post in self._planted(story, end)]
         self.posts = sorted(posts, key=lambda post: post.at)
 
-    def _everyday(self, outlet: Outlet, start: int, end: int) -> Iterator[Post]:
-        parts = self._script["everyday"][outlet.language][outlet.channel]
-        space = "" if outlet.language == "zh" else " "
-        at = end
-        while (at := at - int(_MEAN_GAP[outlet.channel] * self._random.uniform(0.3, 1.7))) > start:
-            title = space.join(map(self._random.choice, parts)).strip()
-            yield Post(outlet, at, title, author=self._author(outlet))
+    def _everyday(self, language: str, channel: str, start: int, end: int) -> Iterator[Post]:
+        words = zip(*map(cycle, self._script["everyday"][language][channel]), strict=False)
+        outlets, at = self._outlets(language, channel), end
+        while (at := at - int(_MEAN_GAP * self._random.uniform(0.3, 1.7))) > start:
+            outlet = self._random.choice(outlets)
+            yield Post(outlet, at, ("" if language == "zh" else " ").join(next(words)), author=self._author(outlet))
 
     def _planted(self, story: dict[str, Any], end: int) -> Iterator[Post]:
-        own = [outlet for outlet in self.outlets if outlet.language == story["language"]]
-        turns = {channel: cycle([outlet for outlet in own if outlet.channel == channel]) for channel in _MEAN_GAP}
+        turns = {channel: cycle(self._outlets(story["language"], channel)) for channel in _CHANNELS}
         first, last = story["minutes"]
         for number, post in enumerate(story["posts"]):
             [(channel, title)] = post.items()
             minutes = first - (first - last) * (number / (len(story["posts"]) - 1)) ** story["pace"]
             outlet = next(turns[channel])
             yield Post(outlet, end - int(minutes * MINUTE), title, story.get("content", ""), self._author(outlet))
+
+    def _outlets(self, language: str, channel: str) -> list[Outlet]:
+        return [outlet for outlet in self.outlets if (outlet.language, outlet.channel) == (language, channel)]
 
     def _author(self, outlet: Outlet) -> str:
         return f"sample-user-{self._random.randrange(_USERS)}" if outlet.channel == "community" else ""

@@ -8,34 +8,33 @@ sources:
     media: [Sample Times, Sample Tech, Sample Wire, Sample Business]
     community: [Sample Forum, Sample Social]
 
-# An everyday headline is one choice from each of its lists.
+# An everyday headline is the next word from each of its lists. Their lengths differ, so that pairs seldom repeat.
 everyday:
   zh:
     media:
       - [图书馆, 博物馆, 体育馆, 植物园, 科技馆, 美术馆, 高铁站, 老城区, 开发区, 大学城, 菜市场, 少年宫, 湿地公园, 文化馆,
          动物园, 养老院, 幼儿园, 卫生院, 商业街, 客运站, 音乐厅, 工业园, 步行街, 档案馆, 天文台, 游泳馆, 农科院, 出版社]
-      - [新增, 试行, 推出, 调整, 启用, 扩大, 恢复, 征集, 公示, 升级, 筹备, 完善]
+      - [新增, 试行, 推出, 调整, 启用, 扩大, 恢复, 征集, 公示, 升级, 筹备, 完善, 引进]
       - [夜间讲座, 预约系统, 志愿服务, 无障碍通道, 亲子课程, 屋顶光伏, 停车收费, 垃圾分类, 消防演练, 摄影展览, 便民食堂,
-         招聘计划, 绿化方案, 导览地图, 年度预算, 安全培训, 节水设备, 周末市集, 合唱比赛, 实习岗位, 自助终端, 健康体检]
+         招聘计划, 绿化方案, 导览地图, 年度预算, 安全培训, 节水设备, 周末市集, 合唱比赛, 实习岗位, 自助终端, 健康体检, 公益诊疗]
     community:
-      - [下班路上, 周末在家, 搬家以后, 出差回来, 午休时间, 考研期间, 退休以后, 带娃之余, 旅行途中, 毕业三年, 睡前, 雨天]
-      - [想学, 迷上了, 试了试, 终于放弃, 重新捡起, 求推荐, 聊一聊, 记录一下]
+      - [下班路上, 周末在家, 搬家以后, 出差回来, 午休时间, 考研期间, 退休以后, 带娃之余, 旅行途中, 毕业三年, 睡前, 雨天, 假期]
+      - [想学, 迷上了, 试了试, 终于放弃, 重新捡起, 求推荐, 聊一聊, 记录一下, 入门]
       - [手冲咖啡, 羽毛球, 毛笔字, 阳台种菜, 胶片相机, 科幻小说, 红烧肉, 机械键盘, 尤克里里, 日语口语, 露营装备, 围棋,
-         多肉植物, 记账软件, 长跑, 烘焙, 钓鱼, 瑜伽, 木工, 水彩画, 桌游, 自行车, 养猫, 拼图, 纪录片, 陶艺]
+         多肉植物, 记账软件, 长跑, 烘焙, 钓鱼, 瑜伽, 木工, 水彩画, 桌游, 自行车, 养猫, 拼图, 纪录片]
   en:
     media:
       - [Library, Museum, Council, University, Hospital, Orchestra, Airport, Zoo, Theatre, Brewery, Observatory, Aquarium,
          Bakery, Gallery, Stadium, Nursery, Cinema, Vineyard, Shipyard, Publisher, Charity, Laboratory, Hotel, Dairy]
-      - [adds, trials, reviews, expands, restores, drafts, weighs, revises, funds, postpones, approves, outlines]
+      - [adds, trials, reviews, expands, restores, drafts, weighs, revises, funds, postpones, approves, outlines, shelves]
       - [evening lectures, booking rules, volunteer scheme, wheelchair ramps, rooftop panels, parking fees, recycling bins,
          fire drills, photo exhibition, staff canteen, hiring targets, tree planting, visitor maps, annual budget,
-         safety training, weekend market, choir contest, apprentice places, ticket kiosks, health checks]
+         safety training, weekend market, choir contest, apprentice places, ticket kiosks, health checks, night buses, gift shop, water meters]
     community:
-      - ["Beginner tips for", "Finally tried", "Giving up on", "A year of", "Cheap gear for", "My weekend with",
-         "Books about", "Mistakes I made in", "Getting back into", "Teaching my kids"]
+      - [Starting, Tried, Quitting, Loving, Learning, Revisiting, Teaching, Filming, Practising, Discovering, Missing,
+         Enjoying, Exploring]
       - [espresso, badminton, calligraphy, gardening, astronomy, sourdough, woodwork, ukulele, camping, chess, knitting,
          kayaking, pottery, birdwatching, origami, cycling, juggling, watercolour, climbing, beekeeping, archery, sailing]
-      - ["", "", at home, on a budget, after work, in winter, with friends, indoors, abroad, at fifty]
 
 # `minutes` are before the end of the demo: a story's posts are spread from the first to the second.
 # `pace` above 1 crowds them at the start, and below 1 at the end.
@@ -113,15 +112,15 @@ stories:
     minutes: [70, 25]
     pace: 1
     posts:
-      - community: 焕颜露面膜真的绝了，七天白一个度，姐妹们快冲
-      - community: 焕颜露面膜真的绝了！七天白一个度，姐妹们快冲呀
-      - community: 亲测焕颜露面膜绝了，七天白一个度，姐妹们快冲
-      - community: 焕颜露面膜绝了，七天白一个度，姐妹们快冲，回购
-      - community: 安利焕颜露面膜，真的绝了，七天白一个度，姐妹们快冲
-      - community: 焕颜露面膜真的绝了，七天白一个度，姐妹们快冲，包邮
-      - community: 天哪焕颜露面膜真的绝了，七天白一个度，姐妹们快冲
-      - community: 焕颜露面膜真的绝了，七天白一个度，姐妹们快冲，划算
-      - community: 焕颜露面膜太绝了，七天白一个度，姐妹们快冲
+      - community: 海藻面膜真的绝了，七天白一个度，姐妹们快冲
+      - community: 海藻面膜真的绝了！七天白一个度，姐妹们快冲呀
+      - community: 亲测海藻面膜绝了，七天白一个度，姐妹们快冲
+      - community: 海藻面膜绝了，七天白一个度，姐妹们快冲，回购
+      - community: 安利海藻面膜，真的绝了，七天白一个度，姐妹们快冲
+      - community: 海藻面膜真的绝了，七天白一个度，姐妹们快冲，包邮
+      - community: 天哪海藻面膜真的绝了，七天白一个度，姐妹们快冲
+      - community: 海藻面膜真的绝了，七天白一个度，姐妹们快冲，划算
+      - community: 海藻面膜太绝了，七天白一个度，姐妹们快冲
 
   - language: zh # last night's story, fading
     minutes: [780, 240]
@@ -150,3 +149,35 @@ stories:
       - media: Central bank governor defends Aldrenia interest rate cut
       - media: Aldrenia currency slides on interest rate cut
       - media: Economists split over Aldrenia central bank rate cut
+
+  - language: zh # a slow burn over two days
+    minutes: [2400, 30]
+    pace: 0.7
+    posts:
+      - media: 望川地铁票价拟调整，起步价或涨至三元
+      - community: 望川地铁票价要涨，通勤一个月多花多少
+      - media: 望川地铁票价听证会下月举行，两套方案公开
+      - community: 望川地铁票价方案二对住得远的人太不友好
+      - media: 望川地铁去年亏损十二亿，票价十年未动
+      - community: 报名了望川地铁票价听证会，大家有什么意见
+      - media: 望川地铁票价调整引热议，专家建议推出月票
+      - community: 望川地铁票价涨可以，先把末班车延长
+      - community: 算了一下望川地铁新票价，还是骑车划算
+      - media: 望川地铁回应票价争议：学生和老人优惠不变
+      - community: 望川地铁票价听证会的代表是怎么选的
+      - media: 望川地铁票价征求意见过半，收到留言两万条
+
+  - language: en # at its height: as busy now as it has been for hours
+    minutes: [420, 15]
+    pace: 1
+    posts:
+      - community: Comet Halvora is visible without a telescope tonight
+      - media: Comet Halvora brightens far beyond forecasts
+      - community: My first photo of comet Halvora, taken from the roof
+      - media: Where and when to see comet Halvora
+      - community: The tail of comet Halvora is enormous through binoculars
+      - media: Astronomers say comet Halvora will not return for 9,000 years
+      - community: Clouds all night, missed comet Halvora again
+      - media: Crowds fill hilltops to watch comet Halvora
+      - community: Woke the kids to see comet Halvora and it was worth it
+      - media: Comet Halvora sheds a fragment as it nears the sun
