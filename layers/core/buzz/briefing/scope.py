@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from buzz.config.config import Config
 from buzz.models.entry import Entry
+from buzz.models.errors import WrongCall
 from buzz.text.normalise import normalise
 from buzz.text.terms import Vocabulary
 
@@ -22,6 +23,10 @@ class Scope:
     muted: tuple[str, ...] = ()  # ids of stories to leave out
     # List only what has an item first folded after the first generation, up to the second.
     generations: tuple[int, int] | None = None
+
+    def __post_init__(self) -> None:
+        if not all(normalise(word).strip() for word in self.words):
+            raise WrongCall("the word to look for is empty")
 
     @property
     def limits(self) -> list[str]:

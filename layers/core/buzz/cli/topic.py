@@ -6,7 +6,6 @@ from buzz.briefing.scope import Scope
 from buzz.cli.common import print_record
 from buzz.cli.periods import Reports, console, json_option, language_option, since_option, tag_option, until_option
 from buzz.cli.target import Target, target_options
-from buzz.models.errors import WrongCall
 from buzz.render.terminal_topic import print_topic
 
 
@@ -32,10 +31,8 @@ def command(
     \b
     buzz topic iPhone 17 --since 3d
     """
-    if not (words := " ".join(query).strip()):
-        raise WrongCall("QUERY is empty")
     reports = Reports(target, language)
-    report = reports.scoped(reports.span(since, until, "48h"), Scope(tags, (words,)))
+    report = reports.scoped(reports.span(since, until, "48h"), Scope(tags, (" ".join(query),)))
     if as_json:
         print_record(report)
     else:

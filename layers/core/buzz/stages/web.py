@@ -19,6 +19,7 @@ from buzz.briefing.records import Sample
 from buzz.briefing.scope import Scope
 from buzz.models.times import DAY, HOUR, hour_of
 from buzz.stages.lookups import history_of
+from buzz.text.normalise import normalise
 
 TOKEN_SECRET = "web-token"
 COOKIE = "__Host-buzz"
@@ -143,7 +144,7 @@ def _samples(services: Services, query: Query) -> Reply:
 
 def _word(query: Query) -> str:
     word = query.get("word", "").strip()
-    if not 0 < len(word) <= MAX_WORD_LENGTH:
+    if len(word) > MAX_WORD_LENGTH or not normalise(word).strip():
         raise _Refusal(400, f"give ?word= with 1 to {MAX_WORD_LENGTH} characters")
     return word
 

@@ -1,0 +1,117 @@
+import csv
+import io
+from string import Formatter
+from zoneinfo import ZoneInfo
+
+import pytest
+from rich.cells import cell_len
+from rich.console import Console
+
+from buzz.models.errors import BuzzError
+from buzz.render.dashboard_phrases import DASHBOARD_PHRASES
+from buzz.render.digest import digest_blocks, digest_text
+from buzz.render.report_phrases import REPORT_PHRASES
+from buzz.render.spreadsheet import csv_text
+from buzz.render.terminal import print_report
+from tests.support.briefing import HOSTILE, NOW, Stream
+
+UTC = ZoneInfo("UTC")
+HEALTH = [
+    {"name": "herald", "state": "healthy"},
+    {"name": "oldnews", "state": "stale", "last_success": "2026-03-01T10:00:00Z", "last_error": "nothing new"},
+    {"name": "walled", "state": "blocked", "last_error": "a login page\nwith \x1b[31m"},
+]
+
+
+@pytest.fixture(scope="module")
+def report():
+    stream = Stream(frequency_words_txt="[Rivals]\nacme").chatter()
+    stream.story("bridge", "harbour bridge collapse", [4, 9, 12])
+    stream.story("hostile", HOSTILE, [5, 5], url="javascript:alert(1)")
+    stream.story("long", "台风桦加沙逼近广东沿海 多地宣布停课停工停运 " * 4, [4, 4])
+    for number in range(12):
+        stream.story(f"small{number}", f"{stream.word()} {stream.word()} {stream.word()}", [4, 0, 0, 0, 0, 0])
+    for number in range(10):
+        stream.add("miracle tonic cures baldness overnight", NOW - 60 * number - 1, "forum", author=f"u{number}")
+    stream.add("Acme recalls its kettle", NOW - 500, watch=("Rivals",))
+    return stream.report(health=HEALTH)
+
+
+def printed(report, language="en", width=100, height=40, colours=None, **options):
+    console = Console(
+        file=io.StringIO(), width=width, height=height, force_terminal=True, color_system=colours, no_color=False
+    )
+    print_report(report, console, language, **options)
+    return console.file.getvalue()
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize(("width", "height"), [(80, 24), (100, 30), (160, 50)])
+def test_the_terminal_report_fits_one_screen(report, language, width, height):
+    text = printed(report, language, width, height)
+    lines = text.splitlines()
+    assert len(lines) < height and max(map(cell_len, lines)) <= width
+    assert "harbour bridge" in lines[1]
+    assert sum(any(bar in cell for bar in "▁█") for cell in text.split()) == 10
+    assert all(name in text for name in ("oldnews", "walled", "Rivals", "miracle tonic"))
+
+
+def test_sparklines_are_coloured_by_rise(report):
+    rises = [("warming", True, "31"), ("warming", False, "33"), ("cooling", False, "37")]
+    for trend, surging, colour in rises:
+        keyword = {**report["keywords"][0], "trend": trend, "surging": surging}
+        assert f"\x1b[{colour}m▁" in printed({**report, "keywords": [keyword]}, colours="standard")
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_outside_text_does_not_steer_the_terminal(report, full):
+    text = printed(report, width=200, full=full)
+    assert "[bold red]x[/]" in text
+    assert "\x1b" not in text and "\u202e" not in text and "javascript:" not in text
+
+
+def test_the_digest_leads_with_the_conclusion_and_names_what_is_wrong(report):
+    subject, body = digest_text(
+        report, "en", ZoneInfo("Asia/Shanghai"), page="https://buzz.example/", extra=["The end"]
+    )
+    assert subject.startswith("Mar 5: harbour bridge collapse") and len(subject) < 90
+    assert body.startswith("Top story: “harbour bridge collapse") and body.endswith("The end\n")
+    for wanted in (
+        "Mar 4 16:00 to Mar 5 16:00",
+        "emerging · spike: publish now",
+        "oldnews (stale) · last success Mar 1 18:00",
+        "walled (blocked) · a login page with",
+        "Watching Rivals: 1 item",
+        "Acme recalls its kettle",
+        "Suspected floods (coordinated)\n- “miracle tonic",
+        "https://buzz.example/",
+    ):
+        assert wanted in body
+    assert "\x1b" not in body and "javascript:" not in body
+
+
+def test_one_report_gives_a_digest_in_either_language_in_small_blocks(report):
+    subject, blocks = digest_blocks(report, "zh", UTC)
+    assert subject.startswith("3月5日：") and blocks[0].startswith("头条：")
+    assert "立即发稿" in blocks[1]
+    assert max(len(block.encode()) for block in blocks) < 1500
+
+
+def test_a_report_of_a_later_format_is_refused_plainly(report):
+    assert digest_text({**report, "added_later": 1}, "en", UTC)
+    with pytest.raises(BuzzError, match="newer"):
+        digest_text({**report, "schema_version": 2}, "en", UTC)
+
+
+@pytest.mark.parametrize("table", [REPORT_PHRASES, DASHBOARD_PHRASES])
+def test_both_languages_fill_in_the_same_values(table):
+    for key, pair in table.items():
+        english, chinese = ({name.split(".")[0] for _, name, _, _ in Formatter().parse(text) if name} for text in pair)
+        assert english == chinese, key
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", " =1", "\r\n=1", "＝1"])
+def test_a_spreadsheet_gets_no_formula(text):
+    _, row = csv.reader(io.StringIO(csv_text([{"text": text, "list": [text, "b"], "number": -1.5, "none": None}])))
+    assert row[0].startswith("'") and row[1].startswith("'") and row[1].endswith("; b")
+    assert row[2:] == ["-1.5", ""]
