@@ -11,7 +11,7 @@ START = from_iso("2026-03-10T07:40:00Z")  # the digest is due at 08:00
 TICKS = [START + n * TICK for n in range(6)]
 
 _WORDS = "harbour orchard violin glacier bakery tunnel falcon museum copper lantern meadow quartz saddle walnut".split()  # noqa: SIM905
-_BURST = [
+BURST = [
     "Volcano Kerrig erupts and closes Norvale airport",
     "Norvale airport shut as Kerrig volcano spews ash",
     "Kerrig volcano ash strands thousands in Norvale",
@@ -46,7 +46,7 @@ def messages_by_tick():
     history = [START - hours * HOUR for hours in (27, 26, 25, 7, 6, 5)]
     chatter = [_item(f"old{at}-{n}", at + n, " ".join(rng.sample(_WORDS, 4)), n) for at in history for n in range(8)]
     ranked = _item("ranked", START - 10 * MINUTE, "Falcon lantern festival tickets", 1, rank=9)
-    burst = [_item(f"burst{n}", START + n * MINUTE, title, n) for n, title in enumerate(_BURST)]
+    burst = [_item(f"burst{n}", START + n * MINUTE, title, n) for n, title in enumerate(BURST)]
     original = _item("original", START - 25 * HOUR, "Orchard museum opens", 1, content=_ARTICLE)
     copies = [_item(f"copy{n}", START - n * 5 * HOUR, "Visitors welcome", 2 + n, content=_ARTICLE) for n in range(2)]
     storm = {

@@ -10,7 +10,7 @@ from buzz.resources import resource
 
 CONFIG_KEY = "config/config.json"
 MAX_FILE_BYTES = 5_000_000
-_SUFFIXES = {".yaml", ".yml", ".txt", ".csv", ".opml", ".xml"}
+_SUFFIXES = {".yaml", ".yml", ".txt"}
 
 
 def read_folder(folder: Path | None) -> dict[str, str]:
@@ -20,7 +20,7 @@ def read_folder(folder: Path | None) -> dict[str, str]:
         raise WrongCall(f"{folder} is not a folder; `buzz init {folder}` writes one")
     paths = [path for path in sorted(folder.iterdir()) if path.suffix.lower() in _SUFFIXES and path.is_file()]
     files: dict[str, str] = {}
-    for path in paths:
+    for path in (path for path in paths if not path.name.startswith(".")):
         name = path.with_suffix(".yaml").name if path.suffix.lower() == ".yml" else path.name
         if name.lower() in files:
             raise ConfigError([Problem(path.name, 1, f"the folder holds {name.lower()} twice; keep one")])

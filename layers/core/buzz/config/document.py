@@ -8,6 +8,7 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from buzz.config.problems import ConfigError, Problem
+from buzz.config.section import plain_name
 
 T = TypeVar("T")
 Path = tuple[str | int, ...]
@@ -36,6 +37,7 @@ class Document:
 
     def problem(self, path: Path, cause: str) -> Problem:
         """A problem at the line of `path`, or of the nearest value around it."""
+        path = tuple(plain_name(part) if isinstance(part, str) else part for part in path)
         line = next((self._lines[path[:n]] for n in range(len(path), -1, -1) if path[:n] in self._lines), 1)
         return Problem(self.file, line, cause)
 
@@ -64,7 +66,7 @@ class Document:
             name, line = str(key.value), key.start_mark.line + 1
             if name in values:
                 raise ConfigError([Problem(self.file, line, f"{name} is given twice")])
-            value = self._read(child, (*path, name), line)
+            value = self._read(child, (*path, plain_name(name)), line)
             if name == "<<" and isinstance(value, dict):
                 inherited |= value
             else:

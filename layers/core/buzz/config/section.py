@@ -1,15 +1,30 @@
 """The base of every group of settings."""
 
-from typing import Annotated
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
 
 class Section(BaseModel):
     """Give each field a `description`: `buzz init` and the configuration page are written from them."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _names_in_any_case(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        known = {name: plain_name(name) for name in given if plain_name(name) in cls.model_fields}
+        if len(set(known.values())) < len(known):
+            raise ValueError("a setting is given twice, in two spellings")
+        return {known.get(name, name): value for name, value in given.items()}
+
+
+def plain_name(name: str) -> str:
+    """`Retention-Days` is `retention_days`."""
+    return name.strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def zone_name(name: str) -> str:

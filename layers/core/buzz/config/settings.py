@@ -1,8 +1,8 @@
 """The layout of `buzz.yaml`."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from buzz.config.delivery import DeliverySettings, WatchSettings
 from buzz.config.events import EventSettings
@@ -18,7 +18,9 @@ class Settings(Section):
     timezone: ZoneName | None = Field(
         None, description="Decides display, day boundaries and schedules. By default the stack's TimeZone, or UTC."
     )
-    language: Literal["en", "zh"] = Field("en", description="The language of reports and messages: en or zh.")
+    language: Annotated[Literal["en", "zh"], BeforeValidator(lambda name: str(name).lower())] = Field(
+        "en", description="The language of reports and messages: en or zh."
+    )
     fetch: FetchSettings = Field(default_factory=FetchSettings)
     text: TextSettings = Field(default_factory=TextSettings)
     reposts: RepostSettings = Field(default_factory=RepostSettings)

@@ -1,18 +1,30 @@
 """The checks of a configuration that need more than its shape."""
 
-import importlib.util
-from collections.abc import Mapping
+import difflib
+from collections.abc import Iterator, Mapping
 
-from buzz.config.config import Config
-from buzz.config.problems import ConfigError
+from buzz.adapters.config_store import read_folder
+from buzz.config.config import SETTINGS_FILE, Config
+from buzz.config.problems import ConfigError, Problem
+from buzz.delivery import checks as delivery
+from buzz.radar import checks as radar
+from buzz.sources import checks as sources
+from buzz.text import checks as text
 
-# Each holds `check(config) -> Iterable[Problem]`, and imports nothing heavy.
-_CHECKERS = ("buzz.text.checks", "buzz.sources.checks", "buzz.delivery.checks", "buzz.radar.checks")
+_WITHOUT_TEMPLATE = (SETTINGS_FILE, "event_levels.yaml")
 
 
 def checked_config(files: Mapping[str, str]) -> Config:
     config = Config(files)
-    modules = [importlib.import_module(name) for name in _CHECKERS if importlib.util.find_spec(name)]
-    if problems := [problem for module in modules for problem in module.check(config)]:
+    checks = (_check_file_names, text.check, sources.check, delivery.check, radar.check)
+    if problems := [problem for check in checks for problem in check(config)]:
         raise ConfigError(problems)
     return config
+
+
+def _check_file_names(config: Config) -> Iterator[Problem]:
+    """Notes of the user's own may lie in the folder, but a near miss of a real name would be ignored in silence."""
+    known = {*read_folder(None), *_WITHOUT_TEMPLATE}
+    for name in config.files.keys() - known:
+        for meant in difflib.get_close_matches(name, sorted(known - config.files.keys()), n=1, cutoff=0.8):
+            yield Problem(name, 1, f"buzz reads no such file; did you mean {meant}?")
