@@ -14,20 +14,23 @@ from buzz.models.times import MINUTE
 from buzz.sources.answers import NoReply, Postponed
 from buzz.sources.concealment import Concealer
 from buzz.sources.kind import Kind, Reply, Request
+from buzz.sources.quota import Turn
 from buzz.sources.reading import expected_form
 from buzz.text.urls import web_link
 
 POLL_SECONDS = 60  # for all of a poll's requests; the function's timeout leaves room to send what came
 _LEAST_SECONDS = 5
+_SHORT_WAIT = 10
 
 # Counts a request to an address against its host's quota, waiting out a Crawl-delay, or raises `Postponed`.
-Meter = Callable[[str, Priority, int], None]
+Meter = Callable[[str, Turn], None]
 
 
 class Visitor:
     def __init__(self, kind: Kind, settings: FetchSettings, robots: Robots, meter: Meter | None = None) -> None:
         self._kind, self._robots, self._meter = kind, robots, meter
         self._deadline = time.monotonic() + POLL_SECONDS
+        self._begun = False
         with expected_form(kind):
             chosen = [url for url in (kind.url, *(request.url for request in kind.fetch())) if web_link(url)]
             self._own = {origin_of(url) for url in chosen}
@@ -43,40 +46,49 @@ class Visitor:
         if not self._is_own(request.url) and self._kind.secret:
             request = replace(request, headers={}, body=None)
         headers = {"Accept": "*/*", **request.headers} | ({"Referer": source.referer} if source.referer else {})
+        priority: Priority = "low" if request.optional else source.priority
+        delay = self._crawl_delay(request.url, priority)
+        # A poll that has begun waits as long as it can, because coming back later would mean beginning again.
+        patience = POLL_SECONDS if self._begun and not request.optional else _SHORT_WAIT
+        self._count(request.url, Turn(priority, delay, min(patience, int(self._seconds_left()) - _LEAST_SECONDS)))
+        self._begun = True
 
-        def admit(url: str) -> None:
-            self._admit(url, "low" if request.optional else source.priority)
+        def before_redirect(url: str) -> None:
+            self._crawl_delay(url, priority)
+            self._count(url, Turn(priority))
 
-        admit(request.url)
-        return self._send(request.url, headers, request.body, admit)
+        return self._send(request.url, headers, request.body, before_redirect)
 
-    def _admit(self, url: str, priority: Priority) -> None:
+    def _crawl_delay(self, url: str, priority: Priority) -> int:
+        """Raises if the address may not be asked for at all."""
         own = self._is_own(url)
         if not own and self._concealer.text(url) != url:
             raise BadInput("refused to follow an address that would take the secret to another host")
         # A token is the site's own permission to use its API, which robots.txt often closes to crawlers.
-        delay = 0
-        if self._kind.source.robots and not (own and self._kind.secret):
-            delay = self._robots.admit(url, self._kind.now, lambda address: self._get_robots(address, priority))
-        self._count(url, priority, delay)
+        if not self._kind.source.robots or (own and self._kind.secret):
+            return 0
+        return self._robots.admit(url, self._kind.now, lambda address: self._get_robots(address, Turn(priority)))
 
-    def _get_robots(self, url: str, priority: Priority) -> Reply:
-        self._count(url, priority)
+    def _get_robots(self, url: str, turn: Turn) -> Reply:
+        self._count(url, turn)
         try:
-            return self._send(url, {}, None, lambda target: self._count(target, priority))
+            return self._send(url, {}, None, lambda target: self._count(target, turn))
         except NoReply as error:
             if isinstance(error.__cause__, http.BadRedirect):
                 return Reply(b"", status=404)
             raise
 
-    def _count(self, url: str, priority: Priority, delay: int = 0) -> None:
-        if self._deadline - time.monotonic() < _LEAST_SECONDS:
+    def _count(self, url: str, turn: Turn) -> None:
+        if self._seconds_left() < _LEAST_SECONDS:
             raise Postponed(f"the poll ran out of its {POLL_SECONDS} s", self._kind.now + 5 * MINUTE)
         if self._meter:
-            self._meter(url, priority, delay)
+            self._meter(url, turn)
+
+    def _seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
 
     def _send(self, url: str, headers: dict[str, str], body: bytes | None, admit: Callable[[str], None]) -> Reply:
-        limits = replace(self._limits, seconds=min(self._limits.seconds, self._deadline - time.monotonic()))
+        limits = replace(self._limits, seconds=min(self._limits.seconds, self._seconds_left()))
         try:
             response = http.send(url, limits, headers | {"User-Agent": self._agent}, body, admit)
         except http.HttpError as error:

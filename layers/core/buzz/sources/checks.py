@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
-from buzz.config.config import SOURCES_FILE, Config
+from buzz.config.config import Config
 from buzz.config.document import Path
 from buzz.config.problems import Problem
 from buzz.config.section import Section
@@ -17,10 +17,9 @@ from buzz.sources.registry import find_kind
 
 
 def check(config: Config) -> Iterator[Problem]:
-    document = config.document(SOURCES_FILE)
-    for number, source in enumerate(config.sources):
+    for source in config.sources:
         for path, cause in _faults(source):
-            yield document.problem((number, *path), cause)
+            yield config.source_problem(source.name, path, cause)
 
 
 def _faults(source: Source) -> Iterator[tuple[Path, str]]:

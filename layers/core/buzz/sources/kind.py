@@ -71,6 +71,7 @@ class Kind:
     pages: ClassVar[int] = 3
     stale_hours: ClassVar[int | None] = None  # None: fetch.stale_days for items, never for listings
     requests_per_hour: ClassVar[int | None] = None  # a limit that the site publishes
+    months_ahead = 12  # how far ahead listings are wanted; set from events.months_ahead
 
     def __init__(self, source: Source, zone: tzinfo, now: int, secret: str = "") -> None:
         self.source = source

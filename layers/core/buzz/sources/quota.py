@@ -11,7 +11,6 @@ from buzz.sources.answers import Postponed
 
 _RANKS: dict[Priority, int] = {"high": 0, "normal": 1, "low": 2}
 _MOST_RESERVED = 0.9  # the rest keeps lower priorities from starving
-_LONGEST_PAUSE = 10  # seconds that a function waits out a Crawl-delay rather than come back later
 
 
 class Usage(Struct, frozen=True, array_like=True):
@@ -19,6 +18,16 @@ class Usage(Struct, frozen=True, array_like=True):
 
     minutes: dict[int, list[int]] = {}  # for each of the last 61 minutes, requests by priority
     latest: list[int] = []  # the times of the last minute's requests
+    next_at: int = 0  # when the Crawl-delay of the last request ends
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What one request asks of its host's quota."""
+
+    priority: Priority
+    delay: int = 0  # the Crawl-delay of robots.txt
+    patience: int = 0  # seconds of it that the caller would rather wait than come back later
 
 
 @dataclass(frozen=True)
@@ -28,14 +37,14 @@ class Quota:
     wanted: Mapping[Priority, int] = field(default_factory=dict)  # polls an hour by the host's sources
 
 
-def take(usage: Usage, quota: Quota, priority: Priority, delay: int, now: int) -> tuple[Usage, int]:
-    """The usage with one more request, and the second at which it may go. `delay` is the host's Crawl-delay."""
-    at = max(now, usage.latest[-1] + delay) if delay and usage.latest else now
-    if at > now + _LONGEST_PAUSE:
+def take(usage: Usage, quota: Quota, turn: Turn, now: int) -> tuple[Usage, int]:
+    """The usage with one more request, and the second at which it may go."""
+    at = max(now, usage.next_at) if turn.delay else now
+    if at > now + turn.patience:
         raise Postponed("waiting out the Crawl-delay of robots.txt", at)
     minutes = {minute: list(counts) for minute, counts in usage.minutes.items() if minute >= (now - HOUR) // MINUTE}
     latest = [sent for sent in usage.latest if sent > now - MINUTE]
-    rank = _RANKS[priority]
+    rank = _RANKS[turn.priority]
     used = [sum(counts[n] for counts in minutes.values()) for n in _RANKS.values()]
     ahead = [name for name, n in _RANKS.items() if n < rank]
     share = int(quota.per_hour * _MOST_RESERVED)
@@ -49,4 +58,4 @@ def take(usage: Usage, quota: Quota, priority: Priority, delay: int, now: int) -
     if len(latest) + kept >= quota.per_minute:
         raise Postponed(f"waiting for the host's quota of {quota.per_minute} requests a minute", latest[0] + MINUTE)
     minutes.setdefault(at // MINUTE, [0] * len(_RANKS))[rank] += 1
-    return Usage(minutes, sorted([*latest, at])), at
+    return Usage(minutes, sorted([*latest, at]), max(usage.next_at, at + turn.delay)), at

@@ -49,11 +49,13 @@ def find_kind(name: str) -> type[Kind]:
 
 def open_kind(source: Source, config: Config, now: int, secret: str = "") -> Kind:
     try:
-        return find_kind(source.kind)(source, zone_of(source, config), now, secret)
+        kind = find_kind(source.kind)(source, zone_of(source, config), now, secret)
     except ValidationError as error:
         fault = error.errors()[0]
         cause = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": Value error, ")
         raise WrongCall(f"the options of the kind {source.kind} are wrong: {cause}") from error
+    kind.months_ahead = config.settings.events.months_ahead
+    return kind
 
 
 def zone_of(source: Source, config: Config) -> ZoneInfo:

@@ -2,6 +2,8 @@
 
 import io
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,11 +14,14 @@ from buzz.text.urls import web_link
 
 # What feed software adds to every summary, and would count as words.
 _BOILERPLATE = re.compile(
-    r"submitted by\s+/?u?/?[\w-]+.{0,80}?\[link\].{0,30}\Z|The post .{1,300} (?:appeared first|first appeared) on .{1,100}\Z"
+    r"submitted by\s+/?u?/?[\w-]+.{0,80}?\[link\].{0,30}\Z"
+    r"|The post .{1,300} (?:appeared first|first appeared) on .{1,100}\Z"
     r"|(?:\[(?:…|\.\.\.)\]|Continue reading\W*|Read more\W*|查看全文|阅读全文|阅读原文)\Z|\AComments\Z",
     re.S,
 )
 _TAIL = 500
+_FOOTER_LINES = 8
+_FEWEST_REPEATS = 5
 
 
 @dataclass
@@ -51,6 +56,18 @@ def json_entries(feed: Any, base: str) -> list[FeedEntry]:
         raise BadInput("the reply is JSON but not a JSON Feed; the kind json reads other APIs")
     base = base or web_link(feed.get("feed_url")) or web_link(feed.get("home_page_url")) or ""
     return [_json_entry(item, base) for item in feed["items"]]
+
+
+def drop_footers(entries: Sequence[FeedEntry]) -> None:
+    """A line that most entries end with is the site's signature. An untitled entry is known by its text, so keeps it."""
+    endings = [set(entry.content.rsplit("\n", _FOOTER_LINES)[-_FOOTER_LINES:]) for entry in entries]
+    counts = Counter(line for ending in endings for line in ending)
+    footers = {line for line, count in counts.items() if count >= max(_FEWEST_REPEATS, 0.8 * len(entries))}
+    for entry in entries if footers else ():
+        lines = entry.content.split("\n")
+        while entry.title and len(lines) > 1 and lines[-1] in footers:
+            lines.pop()
+        entry.content = "\n".join(lines)
 
 
 def _xml_entry(entry: Any, base: str, language: str, atom: bool) -> FeedEntry:

@@ -1,7 +1,7 @@
 """The kind `feed`: RSS, Atom or JSON Feed, or a page that names its feed."""
 
 from buzz.sources.feeds.discovery import feeds_of_page
-from buzz.sources.feeds.entries import FeedEntry, json_entries, xml_entries
+from buzz.sources.feeds.entries import FeedEntry, drop_footers, json_entries, xml_entries
 from buzz.sources.feeds.identity import aliases, identity, mark_shared
 from buzz.sources.feeds.mending import has_feed_root, mend
 from buzz.sources.kind import Kind, Page, Record, Reply
@@ -20,6 +20,7 @@ class Feed(Kind):
         else:
             xml, fault = mend(text)
             entries = xml_entries(xml, reply.url)
+        drop_footers(entries)
         mark_shared(entries)
         return Page(entries, fault=fault)
 
