@@ -108,7 +108,7 @@ class ChatServer:
         if reply == "ok":
             self.texts[kind].append(text)
             self.bodies[kind].append(body)
-        return REPLIES[kind].get(reply, reply)
+        return REPLIES[kind].get(reply, reply) if isinstance(reply, str) else reply
 
 
 def _is_too_long(kind, text, raw):

@@ -53,6 +53,7 @@ def test_markup_mentions_and_line_breaks_stay_plain_text(chats):
     assert chats.bodies["wecom"][0]["msgtype"] == chats.bodies["dingtalk"][0]["msgtype"] == "text"
 
 
+@pytest.mark.slow
 def test_a_rush_of_alerts_keeps_to_each_rate_limit_and_to_its_order(chats):
     config = files({"name": "desk", "channels": [channel_entry(kind) for kind in KINDS[:5]]})
     with DeliveryStack(config, **chats.secrets) as stack:
@@ -101,6 +102,20 @@ def test_a_wrong_signing_secret_is_a_lasting_failure(chats):
     with DeliveryStack(EVERYWHERE, **chats.secrets | {"BUZZ_SECRET_KEY": "wrong"}) as stack:
         stack.tell(alert(1, MONDAY))
         assert states(stack) == dict.fromkeys(("dingtalk", "feishu", "webhook"), "failed")
+
+
+def test_an_unknown_error_is_retried_a_few_times_and_never_shows_the_address(chats):
+    chats.failing = {"wecom": (200, {"errcode": 12345, "errmsg": f"no such bot /wecom/{TOKEN}"})}
+    with DeliveryStack(files({"name": "desk", "channels": channel_entry("wecom")}), **chats.secrets) as stack:
+        stack.tell(alert(1, MONDAY))
+        stack.advance(MONDAY + 3 * HOUR)
+        (failure,) = delivery_failures(stack.services)
+    assert (failure["state"], failure["reason"], failure["held"]) == (
+        "failed",
+        "error 12345: no such bot /wecom/***",
+        1,
+    )
+    assert len(chats.requests["wecom"]) == 4
 
 
 def test_a_refused_text_does_not_block_the_next(chats):

@@ -103,7 +103,7 @@ def test_an_alert_in_chinese_has_local_time_and_only_web_links():
         Link("澎湃", "大桥因裂缝封闭", "https://example.com/桥 1", "今晨起"),
     ]
     message = alert_message(alert(1, MONDAY, kind="update", headline="大桥封闭", links=links), "zh", SHANGHAI)
-    assert message.subject == "升温：大桥封闭"
+    assert message.subject == "持续升温：大桥封闭"
     assert "（媒体 4 条、社区 2 条）" in message.blocks[0]
     assert message.blocks[1:] == [
         "• 澎湃：大桥因裂缝封闭\n  今晨起\n  https://example.com/%E6%A1%A5%201",

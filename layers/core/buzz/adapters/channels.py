@@ -10,7 +10,16 @@ from buzz.adapters.email import MAX_EMAIL_BYTES, send_email
 from buzz.adapters.secrets import MissingSecret, read_secret
 from buzz.adapters.services import Services
 from buzz.config.delivery import Chat
-from buzz.delivery.chats import SERVICES, Request, Service, address_of, chat_request, check_reply, webhook_request
+from buzz.delivery.chats import (
+    SERVICES,
+    Request,
+    Service,
+    address_of,
+    chat_request,
+    check_reply,
+    webhook_request,
+    without_secrets,
+)
 from buzz.delivery.outcome import NotSent
 from buzz.delivery.readers import Reader
 from buzz.render.message import Message, Part, chat_parts, email_parts
@@ -40,7 +49,7 @@ class Channel:
                 reply = http.send(request.url, _LIMITS, headers, request.body)
             except http.HttpError as error:
                 raise NotSent("passing", str(error)) from None
-            check_reply(self.chat.kind, reply.status, reply.headers, reply.body)
+            check_reply(self.chat.kind, reply.status, reply.headers, without_secrets(reply.body, request.url))
 
     def is_rehearsed(self, services: Services) -> bool:
         """In a replay or demo, a chat that is not on this machine is taken as sent to."""

@@ -107,9 +107,12 @@ def _follow(services: Services, address: str, arn: str | None, invited: list[str
 
 
 def _drop(services: Services, arn: str | None) -> bool:
-    """False for an open invitation, which SNS does not let anyone withdraw."""
+    """False if it is to be tried again, as for an open invitation, which SNS does not let anyone withdraw."""
     if arn and arn.startswith("arn:"):
-        services.client("sns").unsubscribe(SubscriptionArn=arn)
+        try:
+            services.client("sns").unsubscribe(SubscriptionArn=arn)
+        except ClientError:  # nothing is published for it any more, so it can wait
+            return False
     return arn != "PendingConfirmation"
 
 

@@ -17,6 +17,7 @@ from buzz.text.plain import one_line
 
 TELEGRAM_API = "https://api.telegram.org"
 _SIGNATURE_ROOM = 200  # bytes of a request that are not its text
+_SHORTEST_KEY = 12
 _DINGTALK_BAN = 600
 _TELEGRAM_TOKEN = re.compile(r"(?:bot)?(\d+:[\w-]+)")
 
@@ -133,6 +134,14 @@ def address_of(chat: Chat, secret: str) -> str:
     return f"{secret.removesuffix('/sendMessage').rstrip('/')}/sendMessage" if chat.kind == "telegram" else secret
 
 
+def without_secrets(body: bytes, address: str) -> bytes:
+    """A reply that does not repeat the keys in its address, so that it can be logged and shown."""
+    for piece in re.split(r"[/?&=:]", address.partition("//")[2].partition("/")[2]):
+        if len(piece) >= _SHORTEST_KEY and piece not in ("access_token", "sendMessage"):
+            body = body.replace(piece.encode(), b"***")
+    return body
+
+
 def check_reply(kind: str, status: int, headers: Mapping[str, str], body: bytes) -> None:
     """Raises NotSent unless the reply says that the message arrived."""
     service, reply = SERVICES[kind], _json_object(body)
@@ -141,7 +150,6 @@ def check_reply(kind: str, status: int, headers: Mapping[str, str], body: bytes)
     if isinstance(code, int) and code and status < 500 and status != 429:
         raise _coded_failure(service, code, one_line(str(said or ""), 120), kind)
     if not 200 <= status < 300:
-        # Other bodies are not quoted: an error page may repeat the address, which is the secret.
         said = body.decode(errors="replace") if kind == "slack" and re.fullmatch(rb"\w+", body) else said
         reason = f"HTTP {status}" + (f": {one_line(str(said), 120)}" if said and kind != "webhook" else "")
         raise NotSent(_kind_of_status(status, reason), reason, _stated_wait(headers, reply))
@@ -156,7 +164,7 @@ def _coded_failure(service: Service, code: int, said: str, kind: str) -> NotSent
         return NotSent("passing", reason, _DINGTALK_BAN if kind == "dingtalk" and code > 0 else 0)
     if code in service.lasting:
         return NotSent("lasting", f"{reason} ({service.lasting[code]})")
-    return NotSent("content" if code in service.content else "passing", reason)
+    return NotSent("content", reason) if code in service.content else NotSent("passing", reason, doubtful=True)
 
 
 def _kind_of_status(status: int, reason: str) -> FailureKind:

@@ -11,6 +11,7 @@ from buzz.models.times import DAY, HOUR, MINUTE
 LEASE_SECONDS = 180
 FIRST_RETRY = 4 * MINUTE  # the next sweep
 LONGEST_RETRY = HOUR
+DOUBTFUL_RETRIES = 3
 MAX_PENDING = 100
 MAX_HELD = 100
 
@@ -111,7 +112,12 @@ class Lane(Struct, omit_defaults=True):
         if tried not in self.pending:  # recorded already, by a write whose reply was lost
             return False
         message = self.pending[self.pending.index(tried)]
+        if not parts:  # it turned out to hold nothing for this channel, and no request was made
+            self.pending.remove(message)
+            return True
         self.sends.append(now)
+        if error and error.doubtful and self.attempts >= DOUBTFUL_RETRIES:
+            error = NotSent("lasting", str(error))  # it may be this text, which must not block the ones behind it
         self._note(error, now)
         if error and error.kind == "passing":
             self.not_before = now + max(min(error.wait, DAY), min(FIRST_RETRY << self.attempts, LONGEST_RETRY))

@@ -14,6 +14,7 @@ REMEMBER_SECONDS = 15 * DAY  # SQS keeps a message for at most 14
 MAX_REMEMBERED = 4000
 MAX_TOLD = 300
 LATE_SECONDS = 3 * HOUR
+UPDATE_GAP = 2 * HOUR
 
 
 class Told(Struct, frozen=True, array_like=True):
@@ -70,6 +71,7 @@ class Outbox(Struct, omit_defaults=True):
             return False
         self.digest_time, self.delivered = scheduled, since
         if payload is None:
+            self.delivered = since if self.undelivered else coverage
             return True
         for lane in self.lanes.values():
             if self.undelivered and lane.lease_until <= now:
@@ -98,7 +100,9 @@ class Outbox(Struct, omit_defaults=True):
         if budget is not None and len(self.spent) >= budget:
             return "budget"
         earlier = self.told.get(alert.get("story", ""))
-        return "told" if earlier and alert["kind"] == "new" and earlier.teller != _teller(alert) else None
+        if earlier and earlier.teller != _teller(alert):
+            return "told" if alert["kind"] == "new" or now - earlier.at < UPDATE_GAP else None
+        return None
 
     def _forget(self, now: int) -> None:
         recent = [(key, at) for key, at in self.taken.items() if now - at < REMEMBER_SECONDS]

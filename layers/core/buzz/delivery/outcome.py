@@ -11,7 +11,8 @@ FailureKind = Literal["passing", "lasting", "content"]
 class NotSent(BuzzError):
     """The text is the reason, and never holds a secret."""
 
-    def __init__(self, kind: FailureKind, reason: str, wait: int = 0) -> None:
+    def __init__(self, kind: FailureKind, reason: str, wait: int = 0, doubtful: bool = False) -> None:
         super().__init__(reason)
         self.kind = kind
         self.wait = wait  # seconds that the service asked for
+        self.doubtful = doubtful  # taken for passing only because it is not known to last

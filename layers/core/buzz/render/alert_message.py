@@ -31,10 +31,12 @@ def alert_message(alert: Record, language: str, zone: tzinfo, page: str | None =
         blocks = [_weather_facts(alert, say), say("event", time=time, event=one_line(alert["event_id"]))]
         return Message(alert_subject(alert, say), blocks, {"type": "event_alert", "alert": alert})
     story = one_line(alert.get("story", ""))
-    links = [_link(link, alert["headline"], say) for link in alert.get("links", ())[:MAX_LINKS]]
+    lead, *others = _chosen_links(alert)
+    opening = [one_line(lead.get("snippet", ""), _SNIPPET), *address_lines(lead.get("url"))]
     footer = [say("story", time=time, story=story) if story else time]
     footer += [f"{page}#story={quote(story)}"] if page and story else []
-    blocks = [_trend_facts(alert, say), *links, "\n".join(footer)]
+    links = ["\n".join(_link_lines(link, alert["headline"], say)) for link in others]
+    blocks = ["\n".join(filter(None, opening)), _trend_facts(alert, say), *links, "\n".join(footer)]
     blocks = [block for block in blocks if block]
     return Message(alert_subject(alert, say), blocks, {"type": "alert", "alert": alert})
 
@@ -46,7 +48,7 @@ def alert_subject(alert: Record, say: Phrases) -> str:
         city = one_line(alert.get("city") or "", _NAME)
         return say("weather_lifted" if alert.get("status") == "lifted" else key, city=city, headline=headline)
     if alert.get("subject") == "watch":
-        headline = say("watched", label=one_line(alert["watch"][0], _NAME), headline=headline)
+        return say(f"watched_{alert['kind']}", label=one_line(alert["watch"][0], _NAME), headline=headline)
     return say(alert["kind"], headline=headline)
 
 
@@ -74,9 +76,14 @@ def clock_text(at: int, zone: tzinfo) -> str:
     return f"{datetime.fromtimestamp(at, zone):%m-%d %H:%M}"
 
 
+def local_time_text(stated: str) -> str:
+    """A date, or a time to the minute without its offset."""
+    return one_line(stated)[:16].replace("T", " ")
+
+
 def dates_text(event: Record, say: Phrases) -> str:
     """An event's own local dates or times."""
-    start, end = (one_line(event.get(name) or "")[:16].replace("T", " ") for name in ("start", "end"))
+    start, end = (local_time_text(event.get(name) or "") for name in ("start", "end"))
     if start and end and start != end:
         return say("span", start=start, end=end.removeprefix(f"{start[:10]} "))
     return start or (say("until", end=end) if end else say("undated"))
@@ -95,7 +102,9 @@ def _trend_facts(alert: Record, say: Phrases) -> str:
     reason = why_text({**alert, "why": why}, say.language)
     channels = [say(name, n=alert[name]) for name in ("media_items", "community_items", "own_items") if alert.get(name)]
     lines = [say("why", text=reason)] if reason else []
-    lines.append(say("verdict", text=verdict_text(alert["verdict"], alert.get("verdict_evidence", {}), say.language)))
+    name = verdict_text(alert["verdict"], {}, say.language)
+    evidence = verdict_text(alert["verdict"], alert.get("verdict_evidence", {}), say.language).removeprefix(name)
+    lines.append(say("verdict_with" if evidence else "verdict", name=name, evidence=evidence.lstrip(":： ")))
     lines.append(say("sources", names=_names(alert["sources"], say), split=say.join(channels)))
     if alert.get("watch") and alert.get("subject") != "watch":
         lines.append(say("watch_groups", labels=_names(alert["watch"], say)))
@@ -115,15 +124,19 @@ def _weather_facts(alert: Record, say: Phrases) -> str:
     return "\n".join([*lines, *address_lines(alert.get("url"))])
 
 
-def _link(link: Record, told: str, say: Phrases) -> str:
-    """The headline is left out where it is the alert's own."""
-    source, snippet = one_line(link["source"], _NAME), one_line(link.get("snippet", ""), _SNIPPET)
-    texts = [
-        text for text in ("" if link["headline"] == told else one_line(link["headline"], _HEADLINE), snippet) if text
-    ]
-    first = say("link", source=source, headline=texts[0]) if texts else f"• {source}"
-    address = address_lines(link.get("url"), "  ")
-    return "\n".join([first, *(f"  {text}" for text in texts[1:]), *address]) if texts or address else ""
+def _chosen_links(alert: Record) -> list[Record]:
+    """The item that gave the headline, then others: first those that add something to it."""
+    links: list[Record] = list(alert.get("links", ()))
+    lead = links.pop(0) if links and links[0]["headline"] == alert["headline"] else {}
+    return [lead, *sorted(links, key=lambda link: link["headline"] == alert["headline"])[: MAX_LINKS - 1]]
+
+
+def _link_lines(link: Record, told: str, say: Phrases) -> list[str]:
+    texts = [] if link["headline"] == told else [link["headline"], link.get("snippet", "")]
+    lines = [*(one_line(text, _SNIPPET) for text in texts if text), *address_lines(link.get("url"))]
+    if not lines:
+        return []
+    return [say("link", source=one_line(link["source"], _NAME), text=lines[0]), *(f"  {line}" for line in lines[1:])]
 
 
 def _names(names: list[str], say: Phrases) -> str:

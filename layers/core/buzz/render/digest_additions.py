@@ -1,15 +1,17 @@
 """What delivery adds to a digest: events in followed cities, alerts that were held back, and failing channels."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import tzinfo
 
 from buzz.models.times import from_iso
-from buzz.render.alert_message import Record, address_lines, alert_subject, clock_text, dates_text
+from buzz.render.alert_message import Record, address_lines, alert_subject, clock_text, dates_text, local_time_text
 from buzz.render.phrases import Phrases
 from buzz.text.plain import one_line
 
 MAX_CHANGES_PER_CITY = 12
 MAX_FAILURES = 20
+_MOVE = re.compile(r"(?:^|; )(start|end|city|venue): (.*?) → (.*?)(?=; |$)")
 
 
 def city_blocks(changes: Mapping[str, Sequence[Record]], say: Phrases) -> list[str]:
@@ -51,9 +53,16 @@ def _change(change: Record, say: Phrases) -> str:
         say(f"change_{change['change']}", title=one_line(change["title"], 120)),
         "  " + say("impact", dates=dates_text(change, say), impact=change["impact"]),
     ]
-    if change.get("detail") and change["change"] != "new":
-        lines.append("  " + one_line(change["detail"], 160))
+    if change["change"] != "new":
+        # The radar's line reads `start: old → new; venue: old → new`. The status is in the first line already.
+        for field, old, new in _MOVE.findall(change["detail"]):
+            old, new = (say("unknown") if text == "unknown" else _shown(field, text) for text in (old, new))
+            lines.append("  " + say(f"moved_{field}", old=old, new=new))
     return "\n".join([*lines, *address_lines(change.get("url"), "  ")])
+
+
+def _shown(field: str, value: str) -> str:
+    return local_time_text(value) if field in ("start", "end") else one_line(value, 60)
 
 
 def _headed(heading: str, blocks: Sequence[str]) -> list[str]:

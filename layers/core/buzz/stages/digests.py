@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
+from buzz.adapters.event_store import read_changes
 from buzz.adapters.history import StoredHistory
 from buzz.adapters.outbox import StoredOutbox, delivery_failures, put_payload, read_outboxes
 from buzz.adapters.services import Services
@@ -36,7 +37,7 @@ def send_due_digests(services: Services) -> dict[str, Any]:
         return {"idle_until": min(box.reader.next_digest_time(now) or now + DAY for box in boxes)}
     writer = DigestWriter(services)
     # A first digest waits until there is something in it.
-    due = [(box, at) for box, at in due if box.value.digest_time or writer.has_items or box.reader.subscriber.cities]
+    due = [(box, at) for box, at in due if box.value.digest_time or writer.has_begun(box.reader)]
     if not due:
         return {"idle_until": now + HOUR}
     queued, errors = 0, []
@@ -70,22 +71,22 @@ class DigestWriter:
     def __init__(self, services: Services) -> None:
         self._services = services
         folded = StoredHistory(services).refresh()
-        self.has_items = bool(folded.touched)
+        self._has_items = bool(folded.touched)
         self._generation = folded.generation
         self.now = services.now()
         self._reports: dict[tuple[int, Scope], dict[str, Any]] = {}
         self._failures: list[dict[str, Any]] | None = None
+
+    def has_begun(self, reader: Reader) -> bool:
+        """Whether anything of the kinds that they get has been collected yet."""
+        return (reader.subscriber.news and self._has_items) or bool(self._changes(reader, first_coverage(self.now)))
 
     def write(self, box: StoredOutbox) -> tuple[dict[str, Any], Coverage, Coverage]:
         """The content, how far the reader had come before it, and how far it takes them."""
         reader, say = box.reader, Phrases(box.reader.language, ALERT_PHRASES)
         since = box.value.delivered if box.value.delivered.until else first_coverage(self.now)
         subject, blocks, stories = self._news(reader, since) if reader.subscriber.news else ("", [], [])
-        changes = []
-        if reader.subscriber.cities:
-            from buzz.adapters.event_store import read_changes
-
-            changes = read_changes(self._services.bucket, since.changes_until)
+        changes = self._changes(reader, since)
         by_city = city_changes(changes, reader)
         listed = [change for city in by_city.values() for change in city]
         content = {
@@ -95,12 +96,15 @@ class DigestWriter:
             "record": {"stories": stories, "event_changes": listed[:200]},
         }
         # A change is stamped before it is stored, so the clock would skip one that is on its way.
-        changes_until = max((from_iso(change["at"]) for change in changes), default=since.changes_until)
-        coverage = Coverage(self.now, self._generation, changes_until if reader.subscriber.cities else self.now)
+        changes_until = max((from_iso(change["at"]) for change in changes), default=self.now - HOUR)
+        coverage = Coverage(self.now, self._generation, max(changes_until, since.changes_until))
         if reader.subscriber.digest == "incremental":
             told = [*since.stories, *(name for story in stories for name in (story["story"], *story["merged"]))]
             coverage = structs.replace(coverage, stories=tuple(told[-MAX_TOLD_STORIES:]))
         return content, since, coverage
+
+    def _changes(self, reader: Reader, since: Coverage) -> list[dict[str, Any]]:
+        return read_changes(self._services.bucket, since.changes_until) if reader.subscriber.cities else []
 
     def _news(self, reader: Reader, since: Coverage) -> tuple[str, list[str], list[dict[str, Any]]]:
         wishes = reader.subscriber
@@ -128,7 +132,9 @@ class DigestWriter:
             self._failures = [f for f in failures if f["state"] != "retrying" or self.now - from_iso(f["since"]) > HOUR]
         emailed = [other.name for other in readers(self._services.config()) if EMAIL in other.channels]
         keeper = OWNER if OWNER in emailed else emailed[0]
-        return [failure for failure in self._failures if reader.name in (keeper, failure["subscriber"])]
+        # Whoever reads this has confirmed their address, though the last check may not have seen it.
+        own = [f for f in self._failures if f["subscriber"] == reader.name and f["state"] != "unconfirmed"]
+        return own + [f for f in self._failures if reader.name == keeper != f["subscriber"]]
 
 
 def _listed_stories(report: Mapping[str, Any]) -> list[dict[str, Any]]:
