@@ -13,7 +13,7 @@ from buzz.text.entities import find_entities
 from buzz.text.keywords import TermUses, Use
 from buzz.text.learned import LearnedWords, fragment_runs
 from buzz.text.markup import strip_html
-from buzz.text.normalise import tidy
+from buzz.text.normalise import as_written, tidy
 from buzz.text.plain import one_line
 from buzz.text.posts import MAX_TAGS, Post, own_words, split_post, without_site_name
 from buzz.text.products import join_models
@@ -45,7 +45,7 @@ class Analyzer:
         self._vocabulary = Vocabulary(config)
         self._tokenizer = Tokenizer(self._vocabulary)
         self._signer = Signer(self._tokenizer)
-        self._learned = LearnedWords(learned, vetoed_words(config))
+        self._learned = LearnedWords(learned, vetoed_words(config), self._tokenizer)
         self._blacklist = Blacklist(config)
 
     def analyze(self, item: Item) -> Entry:
@@ -65,6 +65,9 @@ class Analyzer:
             self._learned.join(text, item.produced_at)
         settle_senses(texts.values())
         self._add_terms(entry, texts)
+        if entry.entities:
+            limit = self._config.settings.text.max_length
+            entry.entities = _as_written(entry.entities, f"{title[:limit]}\n{body[:limit]}")
         entry.topics = _distinct([topic for post in posts.values() for topic in post.topics], MAX_TAGS)
         entry.mentions = _distinct([name for post in posts.values() for name in post.mentions], MAX_TAGS)
         entry.runs = _distinct([run for text in texts.values() for run in fragment_runs(text)], MAX_RUNS)
@@ -137,6 +140,11 @@ def _entities(text: Text, spans: list[Span], uses: dict[str, Use]) -> Iterator[E
         if terms := [token.term for token in tokens if token.term in uses]:
             term = terms[-1] if span.type == "PER" else max(terms, key=lambda term: uses[term].strength)
             yield Entity(text.written[tokens[0].start : tokens[-1].end], span.type, term)
+
+
+def _as_written(entities: tuple[Entity, ...], text: str) -> tuple[Entity, ...]:
+    spellings = as_written([entity.text for entity in entities], text)
+    return tuple([Entity(spelling, old.type, old.term) for spelling, old in zip(spellings, entities, strict=True)])
 
 
 def _distinct(values: list[T], limit: int) -> tuple[T, ...]:

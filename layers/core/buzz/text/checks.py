@@ -1,12 +1,13 @@
 """Mistakes in the user's word lists."""
 
+import re
 from collections.abc import Iterator
 
 from buzz.config.config import Config
 from buzz.config.problems import ConfigError, Problem
 from buzz.text.aliases import alias_groups
 from buzz.text.blacklist import Blacklist, blacklisted_words
-from buzz.text.normalise import normalise
+from buzz.text.normalise import HAN, normalise
 from buzz.text.phrases import compact
 from buzz.text.userlists import (
     ALIASES_FILE,
@@ -19,20 +20,22 @@ from buzz.text.userlists import (
     listed_words,
 )
 
+_SPACED_HAN = re.compile(f"[{HAN}] [{HAN}]")
+
 
 def check(config: Config) -> Iterator[Problem]:
     for word in dictionary_words(config):
-        yield from _check_length(DICTIONARY_FILE, word.line, word.spelling)
+        yield from _check_word(DICTIONARY_FILE, word.line, word.spelling)
         if word.unread:
             cause = f"{word.unread[:40]!r} is not PER, ORG, LOC or PRODUCT; write one word a line"
             yield Problem(DICTIONARY_FILE, word.line, cause)
     for file in (STOPWORDS_FILE, VETO_FILE):
         for line, spelling in listed_words(config, file):
-            yield from _check_length(file, line, spelling)
+            yield from _check_word(file, line, spelling)
     yield from _check_aliases(config)
     try:
         for line, spelling in blacklisted_words(config):
-            yield from _check_length(BLACKLIST_FILE, line, spelling)
+            yield from _check_word(BLACKLIST_FILE, line, spelling)
             if spelling.startswith("/"):
                 yield Problem(BLACKLIST_FILE, line, "a regular expression must end with / too")
         Blacklist(config)
@@ -40,9 +43,13 @@ def check(config: Config) -> Iterator[Problem]:
         yield from error.problems
 
 
-def _check_length(file: str, line: int, spelling: str) -> Iterator[Problem]:
+def _check_word(file: str, line: int, spelling: str) -> Iterator[Problem]:
     if len(spelling) > MAX_WORD_LENGTH:
         yield Problem(file, line, f"a word is longer than {MAX_WORD_LENGTH} characters; write one a line")
+    elif not compact(spelling):
+        yield Problem(file, line, f"{spelling!r} holds no letter, digit or symbol that can be matched")
+    elif _SPACED_HAN.search(spelling) and file != ALIASES_FILE:
+        yield Problem(file, line, f"{spelling!r} holds a space; write one word a line, or the word without it")
 
 
 def _check_aliases(config: Config) -> Iterator[Problem]:
@@ -51,7 +58,7 @@ def _check_aliases(config: Config) -> Iterator[Problem]:
         if len(spellings) < 2:
             yield Problem(ALIASES_FILE, line, "only one spelling; write `name = other spelling, another`")
         for spelling in spellings:
-            yield from _check_length(ALIASES_FILE, line, spelling)
+            yield from _check_word(ALIASES_FILE, line, spelling)
             earlier = first_line.setdefault(compact(normalise(spelling)), line)
             if earlier != line:
                 yield Problem(ALIASES_FILE, line, f"{spelling[:40]} is also on line {earlier}; join the two lines")

@@ -20,6 +20,8 @@ GUESS = "guess"
 
 _PERSON_PRIOR = {2: math.log(0.0012), 3: math.log(0.004)}  # by length: the share of words that are such a name
 _LISTED_FREQUENCY = 300
+_RARE_CHARACTER = 500  # in jieba's counts
+_RARE_NAME = 1000
 _NO_NAME = 0, ""
 
 
@@ -93,13 +95,14 @@ class Cutter:
         self._name_openings = {name[0] for name in (*self._odds.surname, *self._double_surnames, *self._foreign)}
         self._grammar = bundled.characters("stopwords", "zh characters")
         self._listed = frozenset(listed)
+        self.cut = lru_cache(2000)(self._cut)  # a story's phrases recur, and a signature may read a title twice
         for word in sorted(self._listed, key=lambda word: (len(word), word)):
             self._jieba.add_word(word, max(self._jieba.suggest_freq(word), _LISTED_FREQUENCY))
             self._jieba.total = dictionary.total  # so that one listed word never changes how another text is cut
         for word in _addresses(frozenset(places)) - self._listed:
             self._frequency[word] = 0
 
-    def cut(self, run: str) -> list[tuple[str, str]]:
+    def _cut(self, run: str) -> list[tuple[str, str]]:
         """Each word with its tag."""
         words = self._likeliest_words(run)
         tagged: list[tuple[str, str]] = []
@@ -108,6 +111,8 @@ class Cutter:
             if at < done:
                 continue
             taken, tag = self._name_at(words, at) if word[0] in self._name_openings else _NO_NAME
+            if not taken and len(word) == 1 and at + 1 < len(words) and self._opens_a_name(word, words[at + 1]):
+                taken, tag = 2, GUESS
             if not taken and len(word) == 1 and word not in self._grammar:
                 loose += word
                 continue
@@ -180,9 +185,19 @@ class Cutter:
         long_enough = len(pieces) > 1 and sum(map(len, pieces)) > 2
         return len(pieces) if long_enough and min(map(len, pieces)) < 3 else 0
 
+    def _opens_a_name(self, char: str, following: str) -> bool:
+        """A character too rare to be a word belongs to the uncommon transliteration that follows it."""
+        return (
+            self._frequency.get(char, 0) < _RARE_CHARACTER
+            and len(following) == 2
+            and self._foreign.issuperset(following)
+            and self._frequency[following] < _RARE_NAME
+            and char not in self._grammar
+        )
+
     def _is_fragment(self, word: str) -> bool:
         if not self._foreign.issuperset(word) or word in self._listed:
             return False
         if len(word) == 1:
             return word not in "日第连因若"
-        return self._tags.get(word, "") in ("nr", "nrt", "ns", "nz") and self._frequency[word] < 1000
+        return self._tags.get(word, "") in ("nr", "nrt", "ns", "nz") and self._frequency[word] < _RARE_NAME

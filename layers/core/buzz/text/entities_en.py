@@ -32,7 +32,7 @@ def latin_spans(text: Text) -> Iterator[Span]:
 
 def is_title_case(text: Text) -> bool:
     """Whether every word has a capital, so that a capital marks no name."""
-    words = [token for token in text.tokens if token.tag == LATIN and len(token.word) > 3]
+    words = [token for token in text.tokens if token.tag == LATIN and (token.term or len(token.word) > 4)]
     capitalised = sum(text.written[token.start].isupper() for token in words)
     return capitalised > 2 and capitalised > 0.85 * len(words) and 2 * len(words) > len(text.folded) / 10
 
@@ -45,7 +45,7 @@ def _capitalised_runs(text: Text) -> Iterator[tuple[int, int]]:
         capitalised = (
             token.tag in (LATIN, LISTED) and text.written[token.start].isupper() and token.word not in _FUNCTION_WORDS
         )
-        hyphen = first is not None and token.word == "-" and text.written[token.start - 1 : token.end + 1].istitle()
+        hyphen = first is not None and token.word == "-" and _joins_names(text.written, token.start)
         if first is not None and not (hyphen or (capitalised and token.start - previous_end <= 1)):
             yield first, at
             first = None
@@ -56,6 +56,10 @@ def _capitalised_runs(text: Text) -> Iterator[tuple[int, int]]:
         yield first, len(text.tokens)
 
 
+def _joins_names(written: str, hyphen: int) -> bool:
+    return written[hyphen - 1].islower() and written[hyphen + 1 : hyphen + 2].isupper()
+
+
 def _person(tokens: list[Token], first: int, end: int, capitals_tell: bool) -> Span | None:
     """From a given name, or after a role such as `President`."""
     for at in range(first, end):
@@ -63,6 +67,7 @@ def _person(tokens: list[Token], first: int, end: int, capitals_tell: bool) -> S
         after_role = capitals_tell and _follows_role(tokens, at) and tokens[at].word not in _ROLES
         if (named or after_role) and tokens[at].tag == LATIN and tokens[at].term:
             last = min(end, at + (4 if capitals_tell else 2))
+            last += 2 * (last + 1 < end and tokens[last].word == "-")
             return Span(at, last, "PER") if tokens[last - 1].term else None
     return None
 

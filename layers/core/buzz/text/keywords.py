@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from buzz.models.entry import IN_TITLE
 from buzz.text import chinese
+from buzz.text.normalise import has_han
 from buzz.text.spans import Span
 from buzz.text.tokens import LATIN, LISTED, MODEL, Text, Token
 
@@ -73,6 +74,5 @@ def _spelling(text: Text, token: Token, named: bool) -> str:
     if token.tag not in (LATIN, MODEL):
         return token.word
     written = text.written[token.start : token.end]
-    if token.tag == MODEL:
-        return written
-    return written if named or not written.istitle() else token.word
+    by_position = written.istitle() and written.isalpha() and token.tag == LATIN and not has_han(text.folded[:40])
+    return token.word if by_position and not named else written

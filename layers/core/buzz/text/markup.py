@@ -19,9 +19,9 @@ _HIDDEN = re.compile(
     r"<(script|style)\b[^<>]*+>(?:(?!<\1\b).)*?</\1\s*>|<!--(?:(?!<!--).)*?-->|<[!?](?:doctype|xml)[^<>]*+>",
     re.IGNORECASE | re.DOTALL,
 )
-_BLOCK_TAG = re.compile(rf"</?(?:{_BLOCKS})(?:{_ATTRIBUTES}|\s*+/?)>", re.IGNORECASE)
+_BLOCK_TAG = re.compile(rf"</?(?=[a-z])(?:{_BLOCKS})(?:{_ATTRIBUTES}|\s*+/?)>", re.IGNORECASE)
 _OTHER_TAG = re.compile(
-    rf"</?(?:{_INLINE})\s*+/?>|<[a-z][\w:-]*+{_ATTRIBUTES}>|</[a-z][\w:-]*+>|<(?:video|audio|details) \w+>",
+    rf"</?(?=[a-z])(?:{_INLINE})\s*+/?>|<[a-z][\w:-]*+{_ATTRIBUTES}>|</[a-z][\w:-]*+>|<(?:video|audio|details) \w+>",
     re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,31});")  # without the `;`, `?a=1&copy=2` is an address

@@ -1,20 +1,25 @@
 """Learning the words that jieba splits: frequent runs of fragments that seldom occur apart."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from buzz.config.config import Config
 from buzz.models.entry import Entry
 from buzz.models.learned import LearnedWord
 from buzz.models.times import HOUR
+from buzz.text.normalise import is_han
 from buzz.text.userlists import vetoed_words
 
+MAX_LENGTH = 6
 MAX_WORDS = 5000
 MAX_WORDS_A_DAY = 50
 MAX_CANDIDATES = 200_000
 MIN_VOICES = 3
 MIN_COHESION = 0.7
+MIN_PAIR_COHESION = 0.9
+_HEADLINE_TERMS = 30
 
 
 @dataclass(slots=True)
@@ -23,56 +28,81 @@ class _Candidate:
     voices: set[str] = field(default_factory=set)  # up to MIN_VOICES
 
 
+@dataclass
+class _Tally:
+    runs: dict[str, _Candidate] = field(default_factory=dict)  # by their pieces, parted by spaces
+    terms: Counter[str] = field(default_factory=Counter)
+    hours: set[int] = field(default_factory=set)
+
+    def add(self, entry: Entry) -> None:
+        self.hours.add(entry.at // HOUR)
+        terms = [term for term in entry.terms if not term.isascii()]
+        if entry.repost_of or entry.blacklisted or not (terms or entry.runs):
+            return
+        self.terms.update(terms)
+        pairs = [f"{one} {other}" for one, other in pairwise(terms[:_HEADLINE_TERMS]) if _is_pair(one, other, entry)]
+        for run in dict.fromkeys((*entry.runs, *pairs)):
+            candidate = self.runs.setdefault(run, _Candidate())
+            candidate.items += 1
+            if len(candidate.voices) < MIN_VOICES:
+                candidate.voices.add(entry.voice)
+        if len(self.runs) > MAX_CANDIDATES:
+            self.runs = dict(sorted(self.runs.items(), key=lambda pair: -pair[1].items)[: MAX_CANDIDATES // 2])
+        if len(self.terms) > MAX_CANDIDATES:
+            self.terms = Counter(dict(self.terms.most_common(MAX_CANDIDATES // 2)))
+
+
 def learn_words(
     entries: Iterable[Entry], known: Sequence[LearnedWord], starts: int, config: Config
 ) -> list[LearnedWord]:
     """The whole new list. Words learned now come into force at `starts`."""
-    candidates: dict[str, _Candidate] = {}
-    terms: Counter[str] = Counter()
-    times: set[int] = set()
+    tally = _Tally()
     for entry in entries:
-        times.add(entry.at // HOUR)
-        if entry.repost_of or entry.blacklisted:
-            continue
-        terms.update(term for term in entry.terms if not term.isascii())
-        for run in entry.runs:
-            candidate = candidates.setdefault(run, _Candidate())
-            candidate.items += 1
-            if len(candidate.voices) < MIN_VOICES:
-                candidate.voices.add(entry.voice)
-        if len(candidates) > MAX_CANDIDATES:
-            strongest = sorted(candidates.items(), key=lambda pair: -pair[1].items)[: MAX_CANDIDATES // 2]
-            candidates = dict(strongest)
-        if len(terms) > MAX_CANDIDATES:
-            terms = Counter(dict(terms.most_common(MAX_CANDIDATES // 2)))
-    hours = max(times) - min(times) + 1 if times else 1
+        tally.add(entry)
+    hours = max(tally.hours, default=0) - min(tally.hours, default=0) + 1
     taken = {word.word for word in known} | vetoed_words(config)
-    found = _cohesive(candidates, terms, config.settings.text.new_word_items)
+    found = _whole_words(dict(_cohesive(tally, config.settings.text.new_word_items)))
     new = [LearnedWord(word, starts, round(items / hours, 3)) for word, items in found.items() if word not in taken]
     room = MAX_WORDS_A_DAY - sum(word.starts == starts for word in known)
-    return _bounded([*known, *new[: max(room, 0)]], terms)
+    return _bounded([*known, *new[: max(room, 0)]], tally.terms)
 
 
-def _cohesive(candidates: dict[str, _Candidate], terms: Counter[str], least: int) -> dict[str, int]:
-    """Words with their items, the most frequent first."""
+def _is_pair(one: str, other: str, entry: Entry) -> bool:
+    """Two ordinary words can make a new one, as in 电子榨菜. A name stays a term by itself."""
+    if len(one) != 2 or len(other) != 2 or one + other not in entry.headline or not is_han(one + other):
+        return False
+    return not any(entity.term in (one, other) for entity in entry.entities)
+
+
+def _cohesive(tally: _Tally, least: int) -> Iterator[tuple[str, int]]:
+    """Words, each with the items that hold it."""
     before: Counter[str] = Counter()
     after: Counter[str] = Counter()
-    for run, candidate in candidates.items():
+    for run, candidate in tally.runs.items():
         if len(pieces := run.split()) == 2:
             before[pieces[0]] += candidate.items
             after[pieces[1]] += candidate.items
-    words: dict[str, int] = {}
-    for run, candidate in sorted(candidates.items(), key=lambda pair: (-pair[1].items, -len(pair[0]), pair[0])):
-        if candidate.items < least:
-            break
+    for run, candidate in tally.runs.items():
+        if candidate.items < least or len(candidate.voices) < MIN_VOICES:
+            continue
         pieces = run.split()
-        # The rarest piece decides: 菜 is common, but 预制 seldom stands without it.
-        uses = min(terms[piece] if len(piece) > 1 else max(before[piece], after[piece]) for piece in pieces)
-        word = "".join(pieces)
-        is_part = any(word in other or other in word for other in words)
-        if len(candidate.voices) >= MIN_VOICES and candidate.items >= MIN_COHESION * uses and not is_part:
-            words[word] = candidate.items
-    return words
+        # A lone character such as 菜 may be common, but no longer piece may have a life of its own.
+        words = [tally.terms[piece] for piece in pieces if len(piece) > 1]
+        uses = max(words) if words else min(max(before[piece], after[piece]) for piece in pieces)
+        if candidate.items >= (MIN_PAIR_COHESION if len(words) > 1 else MIN_COHESION) * uses:
+            yield "".join(pieces), max(candidate.items, uses)
+
+
+def _whole_words(found: dict[str, int]) -> dict[str, int]:
+    """The most frequent first, without those that are part of a longer one."""
+    ranked = sorted(found, key=lambda word: (-found[word], word))[: 10 * MAX_WORDS_A_DAY]
+    return {
+        word: found[word]
+        for word in ranked
+        if not any(
+            word in longer and word != longer and found[longer] >= MIN_COHESION * found[word] for longer in ranked
+        )
+    }
 
 
 def _bounded(words: list[LearnedWord], terms: Counter[str]) -> list[LearnedWord]:

@@ -30,6 +30,20 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
 
 
+def as_written(pieces: list[str], text: str) -> list[str]:
+    """Pieces of `tidy(text)` as they stand in the text itself, such as in full width."""
+    if all(piece in text for piece in pieces):
+        return pieces
+    tidied = [char if char.isascii() or "\u4e00" <= char <= "\u9fff" else tidy(char) for char in text]
+    joined = "".join(tidied)
+    origins = [at for at, part in enumerate(tidied) for _ in part]
+    starts = [joined.find(piece) for piece in pieces]
+    return [
+        piece if start < 0 or piece in text else text[origins[start] : origins[start + len(piece) - 1] + 1]
+        for piece, start in zip(pieces, starts, strict=True)
+    ]
+
+
 def fold(tidied: str) -> str:
     """Lower case and simplified script, character for character, so that a position means the same in both."""
     lower = tidied.replace("İ", "i").lower()  # the one letter whose lower case is longer

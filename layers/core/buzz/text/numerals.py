@@ -52,7 +52,7 @@ def _chinese(found: re.Match[str]) -> str:
             group, digit = group + (digit or 1) * _SMALL_UNITS[piece], Decimal(0)
         elif piece in _LARGE_UNITS:
             unit, pending = _LARGE_UNITS[piece], group + digit
-            total = total + pending * unit if total >= unit else ((total + pending) or 1) * unit
+            total = total + pending * unit if total >= unit else ((total + pending) or Decimal(1)) * unit
             group = digit = Decimal(0)
         else:
             digit = Decimal(_DIGITS.get(piece, piece))

@@ -3,16 +3,16 @@
 import re
 from typing import NamedTuple
 
-from buzz.text.normalise import HAN, fold
+from buzz.text.normalise import HAN, fold, has_han
 
 MAX_TAGS = 10
 
 _FORWARDED = re.compile(r"//\s?@|(?<![A-Za-z0-9])(?:RT|QT):? @\w")
 _ONLY_FORWARDS = re.compile(r"\W*(?:[转轉][发發]微博|[转轉][发發]|[转轉]|repost|分享(?:图片|视频))?\W*", re.IGNORECASE)
 _REPLY = re.compile(r"^回[复覆]\s?(?=@)")
-_TOPIC = re.compile(
-    rf"#(?=[^#\n]{{0,40}}[{HAN}])([^#\s](?:[^#\n]{{0,38}}[^#\s])?)#|(?<![A-Za-z0-9&#])#([^\W\d]\w{{0,39}})(?!\w)#?"
-)
+_HASHTAG = r"(?<![A-Za-z0-9&#])#(?P<open>[^\W\d]\w{0,39})(?!\w)#?"
+_LATIN_TOPIC = re.compile(f"(?P<closed>){_HASHTAG}")
+_CHINESE_TOPIC = re.compile(rf"#(?P<closed>[^#\s](?:[^#\n]{{0,38}}[^#\s])?)#|{_HASHTAG}")
 _MENTION = re.compile(rf"(?<![A-Za-z0-9.])@([A-Za-z0-9_]{{1,30}}+(?:[.@][A-Za-z0-9-]++)++|[{HAN}A-Za-z0-9_·-]{{1,30}})")
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]++|(?<![\w.+-])[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)++", re.ASCII)
 _EMOTICON = re.compile(rf"\[(?:[{HAN}]{{1,4}}|doge|good|cry|ok|笑cry|link|comments)\]")
@@ -48,8 +48,9 @@ def split_post(text: str) -> Post:
     if "." in text:
         text = _ADDRESS.sub(" ", text)
     if "#" in text:
-        topics = [fold(closed or open_ended) for closed, open_ended in _TOPIC.findall(text)]
-        text = _TOPIC.sub(r" \1\2, ", text)
+        pattern = _CHINESE_TOPIC if has_han(text) else _LATIN_TOPIC  # in English, `#a b#` is no topic
+        topics = [fold(closed or open_ended) for closed, open_ended in pattern.findall(text)]
+        text = pattern.sub(r" \1\2, ", text)
     if "@" in text:
         mentions = [fold(name) for name in _MENTION.findall(text)]
         text = _MENTION.sub(" ", _REPLY.sub("", text))

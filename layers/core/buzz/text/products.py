@@ -10,12 +10,13 @@ from buzz.text.tokens import LATIN, LISTED, MODEL, NUMBER, Text, Token
 _LINES = bundled.words("clues", "product lines", "product lines zh")
 _GRADES = bundled.words("clues", "product grades")
 _MEASURES = bundled.characters("clues", "measures")
+_MAX_GRADES = 3
 _GRADE = "|".join(sorted(_GRADES))
-_VERSION = re.compile(rf"(?:[a-z]{{1,2}})?[0-9]{{1,4}}(?:\.[0-9]{{1,2}}){{0,2}}[a-z]?(?:{_GRADE})*")
-_GRADES_ONLY = re.compile(f"(?:{_GRADE})+")
+_VERSION = re.compile(rf"(?:[a-z]{{1,2}})?[0-9]{{1,4}}(?:\.[0-9]{{1,2}}){{0,2}}[a-z]?(?:{_GRADE}){{0,3}}")
+_GRADES_ONLY = re.compile(f"(?:{_GRADE}){{1,3}}")
 _CODE = re.compile(rf"([a-z]+?)({_VERSION.pattern})")
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
-_COUNTED = re.compile(r" ?(?:percent|million|billion|times|years?|months?|weeks?|days?|hours?)\b")
+_COUNTED = re.compile(r"-[0-9]|[ -]?(?:inch|percent|million|billion|times|years?|months?|weeks?|days?|hours?)\b")
 
 
 def join_models(text: Text) -> None:
@@ -53,8 +54,9 @@ def _model_end(text: Text, at: int) -> int:
         end = following + 1
     elif not (head.word in _LINES or head.type == "PRODUCT" or _CODE.fullmatch(head.word)) or is_han(head.word):
         return end
-    while (part := _next_part(text, end)) is not None and _GRADES_ONLY.fullmatch(text.tokens[part].word):
-        end = part + 1
+    for _ in range(_MAX_GRADES):
+        if (part := _next_part(text, end)) is not None and _GRADES_ONLY.fullmatch(text.tokens[part].word):
+            end = part + 1
     return end
 
 
@@ -87,4 +89,4 @@ def _is_amount(text: Text, at: int, after: str) -> bool:
     """`小米3月` and `iPhone 2 years ago` name no model."""
     following = text.tokens[at + 1].word if at + 1 < len(text.tokens) else ""
     is_measure = after in _MEASURES and (len(following) == 1 or text.tokens[at + 1].tag in ("m", "q", "t"))
-    return is_measure or after == "-" or _COUNTED.match(text.folded, text.tokens[at].end) is not None
+    return is_measure or after in ("年", "月") or _COUNTED.match(text.folded, text.tokens[at].end) is not None

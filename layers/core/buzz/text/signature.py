@@ -11,7 +11,7 @@ from buzz.config.text import RepostSettings
 FORMAT = 1  # raise it with any change to a hash; signatures of another format match nothing
 KEY_BYTES = 4
 MAX_KEYS = 255
-CAPITALISED = 1  # the lowest bit of a title word's hash
+MAYBE_NAME = 1  # the lowest bit of a title word's hash
 MIN_TITLE_WORDS = 3
 MIN_SHARED_CLAUSES = 4
 
@@ -58,14 +58,14 @@ def is_copy(one: Signature, other: Signature, settings: RepostSettings) -> bool:
 def _same_title(one: Signature, other: Signature, least: float) -> bool:
     if one.facts != other.facts or not one.words or not other.words:
         return False
-    ours, theirs = ({word >> 1: word & CAPITALISED for word in array("H", side.words)} for side in (one, other))
+    ours, theirs = ({word >> 1: word & MAYBE_NAME for word in array("H", side.words)} for side in (one, other))
     shared = ours.keys() & theirs.keys()
     if len(shared) < least * (len(ours) + len(theirs) - len(shared)):
         return False
     if len(shared) < MIN_TITLE_WORDS and one.minhash and other.minhash:
         return False  # a column's name, over different articles
-    # One capitalised word in place of another is probably another name.
-    return not all(any(capital for word, capital in side.items() if word not in shared) for side in (ours, theirs))
+    # One name-like word in place of another is probably another name.
+    return not all(any(name_like for word, name_like in side.items() if word not in shared) for side in (ours, theirs))
 
 
 def _same_body(one: Signature, other: Signature, least: float) -> bool:

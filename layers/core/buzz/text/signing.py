@@ -8,11 +8,12 @@ from typing import Any
 from zlib import crc32
 
 from buzz.text import bundled
-from buzz.text.entities import find_entities
+from buzz.text.chinese import GUESS, PERSON
+from buzz.text.entity_words import NAME_TAGS, word_type
 from buzz.text.normalise import HAN, LETTER, fold
 from buzz.text.numerals import in_digits
-from buzz.text.signature import CAPITALISED, MAX_KEYS, MIN_SHARED_CLAUSES, Signature, pack_signature
-from buzz.text.tokens import LATIN, MARK, Text, Tokenizer
+from buzz.text.signature import MAX_KEYS, MAYBE_NAME, MIN_SHARED_CLAUSES, Signature, pack_signature
+from buzz.text.tokens import LATIN, MARK, Text, Token, Tokenizer
 from buzz.text.urls import url_key
 
 MIN_BODY_WORDS = 40  # a shorter body is often a feed's standing blurb
@@ -59,19 +60,21 @@ class Signer:
         return [signature.url & 0xFFFFFFFF]
 
     def _sign_title(self, signature: Signature, title: Text) -> list[int]:
-        plain = in_digits(_LABELS.sub(" ", title.written))
+        plain = in_digits(_LABELS.sub(" ", _simplified(title)))
         if plain != title.written:
             title = self._tokenizer.read(plain)
         words: dict[int, bool] = {}
-        for token in title.tokens:
-            if token.tag != MARK and token.word not in _EMPTY_WORDS and len(words) < MAX_TITLE_WORDS:
-                capitalised = token.tag == LATIN and bool(token.term) and title.written[token.start].isupper()
-                words.setdefault(crc32((token.term or token.word).encode()), capitalised)
+        facts = {number.lstrip("0") for number in _DIGITS.findall(title.folded)} - {"1"}  # 一 is also "a"
+        for token in title.tokens[: 2 * MAX_TITLE_WORDS]:
+            if token.tag != MARK and token.word not in _EMPTY_WORDS:
+                words.setdefault(crc32((token.term or token.word).encode()), _may_be_a_name(title, token))
+                if token.type or token.tag == PERSON or (token.tag in NAME_TAGS and word_type(token.word, token.tag)):
+                    facts.add(token.term)
         if not words:
             return []
-        signature.facts = crc32("\t".join(sorted(_facts(title))).encode())
+        signature.facts = crc32("\t".join(sorted(facts)).encode())
         hashes = sorted(words)
-        signature.words = array("H", [word & 0xFFFE | CAPITALISED * words[word] for word in hashes]).tobytes()
+        signature.words = array("H", [word & 0xFFFE | MAYBE_NAME * words[word] for word in hashes]).tobytes()
         # Titles that differ by a word on each side still share three of their four lowest hashes.
         parts = [hashes, *combinations(hashes[:4], 3)]
         return [crc32(array("I", part), signature.facts) for part in parts]
@@ -98,8 +101,14 @@ class Signer:
         return [min(hashes[at : at + MIN_SHARED_CLAUSES]) for at in range(len(hashes) - MIN_SHARED_CLAUSES + 1)]
 
 
-def _facts(title: Text) -> set[str]:
-    """The numbers, places and names. Those known only by their capitals are left out, as headline styles differ."""
-    numbers = {number.lstrip("0") for number in _DIGITS.findall(title.folded)} - {"1"}  # 一 is also "a"
-    tokens = (token for span in find_entities(title) for token in title.tokens[span.first : span.end])
-    return numbers | {token.term for token in tokens if token.term and token.tag != LATIN}
+def _simplified(text: Text) -> str:
+    """In simplified script, but with its capitals."""
+    if text.written.lower() == text.folded:
+        return text.written
+    return "".join(char if char.isupper() else folded for char, folded in zip(text.written, text.folded, strict=True))
+
+
+def _may_be_a_name(title: Text, token: Token) -> bool:
+    if token.tag == LATIN:
+        return bool(token.term) and title.written[token.start].isupper()
+    return token.tag in NAME_TAGS or token.tag == GUESS

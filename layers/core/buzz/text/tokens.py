@@ -73,13 +73,14 @@ class Tokenizer:
         for start, end, name in self._phrases.find(folded):
             if _is_whole(folded, start, end, name) and _has_case(written[start:end], name):
                 end += name.cased and folded[end - 2 : end + 1 : 2] == ".."  # U.S.
-                self._scan(folded, done, start, tokens)
+                tokens += self.scan(folded, done, start)
                 tokens.append(Token(start, end, folded[start:end], LISTED, name.term, name.shown, name.type))
                 done = end
-        self._scan(folded, done, len(folded), tokens)
-        return Text(written, folded, tokens)
+        return Text(written, folded, tokens + self.scan(folded, done, len(folded)))
 
-    def _scan(self, folded: str, start: int, end: int, tokens: list[Token]) -> None:
+    def scan(self, folded: str, start: int, end: int) -> list[Token]:
+        """The tokens of a stretch that holds no listed phrase."""
+        tokens: list[Token] = []
         names = self._vocabulary.names
         for match in _SCANNER.finditer(folded, start, end):
             kind, at = match.lastgroup, match.start()
@@ -96,6 +97,7 @@ class Tokenizer:
                 tokens.append(Token(at, at + len(word), word, LATIN, self._term(word)))
             else:
                 tokens.append(Token(at, match.end(), match[0], NUMBER if kind == NUMBER else MARK))
+        return tokens
 
     def _find_term(self, word: str) -> str:
         if not 1 < len(word) <= MAX_WORD_LENGTH or _AMOUNT.fullmatch(word) or len(set(word)) == 1 < len(word) - 1:

@@ -45,7 +45,7 @@ def listed_words(config: Config, file: str) -> Iterator[tuple[int, str]]:
 
 
 def vetoed_words(config: Config) -> set[str]:
-    return {fold(word) for _, line in listed_words(config, VETO_FILE) for word in line.split()}
+    return {fold(word) for _, word in listed_words(config, VETO_FILE)}
 
 
 def dictionary_words(config: Config) -> Iterator[UserWord]:

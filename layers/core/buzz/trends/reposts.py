@@ -6,8 +6,10 @@ and still are no match.
 """
 
 from array import array
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -108,13 +110,17 @@ class _Search:
             if name in self._new_ids or name in self._linked:
                 continue
             signature = table.signature(row)
-            for new in [new for new in news if at - self._reach <= new.order[0] and new.order < order]:
-                if is_copy(new.signature, signature, self._settings):
+            index = bisect_left(news, (at - self._reach, ""), key=attrgetter("order"))
+            while index < len(news) and news[index].order < order:
+                if is_copy(news[index].signature, signature, self._settings):
                     self._linked.add(name)
-                    yield RepostLink(name, at, new.order[1])
+                    yield RepostLink(name, at, news[index].order[1])
                     break
-                self._misses[new.order[1], key, False] += 1
-                if self._misses[new.order[1], key, False] >= MAX_MISSES:
-                    news.remove(new)
+                budget = news[index].order[1], key, False
+                self._misses[budget] += 1
+                if self._misses[budget] < MAX_MISSES:
+                    index += 1
+                else:
+                    del news[index]
             if not news:
                 return

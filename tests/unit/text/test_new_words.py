@@ -1,0 +1,70 @@
+import pytest
+
+from buzz.models.learned import LearnedWord
+from buzz.models.times import DAY, HOUR
+from buzz.text.newwords import MAX_WORDS, learn_words
+from tests.support.text import NOON, analyzer_of, config_of, entry_of, item_of
+
+MIDNIGHT = NOON + 12 * HOUR
+FRAMES = [
+    "{}的价格",
+    "我也喜欢{}",
+    "为什么{}这么流行",
+    "{}在超市售罄",
+    "年轻人和{}",
+    "关于{}的争议",
+    "{}是什么",
+    "排队买{}",
+]
+
+
+def entries_with(word, frames=FRAMES, **fields):
+    return [entry_of(frame.format(word), name=f"n{n}", at=NOON + n * HOUR, **fields) for n, frame in enumerate(frames)]
+
+
+def learned(entries, known=(), **files):
+    return learn_words(iter(entries), known, MIDNIGHT, config_of(**files))
+
+
+@pytest.mark.parametrize("word", ["显眼包", "电子榨菜", "咕噜噜兽"])
+def test_a_frequent_split_word_is_learned_with_its_usual_rate(word):
+    entries = entries_with(word)
+    assert not all(word in entry.terms for entry in entries)
+    words = learned(entries)
+    assert words == [LearnedWord(word, MIDNIGHT, 1.0)]
+    for frame in [*FRAMES, "{}涨疯了"]:
+        assert word in analyzer_of(tuple(words)).analyze(item_of(frame.format(word), at=MIDNIGHT)).terms
+
+
+def test_a_rare_loose_or_one_voiced_run_is_not_learned():
+    assert learned(entries_with("显眼包", FRAMES[:4])) == []
+    assert learned(entries_with("显眼包") + entries_with("显眼")) == []
+    assert learned(entries_with("显眼包", source="one")) == []
+
+
+def test_a_word_starts_at_its_midnight_and_never_touches_the_signature():
+    analyzer = analyzer_of((LearnedWord("显眼包", MIDNIGHT, 1.0),))
+    before, after = (analyzer.analyze(item_of("显眼包的价格", at=at)) for at in (MIDNIGHT - 1, MIDNIGHT))
+    assert (before.terms, after.terms) == (("显眼", "价格"), ("显眼包", "价格"))
+    assert before.signature == after.signature == entry_of("显眼包的价格").signature
+
+
+def test_a_learned_word_does_not_break_up_a_known_one():
+    analyzer = analyzer_of((LearnedWord("显眼包", 0, 1.0),))
+    assert analyzer.analyze(item_of("显眼包装")).terms == ("显眼", "包装")
+
+
+def test_a_vetoed_word_is_neither_learned_nor_joined():
+    assert learned(entries_with("显眼包"), vetoed_txt="顯眼包") == []
+    analyzer = analyzer_of((LearnedWord("显眼包", 0, 1.0),), vetoed_txt="显眼包")
+    assert "显眼包" not in analyzer.analyze(item_of("显眼包的价格")).terms
+
+
+def test_learning_again_changes_nothing():
+    words = learned(entries_with("显眼包"))
+    assert learn_words(entries_with("显眼包"), words, MIDNIGHT + DAY, config_of()) == words
+
+
+def test_the_dictionary_is_bounded_and_the_oldest_unused_word_goes():
+    known = [LearnedWord(f"旧{chr(0x4E00 + n)}", n, 1.0) for n in range(MAX_WORDS)]
+    assert learned(entries_with("显眼包"), known) == [*known[1:], LearnedWord("显眼包", MIDNIGHT, 1.0)]
