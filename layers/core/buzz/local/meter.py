@@ -39,7 +39,7 @@ class _Bill(defaultdict[str, float]):
 
 
 class Meter:
-    """Attach it before any function has run. It meters from `start`, which can be called again to leave out a warm-up."""
+    """Attach it before any function has run. Call `start` again to leave out a warm-up."""
 
     def __init__(self, stack: LocalStack) -> None:
         self._stack = stack
@@ -76,7 +76,7 @@ class Meter:
         )
 
     def summary(self) -> dict[str, Any]:
-        """`per_word_design` is the same stack with one DynamoDB update for each word of each item in place of count rows."""
+        """`per_word_design` is the same stack with a DynamoDB update per word of each item in place of count rows."""
         usage = self.usage()
         per_word = added((1, usage), (1, {"dynamodb_write_units": self._words - self._count_write_units}))
         return {
