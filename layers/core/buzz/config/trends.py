@@ -52,7 +52,13 @@ class AlertSettings(Section):
     )
     budget: int = Field(20, ge=0, le=100, description="Most alerts in any 24 hours, updates included.")
     story_score: float = Field(
-        10, gt=0, description="The least score at which a story alerts. The bar rises from here to keep to the budget."
+        8, gt=0, description="The least score at which a story alerts. The bar rises from here to keep to the budget."
+    )
+    short_window_minutes: int = Field(
+        90, ge=10, le=360, description="The span in which a story is seen to break. Busy streams shorten it."
+    )
+    long_window_minutes: int = Field(
+        720, ge=40, le=1440, description="The span in which a story is seen to build. Busy streams shorten it."
     )
     buzz_score: float = Field(3, gt=0, description="The score at which the buzz_score detector alerts on a word.")
     hold_ticks: int = Field(

@@ -58,7 +58,7 @@ def build_alert(
         verdict_evidence=evidence,
         why=why,
         links=links_of(best, entries),
-        watch=sorted({label for entry in entries for label in entry.watch})[:MAX_WATCH_LABELS],
+        watch=_watch_labels(best, entries),
     )
 
 
@@ -76,3 +76,11 @@ def links_of(best: Entry, entries: Sequence[Entry]) -> list[Link]:
         if len(chosen) < MAX_LINKS and all(entry.headline != other.headline for other in chosen):
             chosen.append(entry)
     return [Link(entry.source, entry.headline, entry.url, entry.snippet) for entry in chosen]
+
+
+def _watch_labels(best: Entry, entries: Sequence[Entry]) -> list[str]:
+    """A label routes the alert to a group's subscribers, so one stray item is not enough."""
+    uses = Counter(label for entry in entries for label in entry.watch)
+    return sorted({*best.watch, *(label for label, count in uses.items() if 3 * count > len(entries))})[
+        :MAX_WATCH_LABELS
+    ]

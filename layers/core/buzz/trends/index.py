@@ -1,64 +1,191 @@
-"""Finds the items that resemble an item: a cosine over words, each weighted by its rarity among the indexed items."""
+"""Finds the items that resemble an item: a cosine over words and Chinese characters, weighted by rarity.
 
-import math
+Every weight is a whole number, so sums are exact and no result depends on the order in which items were added.
+"""
+
 import re
-from bisect import bisect_left, insort
-from collections import Counter
-from collections.abc import Iterable
-from operator import attrgetter
+import zlib
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain, count, islice
+
+import numpy as np
+from numpy.typing import NDArray
 
 from buzz.models.entry import IN_TITLE, Entry
 
-MAX_BODY_TERMS = 30
-SEARCH_FEATURES = 12
-SEARCH_DEPTH = 60
-CANDIDATES = 16
-_HAN = re.compile(r"[\u4e00-\u9fff]{2,}")
-_ORDER = attrgetter("order")
-# Whole numbers add up alike in any order, so results cannot depend on how a set is laid out.
-_WEIGHTS = [round(10 * math.log(4000 / (count + 1) + 1) ** 2) for count in range(200_000)]
+MIN_LIKENESS = 0.12
+MAX_ALIKE = 64
+MAX_FEATURES = 64
+MAX_CHARACTERS = 40
+# A search follows an item's rarest features until they have led to this many items.
+SEARCH_BREADTH = 3000
+TITLE, KEYWORD, BODY, CHARACTER = 4, 3, 2, 4
+# A settled item counts this many times towards a word's commonness, so that a burst does not cheapen its own words.
+SETTLED = 8
+_HAN = re.compile(r"[\u4e00-\u9fff]")
+
+Numbers = NDArray[np.intp]
 
 
 class Doc:
-    __slots__ = ("entry", "features", "order", "postings")
+    __slots__ = ("entry", "features", "muted", "number", "settled")
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
-        self.order = entry.order
-        self.features = frozenset(features_of(entry))
-        self.postings: list[list[Doc]] = []
+        self.features = _features(entry)
+        self.number = -1
+        self.settled = False
+        self.muted = False  # no evidence of a burst: backlog, blacklisted or part of a flood
 
 
-def features_of(entry: Entry) -> list[str]:
-    title = [term for term, bits in zip(entry.terms, entry.places, strict=True) if bits & IN_TITLE]
-    return title or list(entry.terms[:MAX_BODY_TERMS])
+def _features(entry: Entry) -> dict[str, int]:
+    """Characters match names that were cut apart, and words that differ by a character."""
+    if not entry.terms:
+        return {}
+    features = {term: TITLE for term, bits in zip(entry.terms, entry.places, strict=True) if bits & IN_TITLE}
+    for term in entry.keywords:
+        features.setdefault(term, KEYWORD)
+    for character in _HAN.findall(entry.headline)[:MAX_CHARACTERS]:
+        features.setdefault(character, CHARACTER)
+    for term in entry.terms:
+        features.setdefault(term, BODY)
+    return features if len(features) <= MAX_FEATURES else dict(islice(features.items(), MAX_FEATURES))
 
 
 class Index:
-    def __init__(self, docs: Iterable[Doc] = ()) -> None:
-        self.postings: dict[str, list[Doc]] = {}
-        for doc in docs:
-            self.add(doc)
+    def __init__(self) -> None:
+        self._reset()
 
-    def add(self, doc: Doc) -> None:
-        doc.postings = [self.postings.setdefault(feature, []) for feature in sorted(doc.features)]
-        for posting in doc.postings:
-            if posting and posting[-1].order > doc.order:
-                insort(posting, doc, key=_ORDER)
-            else:
-                posting.append(doc)
+    def _reset(self) -> None:
+        self.docs: list[Doc] = []  # by number, removed ones included
+        self.size = 0
+        self._ids: dict[str, int] = defaultdict(count(1).__next__)  # 0 pads the rows
+        self._postings: dict[int, array[int]] = defaultdict(lambda: array("q"))
+        self._rows = np.zeros((0, MAX_FEATURES), np.intp)
+        self._strengths = np.zeros((0, MAX_FEATURES))
+        self._times = np.zeros(0, np.int64)  # 0 once removed
+        self._ties = np.zeros(0, np.int64)
+        self._shares = np.zeros(0, np.int64)
+        self._holders = np.zeros(1, np.int64)
+        self._commonness = np.zeros(1, np.int64)
+        self._weights: NDArray[np.float64] | None = None
+        self._query = np.zeros(1)
+        self._found: dict[int, list[tuple[float, Doc]]] = {}
+
+    def add(self, docs: Sequence[Doc]) -> None:
+        if not docs:
+            return
+        if len(self.docs) > 2 * self.size + 1000:
+            kept = [doc for doc in self.docs if self._times[doc.number]]
+            self._reset()
+            self.add(kept)
+        first, ids = len(self.docs), []
+        for doc in docs:
+            doc.number = len(self.docs)
+            self.docs.append(doc)
+            ids.append(row := list(map(self._ids.__getitem__, doc.features)))
+            for feature in row:
+                self._postings[feature].append(doc.number)
+        self._make_room()
+        new = slice(first, len(self.docs))
+        filled = np.arange(MAX_FEATURES) < np.array([len(row) for row in ids])[:, None]
+        self._rows[new][filled] = list(chain.from_iterable(ids))
+        self._strengths[new][filled] = list(chain.from_iterable(doc.features.values() for doc in docs))
+        self._times[new] = [doc.entry.at for doc in docs]
+        self._ties[new] = [zlib.crc32(doc.entry.id.encode()) for doc in docs]
+        self._recount(docs, [SETTLED if doc.settled else 1 for doc in docs])
+
+    def remove(self, docs: Sequence[Doc]) -> None:
+        if docs:
+            self._times[[doc.number for doc in docs]] = 0
+            self._recount(docs, [0] * len(docs))
+
+    def settle(self, docs: Iterable[Doc], settled: bool) -> None:
+        if changed := [doc for doc in docs if doc.settled != settled]:
+            for doc in changed:
+                doc.settled = settled
+            self._recount(changed, [SETTLED if settled else 1] * len(changed))
 
     def alike(self, doc: Doc) -> list[tuple[float, Doc]]:
-        votes: Counter[Doc] = Counter()
-        for posting in sorted(doc.postings, key=len)[:SEARCH_FEATURES]:
-            end = bisect_left(posting, doc.order, key=_ORDER)
-            votes.update(posting[max(end - SEARCH_DEPTH, 0) : end])
-        return [(self.cosine(doc, other), other) for other, _ in votes.most_common(CANDIDATES)]
+        """The most alike items with their likeness, best first. The item itself is among them."""
+        if doc.number not in self._found:
+            self._found[doc.number] = self.search(doc)
+        return self._found[doc.number]
 
-    def cosine(self, one: Doc, other: Doc) -> float:
-        shared = sum(_WEIGHTS[len(self.postings[feature])] for feature in one.features & other.features)
-        return shared / math.sqrt(_norm(one) * _norm(other))
+    def search(self, doc: Doc, hidden: NDArray[np.bool_] | None = None) -> list[tuple[float, Doc]]:
+        """`hidden` says, by number, which items to pass over."""
+        if not doc.features:
+            return []
+        weights = self._rarities()
+        ids, strengths = self._rows[doc.number, : len(doc.features)], self._strengths[doc.number, : len(doc.features)]
+        pulls = weights[ids] * strengths
+        own = pulls @ strengths
+        numbers = self._shortlist(ids, pulls, hidden)
+        rows, others = self._rows[numbers], self._strengths[numbers]
+        self._query[ids] = pulls
+        shared = np.einsum("ij,ij->i", self._query.take(rows), others)
+        self._query[ids] = 0
+        likeness = shared / np.sqrt(np.einsum("ij,ij,ij->i", weights.take(rows), others, others) * own)
+        pairs = zip(likeness.tolist(), numbers.tolist(), strict=True)
+        found = [(value, self.docs[number]) for value, number in pairs if value >= MIN_LIKENESS]
+        return sorted(found, key=lambda pair: (-pair[0], pair[1].entry.at, pair[1].entry.id))
 
+    def holders(self, term: str) -> Numbers:
+        """The numbers of the items that hold a term."""
+        numbers = np.array(self._postings[self._ids[term]] if term in self._ids else (), np.intp)
+        return numbers[self._times[numbers] > 0]
 
-def _norm(doc: Doc) -> int:
-    return sum(map(_WEIGHTS.__getitem__, map(len, doc.postings)))
+    def times(self, numbers: Numbers) -> NDArray[np.int64]:
+        return self._times[numbers]
+
+    def rarity(self, term: str) -> float:
+        return float(self._rarities()[self._ids.get(term, 0)] ** 0.5)
+
+    def _shortlist(self, ids: Numbers, pulls: NDArray[np.float64], hidden: NDArray[np.bool_] | None) -> Numbers:
+        holders = self._holders[ids]
+        if holders.sum() > SEARCH_BREADTH:
+            rarest = np.argsort(holders, kind="stable")
+            rarest = rarest[: max(1, int(np.searchsorted(holders[rarest].cumsum(), SEARCH_BREADTH)))]
+            ids, pulls = ids[rarest], pulls[rarest]
+        postings = [self._postings[feature] for feature in ids.tolist()]
+        cells = np.frombuffer(b"".join(postings), np.int64)
+        votes = np.bincount(cells, pulls.repeat([len(posting) for posting in postings]))
+        numbers = (votes >= MIN_LIKENESS * pulls.sum() * 0.8).nonzero()[0]
+        numbers = numbers[self._times[numbers] > 0]
+        if hidden is not None:
+            numbers = numbers[~hidden[numbers]]
+        if len(numbers) > MAX_ALIKE:
+            numbers = numbers[np.lexsort((self._ties[numbers], self._times[numbers], votes[numbers]))[-MAX_ALIKE:]]
+        return numbers
+
+    def _rarities(self) -> NDArray[np.float64]:
+        """Each feature's squared inverse document frequency."""
+        if self._weights is None:
+            holders = self._commonness[: len(self._ids) + 1] * self.size // max(int(self._shares.sum()), 1)
+            by_holders = np.rint(10 * np.log1p(max(self.size, 100) / np.arange(2, holders.max() + 3)) ** 2)
+            self._weights = by_holders[holders]
+        return self._weights
+
+    def _recount(self, docs: Sequence[Doc], shares: Sequence[int]) -> None:
+        numbers, new = np.array([doc.number for doc in docs]), np.array(shares)
+        rows, old = self._rows[numbers], self._shares[numbers]
+        held = rows > 0
+        ids, lengths, arrived = rows[held], held.sum(1), np.sign(new) - np.sign(old)
+        np.add.at(self._commonness, ids, (new - old).repeat(lengths))
+        np.add.at(self._holders, ids, arrived.repeat(lengths))
+        self._shares[numbers] = new
+        self.size += int(arrived.sum())
+        self._weights, self._found = None, {}
+
+    def _make_room(self) -> None:
+        for names, needed in (
+            (("_rows", "_strengths", "_times", "_ties", "_shares"), len(self.docs)),
+            (("_holders", "_commonness", "_query"), len(self._ids) + 1),
+        ):
+            for name in names:
+                old = getattr(self, name)
+                if len(old) < needed:
+                    setattr(self, name, new := np.zeros((needed * 3 // 2, *old.shape[1:]), old.dtype))
+                    new[: len(old)] = old

@@ -1,0 +1,184 @@
+"""Scores the story around an item: the surprise of its words, times its spread over sources."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from msgspec import Struct
+
+from buzz.config.config import Config
+from buzz.models.entry import Entry
+from buzz.models.times import hours_between
+from buzz.trends.floods import flooded_ids
+from buzz.trends.history import History
+from buzz.trends.index import Doc
+from buzz.trends.surprise import FURTHER_ITEM, Key, Spans, leading_terms
+from buzz.trends.window import Window
+
+MAX_CANDIDATES = 120
+PER_STORY = 2
+# An item counts towards a story's spread from the first likeness, and in full from the second.
+UNLIKE, ALIKE = 0.15, 0.4
+MEMBER = 0.25
+MIN_SPREAD = 2.3
+# Many voices on a word that is only a little above its usual are chatter.
+SPREAD_PER_COUNT = 1.5
+SURPRISE_POWER = 0.4
+ENTITY_BONUS = 0.15
+RANK_BONUS = 0.3
+PROFILE_TERMS = 12
+
+
+class Reading(Struct, frozen=True):
+    """The evidence in one span."""
+
+    key: Key
+    minutes: int
+    spread: float
+    entity: bool
+    members: list[Doc]
+
+    @property
+    def score(self) -> float:
+        score: float = self.key.surprise**SURPRISE_POWER * self.spread ** (1 - SURPRISE_POWER)
+        return score * (1 + ENTITY_BONUS * self.entity)
+
+
+class Candidate(Struct, frozen=True):
+    doc: Doc
+    score: float
+    lead: Reading  # the stronger span's
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [doc.entry for doc in self.lead.members]
+
+
+class Scorer:
+    """For one tick."""
+
+    def __init__(self, window: Window, history: History, now: int, config: Config) -> None:
+        window.move(now)
+        window.screen()
+        self.spans = Spans(window, history, now, config)
+        self._index, self._history, self._now, self._config = window.index, history, now, config
+
+    def candidates(self, docs: Sequence[Doc]) -> list[Candidate]:
+        """The stories around these items that score at all, strongest first."""
+        docs = [doc for doc in docs if not doc.muted and doc.features]
+        if len(docs) > MAX_CANDIDATES:
+            docs = self._most_promising(docs)
+        spreads = [(self._spread(self._index.alike(doc), self.spans.starts[1]), doc) for doc in docs]
+        wide = [doc for spread, doc in sorted(spreads, key=lambda pair: -pair[0]) if spread >= MIN_SPREAD]
+        found = (self.score(doc) for doc in _few_per_story(wide))
+        return sorted(filter(None, found), key=lambda candidate: (-candidate.score, candidate.doc.entry.order))
+
+    def score(self, doc: Doc, skip: frozenset[str] = frozenset()) -> Candidate | None:
+        alike = [pair for pair in self._index.alike(doc) if pair[1].entry.id not in skip]
+        readings = [
+            self._read(doc, key, alike, start)
+            for key, start in zip(self.spans.keys(doc, skip), self.spans.starts, strict=True)
+            if key
+        ]
+        if not readings:
+            return None
+        return Candidate(doc, sum(reading.score for reading in readings), max(readings, key=lambda read: read.score))
+
+    def without_floods(self, candidate: Candidate) -> Candidate | None:
+        """Scored again if its items hold a flood that was too slow to show within one hour."""
+        docs = {doc for likeness, doc in self._index.alike(candidate.doc) if likeness >= MEMBER}
+        entries = sorted((doc.entry for doc in docs.union(candidate.lead.members)), key=lambda entry: entry.order)
+        flooded = flooded_ids(entries, self._config)
+        return self.score(candidate.doc, frozenset(flooded)) if flooded else candidate
+
+    def profile(self, candidate: Candidate) -> dict[str, int]:
+        """What the story is about: its heaviest shared terms, heaviest first, as a vector of length 100."""
+        uses: Counter[str] = Counter()
+        for doc in candidate.lead.members:
+            uses.update(doc.entry.terms)
+            uses.update(leading_terms(doc.entry))
+        shared = (term for term, count in uses.items() if count > 2)
+        top = heapq.nlargest(PROFILE_TERMS, ((uses[term] * self._index.rarity(term), term) for term in shared))
+        length = sum(weight**2 for weight, _ in top) ** 0.5
+        return {term: round(100 * weight / length) for weight, term in top}
+
+    def best_item(self, candidate: Candidate) -> Entry:
+        """Of the latest items that hold the surprising words, the one most like the story's others."""
+        members = set(candidate.lead.members)
+        return max(
+            candidate.lead.key.docs[-20:],
+            key=lambda doc: sum(likeness for likeness, other in self._index.alike(doc) if other in members),
+        ).entry
+
+    def rank(self, entry: Entry) -> int | None:
+        """Its best place on a hot list, at first or lately."""
+        return min(filter(None, (entry.rank, self._sighted.get(entry.id))), default=None)
+
+    @cached_property
+    def _sighted(self) -> dict[str, int]:
+        ranks: dict[str, int] = {}
+        for hour in hours_between(self.spans.starts[0], self._now):
+            for seen in self._history.sightings(hour):
+                if seen.rank and seen.at <= self._now:
+                    ranks[seen.id] = min(seen.rank, ranks.get(seen.id, seen.rank))
+        return ranks
+
+    def _read(self, doc: Doc, key: Key, alike: list[tuple[float, Doc]], start: int) -> Reading:
+        near = [other for likeness, other in alike if likeness >= MEMBER and other.entry.at > start and not other.muted]
+        ranks: dict[str, int] = {}
+        for other in near:
+            if rank := self.rank(other.entry):
+                ranks[other.entry.source] = min(rank, ranks.get(other.entry.source, rank))
+        spread = min(self._spread(alike, start), SPREAD_PER_COUNT * key.count)
+        return Reading(
+            key=key,
+            minutes=(self._now - start) // 60,
+            spread=spread + RANK_BONUS * sum(rank**-0.5 for rank in ranks.values()),
+            entity=any(entity.term in key.terms for entity in doc.entry.entities),
+            members=sorted({*near, *key.docs}, key=lambda member: (member.entry.at, member.entry.id)),
+        )
+
+    @staticmethod
+    def _spread(alike: Iterable[tuple[float, Doc]], start: int) -> float:
+        """Each source counts by its most alike item, and each further voice in it half."""
+        heard: set[str] = set()
+        spread = 0.0
+        for likeness, doc in alike:
+            if likeness <= UNLIKE:
+                break
+            entry = doc.entry
+            if entry.at <= start or doc.muted:
+                continue
+            weight = min(1, (likeness - UNLIKE) / (ALIKE - UNLIKE))
+            if entry.source not in heard:
+                spread += weight
+                heard.update((entry.source, entry.voice))
+            elif entry.voice not in heard and not entry.repost_of:
+                spread += FURTHER_ITEM * weight
+                heard.add(entry.voice)
+        return spread
+
+    def _most_promising(self, docs: Sequence[Doc]) -> list[Doc]:
+        """A few items for each of the most surprising words, so that one huge story cannot hide another."""
+        surprises: dict[str, float] = {}
+        leads = []
+        for doc in docs:
+            terms = leading_terms(doc.entry)
+            surprises.update((term, self.spans.word_surprise(term)) for term in terms if term not in surprises)
+            leads.append((max((surprises[term], term) for term in terms), doc))
+        taken: Counter[str] = Counter()
+        chosen = []
+        for (_, term), doc in sorted(leads, key=lambda pair: pair[0], reverse=True):
+            taken[term] += 1
+            if taken[term] <= 2 * PER_STORY:
+                chosen.append(doc)
+        return chosen[:MAX_CANDIDATES]
+
+
+def _few_per_story(docs: Iterable[Doc]) -> Iterable[Doc]:
+    taken: Counter[str] = Counter()
+    for doc in docs:
+        taken[doc.entry.story] += 1
+        if taken[doc.entry.story] <= PER_STORY:
+            yield doc
