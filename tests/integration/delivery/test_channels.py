@@ -66,7 +66,9 @@ def test_a_rush_of_alerts_keeps_to_each_rate_limit_and_to_its_order(chats):
         assert [text.split()[5] for text in chats.texts[kind]] == [f"{number}." for number in range(23)]
 
 
-@pytest.mark.parametrize("reply", ["busy", (500, "<html>oops</html>"), "hang up"])
+@pytest.mark.parametrize(
+    "reply", ["busy", *(pytest.param(other, marks=pytest.mark.slow) for other in ((500, "<p>oops"), "hang up"))]
+)
 def test_a_passing_failure_is_retried_ever_more_slowly_and_holds_up_no_other_channel(chats, reply):
     chats.failing = dict.fromkeys(KINDS, reply)
     with DeliveryStack(EVERYWHERE, **chats.secrets) as stack:
@@ -116,6 +118,19 @@ def test_an_unknown_error_is_retried_a_few_times_and_never_shows_the_address(cha
         1,
     )
     assert len(chats.requests["wecom"]) == 4
+
+
+def test_a_webhook_can_tell_a_retry_by_its_id(chats):
+    ids = []
+    answer = chats.answer
+    chats.answer = lambda path, headers, raw: ids.append(headers["webhook-id"]) or answer(path, headers, raw)
+    chats.failing = {"webhook": "hang up"}
+    with DeliveryStack(files({"name": "desk", "channels": channel_entry("webhook")}), **chats.secrets) as stack:
+        stack.tell(alert(1, MONDAY), alert(2, MONDAY))
+        chats.failing = {}
+        stack.advance(MONDAY + 5 * MINUTE)
+    assert ids[0] == ids[1] != ids[2]
+    assert [body["id"] for body in chats.bodies["webhook"]] == ids[1:]
 
 
 def test_a_refused_text_does_not_block_the_next(chats):

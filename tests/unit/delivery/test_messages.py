@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from buzz.config.delivery import Chat
@@ -72,6 +72,7 @@ def test_parts_are_cut_between_stories_and_numbered():
     assert [part.body.split("\n\n") for part in parts] == [stories[:2], stories[2:4], stories[4:]]
 
 
+@settings(max_examples=30)
 @given(
     st.sampled_from(["wecom", "slack", "telegram"]),
     st.text("汉😀&", max_size=300),

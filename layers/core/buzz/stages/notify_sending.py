@@ -88,7 +88,7 @@ class _Sender:
         self._keep_the_gap()
         about = {"subscriber": self._box.reader.name, "channel": self._channel.name}
         try:
-            part_id = f"{pending.payload}-{pending.parts_sent + 1}"
+            part_id = uuid.uuid5(uuid.NAMESPACE_OID, f"{pending.payload} {pending.parts_sent} {about}").hex
             self._channel.send(self._services, message, parts[pending.parts_sent], part_id)
         except NotSent as error:
             log.warning("a message was not delivered", extra={**about, "failure": error.kind, "reason": str(error)})
