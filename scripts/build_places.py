@@ -21,8 +21,9 @@ PEOPLES = "朝鲜|土家|布依|哈尼|蒙古|哈萨克|柯尔克孜|维吾尔|�
 SUFFIX = re.compile(f"(?<=..)(((?:{PEOPLES})族?)*自治[区州县]|特别行政区|地区|林区|[省市盟县])$")
 SHORT = {"内蒙古自治区": "内蒙古", "海南藏族自治州": "海南州"}
 ENGLISH = {
-    "呼和浩特": "hohhot", "哈尔滨": "harbin", "乌鲁木齐": "urumqi", "拉萨": "lhasa", "鄂尔多斯": "ordos", "喀什": "kashgar",
-    "齐齐哈尔": "qiqihar", "克拉玛依": "karamay", "吐鲁番": "turpan", "香港": "hongkong", "澳门": "macau", "陕西": "shaanxi",
+    "呼和浩特": "hohhot", "哈尔滨": "harbin", "乌鲁木齐": "urumqi", "拉萨": "lhasa", "鄂尔多斯": "ordos",
+    "齐齐哈尔": "qiqihar", "克拉玛依": "karamay", "吐鲁番": "turpan", "香港": "hongkong", "澳门": "macau",
+    "喀什": "kashgar", "陕西": "shaanxi",
     "西藏": "tibet", "内蒙古": "innermongolia", "六安": "luan", "长治": "changzhi", "朝阳": "chaoyang",
 }  # fmt: skip
 # Small places that host large events.

@@ -3,7 +3,7 @@
 
 # Events or listings that are one event:
 # merge:
-#   - [e3f1c2a9b7d40, e81d0c55a2f96]
+#   - [e3f1c2a9b, e81d0c55a]
 
 # Listings that must not share an event:
 # separate:
@@ -11,4 +11,4 @@
 
 # What you know better than the estimate, by event or listing id:
 # attendance:
-#   e3f1c2a9b7d40: 45000
+#   e3f1c2a9b: 45000

@@ -1,6 +1,5 @@
 """Listings and events for tests."""
 
-import json
 import random
 
 from buzz.config.config import Config
@@ -44,5 +43,11 @@ def reference_events():
         )
 
 
-def as_json(value):
-    return json.dumps(value, ensure_ascii=False).encode()
+def groups_of(*rows, **more):
+    return sorted(sorted(event.listings) for event in events_of(*rows, **more))
+
+
+def ics(*events, head=""):
+    """Each event is its lines, parted by `|`."""
+    blocks = "".join(f"BEGIN:VEVENT|{event}|END:VEVENT|" for event in events)
+    return f"BEGIN:VCALENDAR|{head}|{blocks}END:VCALENDAR|".replace("||", "|").replace("|", "\r\n")

@@ -18,7 +18,7 @@ from buzz.models.errors import BadInput, WrongCall
 from buzz.models.listing import Listing
 from buzz.models.times import iso
 from buzz.radar import levels
-from buzz.radar.catalogue import MAX_LISTINGS, UPLOAD
+from buzz.radar.catalogue import UPLOAD
 from buzz.radar.events import Merged, merge_listings, rank, unmatched_overrides
 from buzz.radar.listings import COLUMNS, read_listing
 from buzz.radar.sketch import Known
@@ -27,6 +27,7 @@ from buzz.sources.events.table import ListingRow, column_map, give_ids, read_row
 from buzz.sources.tables import MAX_FILE_MB
 from buzz.text.dates import parse_time
 
+MAX_PROFILED = 500_000
 MAX_UPLOAD = 20_000  # their ids travel together in one message
 _SHOWN = 10
 _HINTS = {"ambiguous_date": " (give --date-order)"}
@@ -154,8 +155,8 @@ def _merged(known: Sequence[Known], rejected: Sequence[Rejected], config: Config
         say_rejected(row)
     if rejected and not known:
         raise BadInput("no row could be read")
-    if len(known) > 5 * MAX_LISTINGS:
-        raise BadInput(f"more than {5 * MAX_LISTINGS:,} listings; profile fewer at a time")
+    if len(known) > MAX_PROFILED:
+        raise BadInput(f"more than {MAX_PROFILED:,} listings; profile fewer at a time")
     merged = merge_listings(known, config, now)
     rank(merged, config)
     return merged

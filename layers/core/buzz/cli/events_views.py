@@ -171,7 +171,7 @@ def list_events(radar: Radar, selection: Selection, min_impact: int, output: Out
         output.rows(
             rows,
             Event.__struct_fields__,
-            lambda: tables.events_table(rows, radar.language),
+            lambda: tables.events_table(rows, radar.language, console().width),
             "No such events are known.",
         )
     radar.say_gaps(selection)

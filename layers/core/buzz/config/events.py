@@ -15,7 +15,7 @@ class EventSettings(Section):
     similarity: float = Field(
         0.65, gt=0, le=1, description="How alike two distinctive names must be for their listings to merge."
     )
-    major_impact: int = Field(65, ge=0, le=100, description="From this impact, an event's changes reach the digest.")
+    major_impact: int = Field(70, ge=0, le=100, description="From this impact, an event's changes reach the digest.")
     surge_deviations: float = Field(
         2, gt=0, le=10, description="A surge day is this many standard deviations above the 90 days around it."
     )

@@ -133,7 +133,7 @@ def _notices(moment: datetime) -> str:
         f"<pubDate>{format_datetime(moment)}</pubDate><description>{text}</description></item>"
         for n, (title, text) in enumerate(notices.items())
     )
-    return f'<?xml version="1.0" encoding="utf-8"?><rss version="2.0"><channel><title>Generated notices</title>{items}</channel></rss>'
+    return f'<rss version="2.0"><channel><title>Generated notices</title>{items}</channel></rss>'
 
 
 def _holidays(today: date) -> object:

@@ -23,7 +23,7 @@ _HALLS = (
 )
 # For each category, the first form that its title meets: a name for it, and the people at an ordinary one.
 _FORMS = {
-    "exhibition": (("", "a fair", 10_000),),
+    "exhibition": (("", "a fair", 5_000),),
     "meeting": (
         ("班|课|训练营|沙龙|座谈|常务会议|委员长|主席团|workshop|committee|board|hearing", "a small meeting", 80),
         ("大会|年会|congress|convention", "a congress", 800),
@@ -43,7 +43,8 @@ _FORMS = {
     ),
     "other": (("剧|《|musical|ballet|opera", "a stage show", 800),),
 }
-_BY_SCOPE = {"province": 1.2, "national": 2.0, "continental": 2.5, "global": 2.5}
+# Small steps, because most fairs call themselves international.
+_BY_SCOPE = {"province": 1.2, "national": 1.5, "continental": 1.8, "global": 1.8}
 _WARNING_IMPACT = {"minor": 25, "moderate": 45, "severe": 75, "extreme": 95}
 _TRAFFIC_IMPACT = {"minor": 10, "moderate": 20, "severe": 35, "extreme": 50}
 _WIDE_CONTROL = re.compile("机场|高速|马拉松|airport|marathon")

@@ -16,7 +16,7 @@ from buzz.radar.sketch import Known, sketch
 from buzz.records.messages import Envelope
 
 FORMAT = 1
-MAX_LISTINGS = 100_000
+MAX_LISTINGS = 60_000  # what the function's memory holds with room to spare
 KEEP_DAYS = 50  # after an event is over: a surge is judged against the 45 days before it
 KEEP_WARNING_DAYS = 3
 UPLOAD = "upload"  # in place of a kind, for `buzz events add`

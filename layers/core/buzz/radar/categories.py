@@ -35,7 +35,7 @@ _HEADS: dict[Category, re.Pattern[str]] = {
         "meeting|conference|summit|forum|congress|symposium|committee|council|assembly|hearing|workshop",
     ),
     "exhibition": _words(
-        r"展览|博览会|交易会|展销会|展示会|洽谈会|订货会|[一-鿿][博交]会|(?<![发拓进开])展(?:会|(?![一-鿿])|(?=[暨在开闭]))",
+        r"展览|博览会|交易会|展销会|展示会|洽谈会|订货会|[一-鿿][博交]会|(?<![发拓进开])展(?:会|(?![一-鿿])|(?=[暨在开闭将于即今明举盛隆定延取]))",
         "expo|exhibition|(?:trade|book|art|auto|motor|air) ?(?:show|fair)",
     ),
     "sports": _words(

@@ -22,15 +22,15 @@ _DATE = (
     r"(?:(?:(?P<year>(?:19|20)\d\d)年|(?P<years>[今明去]年))?(?<!\d)(?P<month>\d{1,2})月(?P<day>\d{1,2})(?![\d时点:])[日号]?"
     r"|(?P<months>[本下上]月)?(?<![\d第])(?P<bare>\d{1,2})(?:日(?![内游])|号(?=[凌清早上中下傍晚])|(?=[-—~至到]\d{1,2}日))"
     r"|(?P<week>[本这下上])(?:周|星期)(?P<weekday>[一二三四五六日天])"
-    r"|(?<![目日此之提如以最])(?P<relative>[今明昨](?:[天日]|(?=[晚晨夜早]))|[前后]天|[前当即次翌]日|当天|当(?=晚)))"
+    r"|(?<![目日此之提如以最])(?P<relative>[今明昨](?:[天日]|(?=[晚晨夜早]))|[前后]天|前(?=晚)|[前当即次翌]日|当天|当(?=晚)))"
 )
 _POINT = re.compile(rf"{_DATE}\)?{_WEEKDAY}{_CLOCK}")
 _TIME = re.compile(_CLOCK)
 _LAST_DAY = re.compile(r"(?P<bare>\d{1,2})(?![\d:.时点])号?")
-_GLOSS = re.compile(rf"(?:今|明|昨)[天日晚晨](?:{_PART})?\((?=\d)")
+_GLOSS = re.compile(rf"[今明昨](?:[天日晚晨](?:{_PART})?)?\((?=\d)")
 _UNTIL = re.compile(r" ?(?:起|开始|许)?,? ?(?:[-–—~～]+|至|到|to|until|through) ?")
 _AND = re.compile(r" ?[、,/和及与] ?")
-_AHEAD = re.compile("将|定于|拟|预计|届时|计划|will")
+_AHEAD = re.compile(r"(?:将|定于|拟|预计|届时|计划|will)[^,。;\n]{0,10}$")
 _LASTING = re.compile(r"(?:为期|会期)(\d{1,2})天")
 _OPEN_END = re.compile(r"[^。;\n]{0,40}?(?:开幕|启幕|开始|拉开|开赛|opens|begins|starts)|起")
 _SUMMONED = re.compile(r"[^。;\n]{0,20}?召开")

@@ -36,6 +36,7 @@ def respell(text: str, *, prose: bool = False) -> str:
     text = _NUMERALS.sub(lambda found: str(number(found[0])), text)
     if re.search("[a-z]", text):
         text = _english(text)
+    text = re.sub(r"(?<=\d)\)日", "日)", text)  # 今(30)日
     text = _YEAR_FIRST.sub(r"\1年\2月\3日", text)
     if not prose:
         text = _COMPACT.sub(r"\1年\2月\3日", text)

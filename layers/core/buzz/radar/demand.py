@@ -14,6 +14,7 @@ from buzz.radar.places import airports_near
 
 BASELINE_DAYS = 45  # on each side
 MIN_SURGE_TRAVELLERS = 1000
+_MIN_RISE = 1.2  # where every day is alike, the deviation is nothing
 _SURGE_HOLIDAY = 70
 _SHORT_RUN_DAYS = 7
 _MAX_LISTED = 5
@@ -162,6 +163,6 @@ def _surges(calendar: Calendar, deviations: float) -> set[int]:
         left = day - BASELINE_DAYS - first
         mean = (sums[left + width] - sums[left]) / width
         variance = max((squares[left + width] - squares[left]) / width - mean**2, 0)
-        if travellers[day] > mean + deviations * variance**0.5:
+        if travellers[day] > max(mean + deviations * variance**0.5, mean * _MIN_RISE):
             surges.add(day)
     return surges

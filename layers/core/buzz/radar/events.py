@@ -97,7 +97,7 @@ def _names(group: Group) -> Iterator[str]:
 
 def _own_id(group: Group) -> str:
     lead = group[0]
-    return "e" + short_hash(*area_of(lead), lead.name.text, lead.when.start)
+    return "e" + short_hash(*area_of(lead), lead.name.text, lead.when.start)[:8]
 
 
 def _joined(groups: list[Group], overrides: Overrides) -> list[Group]:
@@ -144,6 +144,6 @@ def _give_ids(merged: list[Merged]) -> None:
         own = event_id = _own_id(one.group)
         while taken[event_id]:
             taken[own] += 1
-            event_id = "e" + short_hash(own, taken[own])
+            event_id = "e" + short_hash(own, taken[own])[:8]
         one.event.event_id = event_id
         taken[event_id] += 1

@@ -1,9 +1,10 @@
 """The distinctive name of a title, and how alike two of them are."""
 
 import re
-from collections import defaultdict
+import sys
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from buzz.radar.gazetteer import Place
@@ -30,6 +31,7 @@ _ORDINAL = re.compile(
 )
 _BRACKET = re.compile(r"\(([^()]*)\)")
 _TRANSLATION = re.compile(r"(?<![a-z\d])[a-z]{3,}(?![a-z])")
+_FIRST_OF_SEVERAL = re.compile("^.{2,60}?(?:[博展]览会|交易会|大会|峰会|展(?= ))(?=.{4,}[展会坛])")
 _WORK = re.compile("《([^《》]+)》")
 _SEGMENT = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+|\d+")
 _SIDES = re.compile(r"(?<![a-z])(?:vs?\.?|at|@)(?![a-z])")
@@ -59,7 +61,8 @@ class Name:
     derived: bool
     has_sides: bool
     qualifier: str  # what a bracket says, unless it gives another name for the event
-    core: "Name | None"  # without brackets and translations, if it has any
+    core: "Name | None" = None  # without brackets and translations, if it has any
+    lead: "Name | None" = None  # the first fair, where a title strings several together
 
     @property
     def edition(self) -> int | None:
@@ -68,30 +71,50 @@ class Name:
 
 def distinctive_name(title: str, place: Place) -> Name:
     """A normalised title without its city, year, edition and generic words."""
-    ordinals: dict[str, tuple[int, ...]] = defaultdict(tuple)
-    for found in _ORDINAL.finditer(title):
-        value, unit = filter(None, found.groups())
-        ordinals["届" if unit.isascii() else unit] += (1 if value == "首" else number(value),)
     plain = _ORDINAL.sub(" ", _YEAR.sub(" ", title))
     local = _place_words(place).sub(" ", plain)
-    stages = (_GENERIC.sub(" ", _SALES_TAG.sub(" ", local)), _GENERIC.sub(" ", local), local, plain)
-    segments = next((found for text in stages if (found := _SEGMENT.findall(text))), [title])
-    bare = _TRANSLATION.sub(" ", _BRACKET.sub(" ", _SALES_TAG.sub(" ", local)))
-    core = _SEGMENT.findall(_GENERIC.sub(" ", bare))
+    untagged = _SALES_TAG.sub(" ", local)
+    segments = _segments(untagged) or _segments(local) or _SEGMENT.findall(local) or _SEGMENT.findall(plain) or [title]
     remarks = " ".join(remark for remark in _BRACKET.findall(local) if not remark.endswith(("展", "会", "节")))
     name = Name(
         **_spelled(segments),
-        years=frozenset(_YEAR.findall(title)),
-        ordinals=dict(ordinals),
-        works=frozenset("".join(_SEGMENT.findall(_YEAR.sub("", work))) for work in _WORK.findall(title)),
-        contrasts=tuple(frozenset(contrast.findall(title)) for contrast in _CONTRASTS),
+        years=_shared(*_YEAR.findall(title)),
+        ordinals=_ordinals(title),
+        works=_shared(*("".join(_SEGMENT.findall(_YEAR.sub("", work))) for work in _WORK.findall(title))),
+        contrasts=tuple(_shared(*contrast.findall(title)) for contrast in _CONTRASTS),
         derived=bool(_DERIVED.search(title)),
         has_sides=bool(_SIDES.search(title)),
         qualifier="".join(re.findall(f"[{HAN}]", _GENERIC.sub("", remarks))),
-        core=None,
     )
-    has_core = core != segments and sum(len(segment) for segment in core if _is_chinese(segment)) >= 2
-    return replace(name, core=replace(name, **_spelled(core))) if has_core else name
+    bare = _TRANSLATION.sub(" ", _BRACKET.sub(" ", untagged))
+    first = _FIRST_OF_SEVERAL.match(bare)
+    core, lead = _shorter(name, bare) if bare != untagged else None, _shorter(name, first[0]) if first else None
+    return replace(name, core=core, lead=lead) if core or lead else name
+
+
+def _segments(text: str) -> list[str]:
+    return _SEGMENT.findall(_GENERIC.sub(" ", text))
+
+
+def _shorter(name: Name, text: str) -> Name | None:
+    segments = _segments(text)
+    enough = sum(len(segment) for segment in segments if _is_chinese(segment)) >= 2
+    return replace(name, **_spelled(segments)) if enough and tuple(segments) != name.segments else None
+
+
+def _ordinals(title: str) -> dict[str, tuple[int, ...]]:
+    ordinals: dict[str, tuple[int, ...]] = {}
+    for found in _ORDINAL.finditer(title):
+        value, unit = filter(None, found.groups())
+        unit = "届" if unit.isascii() else unit
+        ordinals[unit] = (*ordinals.get(unit, ()), 1 if value == "首" else number(value))
+    return ordinals
+
+
+@lru_cache(maxsize=1024)
+def _shared(*words: str) -> frozenset[str]:
+    """Most of these sets are empty or alike, and a set apiece would double the memory that merging takes."""
+    return frozenset(words)
 
 
 def contradict(a: Name, b: Name) -> bool:
@@ -118,6 +141,8 @@ def similarity(a: Name, b: Name) -> float:
     something that the other lacks, that part counts three times: 舞台魔术 is not 近景魔术.
     """
     if a.text == b.text:
+        return 1.0
+    if (a.lead or b.lead) and (a.lead or a.core or a).text == (b.lead or b.core or b).text:
         return 1.0
     if bool(a.core) != bool(b.core):  # one site adds the fair's nickname or its English name
         return max(_overlap(a, b), _overlap(a.core or a, b.core or b))
@@ -160,13 +185,13 @@ def _coverage(name: Name, other: Name) -> tuple[int, int]:
 
 
 def _spelled(segments: list[str]) -> dict[str, Any]:
-    tokens = frozenset(token for segment in _rejoined(segments) for token in _tokens(segment))
+    tokens = frozenset(sys.intern(token) for segment in _rejoined(segments) for token in _tokens(segment))
     return {"segments": tuple(segments), "text": "".join(segments), "tokens": tokens}
 
 
 def _rejoined(segments: list[str]) -> list[str]:
     """The segments, and the pair of characters across each gap: one site's 叶甫盖尼·奥涅金 is another's one word."""
-    gaps = [a[-1] + b[0] for a, b in zip(segments, segments[1:], strict=False) if _is_chinese(a) and _is_chinese(b)]
+    gaps = [a[-1] + b[0] for a, b in pairwise(segments) if _is_chinese(a) and _is_chinese(b)]
     return segments + gaps
 
 

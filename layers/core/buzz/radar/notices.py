@@ -40,7 +40,7 @@ def issued_on(text: str) -> date | None:
     for found in [*reversed(list(_SIGN_OFF.finditer(text))), *_STAMP.finditer(text)]:
         if not text[: found.start()].rstrip().endswith(":"):
             try:
-                return date(*map(int, found.groups()))  # type: ignore[arg-type]
+                return date(*map(int, found.groups()))
             except ValueError:
                 continue
     return None
@@ -50,13 +50,18 @@ def event_dates(title: str, text: str, anchor: date, year: int | None, *, traffi
     """For traffic, from the first control to the end of the last; else the date that is most surely the event's."""
     prose = respell(f"{text}\n{title}。", prose=True)
     found = [span for span, _ in zip(spans(prose, anchor, year=year), range(_MAX_DATES), strict=False)]
+    title_at = prose.rfind("\n") if text else len(prose)
     scored = []
     for span, following in zip(found, [*found[1:], None], strict=False):
         before = prose[max(0, span.left - 30) : span.left]
         after = re.split("[。\n]", prose[span.right : following.left if following else None], maxsplit=1)[0]
         if not _is_of_the_notice(prose, span, before, after):
             scored.append(
-                (_score(span, before, after), bool(_CONTROL.search(after) or _CONTROL.search(before[-8:])), span)
+                (
+                    _score(span, before, after) - (span.left > title_at),
+                    bool(_CONTROL.search(after) or _CONTROL.search(before[-8:])),
+                    span,
+                )
             )
     if not scored:
         return None

@@ -43,16 +43,22 @@ _NATIONAL = re.compile(
     r"^(?:中华|中国|全国|国家|国务院|中央|中共中央|[一-鿿]{2,8}部$)|\b(?:national|federal|ministry|nws)\b"
 )
 # Bodies that a title names when it is their own meeting or competition.
-_BODIES = (
-    (re.compile("联合国|二十国集团|g20|(?<![a-z])apec|亚太经合|上合组织|上海合作组织|金砖|东盟|非盟|欧盟|北约"), "international", "government"),
-    (re.compile("奥运会|奥林匹克运动会|亚运会|世界杯|亚洲杯|亚冠|世锦赛|国际[足篮乒排泳]联|fifa|uefa|(?<![a-z])(?:wta|atp)"), "international", "industry"),
-    (re.compile("国务院|全国人大|全国人民代表大会|全国政协|中共中央|中央(?:政治局|军委|纪委|..工作会议)|中全会|全运会|全国运动会"), "national", "government"),
-    (re.compile("中超|中甲|足协杯|super league|premier league|major league|(?<![a-z])[cn]ba(?![a-z])"), "national", "industry"),
-    (re.compile("(?:省|自治区)(?:第?.{1,4}届)?(?:人大|政协|委|政府|人民代表大会|运动会)"), "provincial", "government"),
-    (re.compile("[市县区](?:第?.{1,4}届)?(?:人大|政协|政府|人民代表大会)|[市县]委|city council"), "local", "government"),
-    (re.compile("中国[一-鿿]{2,10}?协会"), "national", "industry"),
-    (re.compile("中[国华][一-鿿]{1,10}?学会"), "national", "civil"),
-)  # fmt: skip
+_BODIES = {
+    ("international", "government"): "联合国|二十国集团|g20|(?<![a-z])apec|亚太经合|上合组织|金砖|"
+    "上海合作组织|[东非欧]盟(?:峰会|领导人|首脑)",
+    ("international", "industry"): "奥运会|奥林匹克运动会|亚运会|世界杯|亚洲杯|亚冠|世锦赛|国际[足篮乒排泳]联|"
+    "fifa|uefa|(?<![a-z])(?:wta|atp)",
+    (
+        "national",
+        "government",
+    ): "国务院|全国人大|全国人民代表大会|全国政协|中共中央|中央(?:政治局|军委|纪委|..工作会议)|"
+    "中全会|全运会|全国运动会",
+    ("national", "industry"): "中超|中甲|足协杯|(?:super|premier|major) league|(?<![a-z])[cn]ba(?![a-z])|"
+    "中国[一-鿿]{2,10}?协会",
+    ("provincial", "government"): "(?:省|自治区)(?:第?.{1,4}届)?(?:人大|政协|委|政府|人民代表大会|运动会)",
+    ("local", "government"): "[市县区](?:第?.{1,4}届)?(?:人大|政协|政府|人民代表大会)|[市县]委|city council",
+    ("national", "civil"): "中[国华][一-鿿]{1,10}?学会",
+}
 
 
 @dataclass(frozen=True)
@@ -75,8 +81,8 @@ def find_organiser(stated: str | None, title: str, text: str) -> Organiser:
             level, kind, host = max(known, key=lambda entry: LEVELS.index(entry[0]) if entry[0] else -1)
             return Organiser(name, level, kind, f"the name “{host}”", not stated)
     plain = normalise(title)
-    for pattern, level, kind in _BODIES:
-        if found := pattern.search(plain):
+    for (level, kind), words in _BODIES.items():
+        if found := re.search(words, plain):
             return Organiser(name, level, kind, f"“{found[0]}” in the title", bool(name) and not stated)
     return Organiser(name, named_in_text=bool(name) and not stated)
 

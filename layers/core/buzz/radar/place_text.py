@@ -9,18 +9,21 @@ from functools import cache
 from buzz.radar.gazetteer import Place, gazetteer, name_key
 
 # Cities whose names are also everyday words, or name streets and halls all over the country.
-_ALSO_WORDS = frozenset(
-    ["东方", "朝阳", "中山", "大同", "长治", "安康", "来宾", "开封", "白银", "日照", "三明", "海东", "海西", "海北", "阿里", "和田", "天门", "四平", "普洱", "文昌", "山南", "红河", "兴安", "白山", "保山", "中卫", "乐山", "资阳", "吉林", "北海", "白沙", "定安", "乐东", "临高", "万宁", "昌江", "黄南", "运城", "河源", "新乡", "武威", "金昌", "泰安", "吉安", "广安", "安顺", "通化", "黄石", "宁德", "承德", "常德", "德州", "天水", "云浮", "百色", "内江", "达州", "巴中", "铜仁", "平凉", "定西", "大理", "怒江", "玉树", "南平", "新余"]
+_ALSO_WORDS = re.compile(
+    "东方|朝阳|中山|大同|长治|安康|来宾|开封|白银|日照|三明|海东|海西|海北|阿里|和田|天门|四平|普洱|文昌|山南|红河|兴安|白山|"
+    "保山|中卫|乐山|资阳|吉林|北海|白沙|定安|乐东|临高|万宁|昌江|黄南|运城|河源|新乡|武威|金昌|泰安|吉安|广安|安顺|通化|黄石|"
+    "宁德|承德|常德|德州|天水|云浮|百色|内江|达州|巴中|铜仁|平凉|定西|大理|怒江|玉树|南平|新余"
 )
 _NOT_THE_PLACE = re.compile("时间|[东西南北中]?(?:路|街|大道|大街)|大学|话|烤鸭|银行|日报|晚报|人(?!民|工|才|力)|石")
 _MARKED_AFTER = re.compile(r"[市站县州)\]】]|地区|举[行办]|召开|[开闭启]幕|出席|演唱会|(?:国际|半程)?马拉松|发生|等地")
 _MARKED_BEFORE = re.compile(r"(?:[在于省(\[【]|自治区|中国·?|首都)$")
 _ABROAD_AFTER = re.compile(r"[市站的,。)\]】\s]|隆重|正式|举[行办]|召开|[开闭启落]幕|拉开|出席|发生|演唱会|马拉松|$")
-_ABROAD_BEFORE = re.compile(r"(?:[在于][^,。;]{0,12}|[(\[【\s-]|^)$")
-_HELD_AT = re.compile(r"(?:在|于|移师|落户)[^,。;\d]{0,12}$")
+_ABROAD_BEFORE = re.compile(r"(?:(?:在|(?<![关对由属])于)[^,。;]{0,12}|[(\[【\s-]|^)$")
+_HELD_AT = re.compile(r"(?:在|(?<![关对由属])于|移师|落户|[点市]:)[^,。;\d《]{0,12}$")
 _SHORT_NAMES = re.compile("在([京沪津渝穗])(?=隆重|正式|举[行办]|召开|[开闭启落]幕|活动|出席|发布|成立)")
 _SHORT = {"京": "北京", "沪": "上海", "津": "天津", "渝": "重庆", "穗": "广州"}
 _DATELINE = re.compile(r"\d{1,2}月\d{1,2}日(?:电|讯|消息)")
+_HELD = 4
 _LATIN_RUN = re.compile(r"[A-Z][\w'.]+(?: [A-Z][\w'.]+){0,2}")
 
 
@@ -47,23 +50,32 @@ def mentions(text: str) -> Iterator[Mention]:
         position += step
 
 
-def place_in(text: str) -> tuple[Place, str] | None:
-    """The likeliest place and the words that name it: a city if one is named, else a province."""
-    found = list(mentions(text))
+def place_in(title: str, text: str = "", *, passing: bool = True) -> tuple[Place, str] | None:
+    """The likeliest place and the words that name it: a city if one is named, else a province.
+
+    Without `passing`, a place in the text counts only where the text says that the event is held there.
+    """
+    prose = f"{title}。{text}"
+    found = list(mentions(prose))
     found += [
-        Mention(gazetteer().cities[_SHORT[short[1]]][0], short.start(), short.end(), 4)
-        for short in _SHORT_NAMES.finditer(text)
+        Mention(gazetteer().cities[_SHORT[short[1]]][0], short.start(), short.end(), _HELD)
+        for short in _SHORT_NAMES.finditer(prose)
+    ]
+    titled = {mention.place.province for mention in found if mention.start < len(title)}
+    found = [
+        m
+        for m in found
+        if m.start < len(title) or m.weight >= _HELD or m.place.province in titled or (passing and not titled)
     ]
     provinces = {mention.place.province for mention in found if not mention.place.city}
-    # 河北大厂县 and 辽宁朝阳 are not in Beijing, whatever district of it shares a name.
+    # A district's name is weak evidence against a province that is named.
     cities = [m for m in found if m.place.city and (m.weight > 1 or not provinces or m.place.province in provinces)]
     if not (candidates := cities or found):
         return None
     repeats = Counter(mention.place.city for mention in candidates)
-    best = max(candidates, key=lambda m: (m.weight, repeats[m.place.city], -m.start))
-    within = (m for m in candidates if m.place.district and m.place.city == best.place.city)
-    best = next(within, best)
-    return best.place, text[best.start : best.end]
+    best = max(candidates, key=lambda m: (m.weight + (m.start < len(title)), repeats[m.place.city], -m.start))
+    best = next((m for m in candidates if m.place.district and m.place.city == best.place.city), best)
+    return best.place, prose[best.start : best.end]
 
 
 def latin_place_in(text: str, country: str | None = None) -> tuple[Place, str] | None:
@@ -86,18 +98,17 @@ def _weight(text: str, start: int, name: str, place: Place) -> int:
     if _NOT_THE_PLACE.match(text, end) and not _MARKED_AFTER.match(text, end):
         return 0
     if place.country not in ("CN", "HK", "MO", "TW"):
-        marked = _ABROAD_AFTER.match(text, end) and _ABROAD_BEFORE.search(before)
-        if not marked and not _DATELINE.match(text, end):
+        if not (_ABROAD_AFTER.match(text, end) and _ABROAD_BEFORE.search(before)):
             return 0
-    elif name in _ALSO_WORDS or (place.district and name != place.district):
+    elif _ALSO_WORDS.fullmatch(name) or (place.district and name != place.district):
         after_province = bool(place.province and before.endswith(place.province))
         if not (_MARKED_AFTER.match(text, end) or _MARKED_BEFORE.search(before) or after_province):
             return 0
     if _DATELINE.match(text, end):
-        return 1  # where the reporter sat
+        return 0  # where the reporter sat
     if text.startswith("站", end) or text[start - 1 : start] + text[end : end + 1] in ("()", "[]", "【】"):
         return 5
-    return 4 if _HELD_AT.search(before) else 1 if place.district else 2
+    return _HELD if _HELD_AT.search(before) else 1 if place.district else 2
 
 
 @cache

@@ -3,13 +3,14 @@
 import re
 from datetime import datetime, timedelta
 
-from buzz.radar.names import billed_in, contradict, similarity
+from buzz.radar.names import Name, billed_in, contradict, similarity
 from buzz.radar.sketch import Sketch
 
 NEARLY_EQUAL = 0.9
 _DOORS_OPEN = timedelta(hours=2)  # one site gives the doors, another the first note
 _MEETING_SLIP = timedelta(minutes=30)
 _START_SLIP_DAYS = 2
+_PERSONS_NAME = 3  # characters; one more or less makes another singer
 _FAMILY = {"meeting": "trade", "exhibition": "trade"}
 _PROTECTED = ("traffic", "holiday")
 _HALF_DAY = re.compile("上午|下午|晚")
@@ -17,7 +18,7 @@ _HALF_DAY = re.compile("上午|下午|晚")
 
 def likeness(a: Sketch, b: Sketch, threshold: float) -> float:
     """How alike the two are, or 0 if they are different events."""
-    if apart(a, b):
+    if _plainly_unlike(a.name, b.name, threshold) or apart(a, b):
         return 0.0
     score = similarity(a.name, b.name)
     same_stage = bool(a.venue and b.venue) and _same_venue(a, b)
@@ -27,6 +28,7 @@ def likeness(a: Sketch, b: Sketch, threshold: float) -> float:
         not _dates_agree(a, b)
         or (bool(a.venue and b.venue) and not same_stage)
         or {a.category, b.category} == {"meeting", "exhibition"}
+        or ("concert" in (a.category, b.category) and min(len(a.name.text), len(b.name.text)) <= _PERSONS_NAME)
     )
     return score if score >= max(threshold, NEARLY_EQUAL if needs_near_equal else 0) else 0.0
 
@@ -43,6 +45,13 @@ def apart(a: Sketch, b: Sketch) -> bool:
     if a.venue and b.venue and _one_site(a, b) and not _same_venue(a, b):
         return True
     return _other_sitting(a, b) or contradict(a.name, b.name)
+
+
+def _plainly_unlike(a: Name, b: Name, threshold: float) -> bool:
+    """Most candidates share one word and nothing else, and this spares them the full comparison."""
+    if a.text == b.text or a.works or a.has_sides or any((a.core, a.lead, b.core, b.lead)):
+        return False
+    return len(a.tokens & b.tokens) < threshold / 2 * min(len(a.tokens), len(b.tokens))
 
 
 def _one_site(a: Sketch, b: Sketch) -> bool:

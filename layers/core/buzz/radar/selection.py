@@ -53,8 +53,8 @@ class Selection:
         if self.categories or missing:
             cities = {name: named_place(name) or Place(name) for name in listed.values()} | missing
             chosen = [event for event in events if not self.categories or event.category in self.categories]
-            span = (date.fromisoformat(demand[bound]) for bound in ("start", "end"))
-            rows = demand_calendar(chosen, cities, *span, deviations=deviations)[part]
+            start, end = (date.fromisoformat(demand[bound]) for bound in ("start", "end"))
+            rows = demand_calendar(chosen, cities, start, end, deviations)[part]
         wanted = self.airports or self.cities
         key = str if self.airports else city_key
         first, last = str(self.first or ""), str(self.last or "9999")

@@ -23,6 +23,7 @@ from buzz.text.normalise import has_han, normalise
 
 # China's warnings carry one id on every site, and it begins with the district's code.
 WARNING_ID = re.compile(r"\d{14}_\d{14}")
+_SITS_IN_BEIJING = re.compile("国务院|中央政治局|全国人大|全国人民代表大会|全国政协|中全会")
 _PLACE_IN_FIRST = 600  # characters of the text
 
 
@@ -78,6 +79,10 @@ def sketch(known: Known, zone: tzinfo, now: int) -> Sketch:
     place, why_place = locate(listing, title, category)
     zone = local_zone(place, title, zone)
     when = read_when(listing, zone, now, traffic=category == "traffic")
+    if category == "weather" and not when.start and listing.published_at:
+        when = replace(
+            read_when(structs.replace(listing, start=listing.published_at), zone, now), evidence="when it was issued"
+        )
     evidence = {
         "category": why_category,
         "city": why_place,
@@ -168,8 +173,11 @@ def _inferred_place(
         place = (found[0] if found else None) or named_place(listing.venue, country) or (venue.place if venue else None)
         if place and place.city:
             return place, f"the venue “{listing.venue}”"
-    prose = f"{title}。{normalise((listing.text or '')[:_PLACE_IN_FIRST])}"
-    if found := place_in(prose) or (latin_place_in(listing.title, country) if category != "concert" else None):
+    text = normalise((listing.text or "")[:_PLACE_IN_FIRST])
+    found = place_in(title, text, passing=category in ("weather", "traffic", "other"))
+    if found := found or (latin_place_in(listing.title, country) if category != "concert" else None):
         return found[0], f"“{found[1]}” in the {'title' if found[1].lower() in title else 'text'}"
+    if category == "meeting" and (body := _SITS_IN_BEIJING.search(title)):
+        return named_place("北京"), f"the seat of “{body[0]}”"
     home = gazetteer().provinces.get(title.split(" ")[0])  # a home team such as Shandong Taishan
     return (home, f"“{title.split(' ')[0]}” in the title") if home else (None, None)

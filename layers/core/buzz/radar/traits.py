@@ -17,8 +17,10 @@ def _rules(**words: str) -> Rules[str]:
 _TOUR = re.compile(r"巡[回演]|演唱会|\btour\b|.站")
 _SCOPES = _rules(
     continental=r"亚洲|亚太|亚欧|东盟|欧洲|非洲|非盟|东亚|南亚|东北亚|亚运|亚冠|\b(?:asian?|european?|african?|apec|uefa)\b",
-    worldwide=r"世界|全球|国际|联合国|奥运|奥林匹克运动会|世锦赛|大师赛|\b(?:world|global|international|olympics?|fifa|wta|atp)\b",
-    national=r"全国|中国|中华|国家|国务院|中央|中超|中甲|全运|\b(?:china|national|cba|nba|(?:super|premier|major) league)\b",
+    worldwide=r"世界|全球|国际|联合国|奥运|奥林匹克运动会|世锦赛|大师赛|"
+    r"\b(?:world|global|international|olympics?|fifa|wta|atp)\b",
+    national=r"全国|中国|中华|国家(?!大剧院|会议中心|会展|体育|话剧)|国务院|中央|中超|中甲|全运|"
+    r"\b(?:china|national|cba|nba|(?:super|premier|major) league)\b",
     province=r"全省|省[运第人政委]|华[东南北中]|[东西]北|西[南部]|中部|长三角|京津冀|大湾区|\b(?:regional|state)\b",
     city=r"全市|市民|社区|市[运第人政委]|\b(?:city council|community|local)\b",
 )

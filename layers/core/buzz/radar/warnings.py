@@ -97,7 +97,8 @@ def _end_by_successor(local: Sequence[Warned]) -> None:
     """An observatory's next word on a hazard takes the place of its last."""
     latest: dict[object, list[Warned]] = defaultdict(list)
     for warning in local:
-        if not (warning.is_all_clear or warning.sketch.place.country == "CN"):
+        signal = warning.sketch.place.country == "CN" and isinstance(warning.sketch.when.start, datetime)
+        if not (warning.is_all_clear or signal):
             latest[_office(warning)].append(warning)
             continue
         current = latest[_office(warning)]

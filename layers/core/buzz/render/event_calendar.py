@@ -19,7 +19,7 @@ def calendar_file(events: Iterable[Event], generated_at: str) -> bytes:
     for event in events:
         if event.start:
             calendar.add_component(_entry(event, event.start, generated_at))
-    return calendar.to_ical()
+    return bytes(calendar.to_ical())
 
 
 def _entry(event: Event, start: str, generated_at: str) -> icalendar.Event:

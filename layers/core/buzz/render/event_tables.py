@@ -15,12 +15,12 @@ Row = Mapping[str, Any]
 
 WORDS = {
     "when": ("When", "时间"), "date": ("Date", "日期"), "city": ("City", "城市"), "airport": ("Airport", "机场"),
-    "category": ("Category", "类别"), "event": ("Event", "事件"), "heat": ("Heat", "热度"), "impact": ("Impact", "影响"),
-    "people": ("People", "人数"), "id": ("Id", "编号"), "demand": ("Demand", "需求"), "disruption": ("Disrupt", "干扰"),
-    "moves": ("In / out", "抵达 / 离开"), "why": ("Why", "原因"), "change": ("Change", "变化"), "surge": ("SURGE", "高峰"),
+    "category": ("Category", "类别"), "event": ("Event", "事件"), "heat": ("Heat", "热度"), "id": ("Id", "编号"),
+    "impact": ("Impact", "影响"), "people": ("People", "人数"), "demand": ("Demand", "需求"), "why": ("Why", "原因"),
+    "disruption": ("Disrupt", "干扰"), "moves": ("In / out", "抵达 / 离开"), "change": ("Change", "变化"),
     "meeting": ("meeting", "会议"), "exhibition": ("exhibition", "展会"), "sports": ("sports", "体育"),
     "concert": ("concert", "演唱会"), "weather": ("weather", "天气"), "traffic": ("traffic", "交通"),
-    "holiday": ("holiday", "假日"), "other": ("other", "其他"),
+    "holiday": ("holiday", "假日"), "other": ("other", "其他"), "surge": ("SURGE", "高峰"),
     "new": ("new", "新增"), "changed": ("changed", "变更"), "postponed": ("postponed", "延期"),
     "cancelled": ("cancelled", "取消"), "lifted": ("lifted", "解除"), "merged": ("merged", "合并"),
     "none": ("no data", "无数据"), "stale": ("stale", "已中断"), "undated": ("no date", "无日期"),
@@ -30,31 +30,32 @@ WORDS = {
         "{city}：{categories} 没有可用来源，未列出的日期不一定平静。",
     ),
     "gaps": (
-        "{n} {n:city lacks|cities lack} a source for some category; see `buzz events coverage`.",
+        "{n:city lacks|cities lack} a source for some category; see `buzz events coverage`.",
         "{n} 个城市的部分类别没有来源，见 `buzz events coverage`。",
     ),
 }  # fmt: skip
 _MAX_GAPS = 3
+_WIDE = 100
 
 
-def events_table(events: Iterable[Row], language: str) -> Table:
+def events_table(events: Iterable[Row], language: str, width: int) -> Table:
+    """A narrow terminal gives up two columns to the titles."""
     say = Phrases(language, WORDS)
-    rows = (
-        (
-            _when(event) or say("undated"),
-            event["city"] or event["province"] or event["country"],
-            say(event["category"]),
-            event["title"] if event["status"] == "scheduled" else f"({say(event['status'])}) {event['title']}",
-            f"{event['heat_level']}",
-            event["impact"],
-            event["attendance"],
-            event["event_id"],
-        )
+    columns = ["when", "city", "event", "impact", "heat", *(["people", "category"] if width >= _WIDE else []), "id"]
+    cells = (
+        {
+            "when": _when(event) or say("undated"),
+            "city": one_line(event["city"] or event["province"] or event["country"] or "", 16),
+            "event": event["title"] if event["status"] == "scheduled" else f"({say(event['status'])}) {event['title']}",
+            "impact": event["impact"],
+            "heat": event["heat_level"],
+            "people": event["attendance"],
+            "category": say(event["category"]),
+            "id": event["event_id"],
+        }
         for event in events
     )
-    return _table(
-        [say(word) for word in ("when", "city", "category", "event", "heat", "impact", "people", "id")], rows, 3
-    )
+    return _table([say(column) for column in columns], ([row[column] for column in columns] for row in cells), 2)
 
 
 def calendar_table(days: Sequence[Row], language: str) -> Table:

@@ -69,11 +69,11 @@ class Nws(ListingKind):
         document = reply.json()
         if "features" not in document and document.get("title"):
             raise BadInput(f"NWS says: {document.get('detail') or document['title']}")
-        rows = [(feature, city) for feature in table(document["features"]) for city in _cities_of(feature) or [None]]
+        rows = [(feature, city) for feature in table(document["features"]) for city in _cities_of(feature) or [""]]
         following = dig(document, "pagination", "next")
         return Page(rows, Request(following) if following and rows else None)
 
-    def listing(self, row: tuple[Record, str | None]) -> Record | None:
+    def listing(self, row: tuple[Record, str]) -> Record | None:
         feature, city = row
         alert = feature["properties"]
         if alert.get("status") != "Actual":

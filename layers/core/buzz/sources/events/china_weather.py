@@ -11,7 +11,7 @@ from buzz.sources.fields import table, with_query
 from buzz.sources.kind import Page, Record, Reply, Request
 from buzz.sources.refusals import refuse_web_page
 
-_HAZARDS = ["台风", "暴雨", "暴雪", "寒潮", "大风", "沙尘暴", "高温", "干旱", "雷电", "冰雹", "霜冻", "大雾", "霾", "道路结冰"]
+_HAZARDS = "台风 暴雨 暴雪 寒潮 大风 沙尘暴 高温 干旱 雷电 冰雹 霜冻 大雾 霾 道路结冰"  # by their number, from 1
 _COLOURS = "蓝黄橙红白"
 _FILE = re.compile(r"\d+-(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)-(\d\d)(\d\d)\.html")
 
@@ -50,11 +50,11 @@ class WeatherCn(ListingKind):
 
     def listing(self, row: list[Any]) -> Record:
         """Rows had two columns in 2013, and have seven now."""
-        area, file, longitude, latitude, alert_id, _, title = [*table(row), *[None] * 5][:7]
+        area, file, longitude, latitude, alert_id, _, title = (table(row) + [""] * 5)[:7]
         if not (parts := _FILE.fullmatch(file)):
             raise BadInput(f"{file[:60]!r} is not the name of a warning's page")
         hazard, colour = (
-            dict(enumerate(_HAZARDS, 1)).get(int(parts[7]), "天气"),
+            dict(enumerate(_HAZARDS.split(), 1)).get(int(parts[7]), "天气"),
             dict(enumerate(_COLOURS, 1)).get(int(parts[8])),
         )
         title = title or f"{area}发布{hazard}{colour + '色' if colour else ''}预警"

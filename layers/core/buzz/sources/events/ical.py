@@ -111,7 +111,7 @@ class Ical(ListingKind):
         if (end := next(self._moments(event, "DTEND"), None)) is not None:
             length = _wall_clock(end, start) - _wall_clock(start, start)
         elif event.text("DURATION"):
-            length = vDuration.from_ical(event.text("DURATION"))
+            length = vDuration.from_ical(event.text("DURATION"))  # type: ignore[no-untyped-call]
         if isinstance(start, datetime):
             return length
         return timedelta(length.days - (length.days > 0 and not length.seconds)) if length else timedelta()
@@ -167,7 +167,7 @@ def _components(text: str) -> list[Component]:
     """Each component that is closed, innermost first."""
     closed: list[Component] = []
     opened: list[Component] = []
-    for line in Contentlines.from_ical(text.lstrip("\ufeff \r\n")):
+    for line in Contentlines.from_ical(text.lstrip("\ufeff \r\n")):  # type: ignore[no-untyped-call]
         if not _WANTED.match(line):
             continue
         try:

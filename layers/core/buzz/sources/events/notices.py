@@ -84,7 +84,7 @@ class Notices(ListingKind):
             if self._wanted(entry.get("title", ""))
         ]
         undated = [row for row in rows if row["url"] and not self.normalise(row)]
-        return Page(rows, follow=[Request(row["url"], note=row, optional=True) for row in undated[:MAX_FOLLOWED]])
+        return Page(rows, follow=[Request(str(row["url"]), note=row, optional=True) for row in undated[:MAX_FOLLOWED]])
 
     def _web_page(self, reply: Reply) -> Page:
         page = parse_page(reply).tree
