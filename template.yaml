@@ -18,7 +18,7 @@ Parameters:
     ConstraintDescription: must be UTC or an IANA name such as Asia/Shanghai or America/New_York
   Web:
     Type: String
-    Description: Serve the dashboard at a function URL. It stays closed until you set the secret web-token.
+    Description: Serve the dashboard at a public address, guarded only by the secret web-token, and closed until that is set.
     Default: "false"
     AllowedValues: ["true", "false"]
   LogDays:
@@ -554,8 +554,32 @@ Resources:
       Timeout: 30
       Layers: [!Ref CoreLayer, !Ref NumpyLayer]
       Role: !GetAtt WebRole.Arn
-      FunctionUrlConfig:
-        AuthType: NONE # the function checks the token, and refuses everything until one is set
+
+  # Not a FunctionUrlConfig: `sam deploy --guided` would ask about it, and by default stop, even with Web off.
+  WebFunctionUrl:
+    Type: AWS::Lambda::Url
+    Condition: WebIsOn
+    Properties:
+      TargetFunctionArn: !GetAtt WebFunction.Arn
+      AuthType: NONE # the function checks the token, and refuses everything until one is set
+
+  WebUrlPermission:
+    Type: AWS::Lambda::Permission
+    Condition: WebIsOn
+    Properties:
+      FunctionName: !Ref WebFunction
+      Principal: "*"
+      Action: lambda:InvokeFunctionUrl
+      FunctionUrlAuthType: NONE
+
+  WebInvokePermission:
+    Type: AWS::Lambda::Permission
+    Condition: WebIsOn
+    Properties:
+      FunctionName: !Ref WebFunction
+      Principal: "*"
+      Action: lambda:InvokeFunction
+      InvokedViaFunctionUrl: true
 
   WebRole:
     Type: AWS::IAM::Role
@@ -647,6 +671,7 @@ Resources:
   Logs:
     Type: AWS::Logs::LogGroup
     Properties:
+      LogGroupName: !Sub /buzz/${AWS::StackName}
       RetentionInDays: !Ref LogDays
 
   ErrorCount:

@@ -44,3 +44,8 @@ def loopback_only(monkeypatch):
 
     monkeypatch.setattr(socket, "getaddrinfo", guarded_look_up)
     monkeypatch.setattr(socket.socket, "connect", guarded_connect)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("shared") and not (item.config.rootpath.parent / "shared" / "data").is_dir():
+        pytest.skip("../shared/data is not there")

@@ -21,7 +21,7 @@ from tests.support.deployment import SAM, ministack, run, wait_for
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("sam")]
 
 STACK = "buzz"
-UPLOADS = "aws-sam-cli-managed-default-uploads"
+TOKEN = "a-long-enough-token-for-a-test"
 ZONE = "Asia/Shanghai"
 HEADLINES = [
     "星澜手机正式发布，主打两天续航",
@@ -60,12 +60,14 @@ def build(runnable_build, tmp_path):
 
 def test_a_feed_ends_as_a_report_and_a_digest_and_the_archive_outlives_the_stack(build, aws, site, tmp_path):
     deployer, operator = users_with_the_shipped_policies(aws)
-    settings = ("--config-file", ROOT / "samconfig.toml", "--template-file", build / "template.yaml")
-    # The bucket that SAM would make for uploads insists on TLS, which ministack on loopback does not speak.
-    aws.client("s3").create_bucket(Bucket=UPLOADS, CreateBucketConfiguration={"LocationConstraint": aws.region_name})
-    settings += ("--no-resolve-s3", "--s3-bucket", UPLOADS)
-    answers = ("Email=owner@example.com", f"TimeZone={ZONE}", "Web=true")
-    run(SAM / "sam", "deploy", *settings, "--parameter-overrides", *answers, env=os.environ | deployer)
+    make_upload_bucket(aws)
+    shutil.copy(ROOT / "samconfig.toml", build)
+
+    def sam(*args, stdin=""):
+        return run(SAM / "sam", *args, env=os.environ | deployer, cwd=build, stdin=stdin)
+
+    sam("deploy", "--guided", stdin=f"\n\nowner@example.com\n{ZONE}\n" + "\n" * 8)  # Enter to all else
+    assert "WebUrl" not in read_outputs(aws, STACK)
     outputs = read_outputs(aws, STACK)
     s3, mailbox = aws.client("s3"), subscribe_mailbox(aws, outputs["Topic"])
 
@@ -105,21 +107,17 @@ def test_a_feed_ends_as_a_report_and_a_digest_and_the_archive_outlives_the_stack
 
     assert "星澜" in wait_for("the digest", digest, 180)[0]["Message"]
 
+    sam("deploy", "--parameter-overrides", "Web=true")
+    assert read_outputs(aws, STACK).keys() - outputs.keys() == {"WebUrl"}
     request = {"rawPath": "/", "requestContext": {"http": {"method": "GET"}}, "headers": {}}
-    assert invoke(aws, "web", request)["statusCode"] in (401, 403)
-    buzz("status")
-    buzz("logs", "detect")
+    assert invoke(aws, "web", request)["statusCode"] == 403
+    buzz("secret", "set", "web-token", stdin=TOKEN)
+    assert invoke(aws, "web", request)["statusCode"] == 401
+    assert invoke(aws, "web", request | {"headers": {"authorization": f"Bearer {TOKEN}"}})["statusCode"] == 200
+    assert "detect" in buzz("status")
+    assert "outlet-0" in buzz("sources")
 
-    run(
-        SAM / "sam",
-        "delete",
-        "--no-prompts",
-        "--region",
-        aws.region_name,
-        "--s3-bucket",
-        UPLOADS,
-        env=os.environ | deployer,
-    )
+    sam("delete", "--no-prompts", "--region", aws.region_name)
     with pytest.raises(ClientError, match="ResourceNotFound"):
         aws.client("dynamodb").describe_table(TableName=outputs["StateTable"])
     assert keys("archive/")
@@ -138,6 +136,19 @@ def users_with_the_shipped_policies(aws):
         iam.attach_user_policy(**user, PolicyArn=output["OutputValue"])
         key = iam.create_access_key(**user)["AccessKey"]
         yield {"AWS_ACCESS_KEY_ID": key["AccessKeyId"], "AWS_SECRET_ACCESS_KEY": key["SecretAccessKey"]}
+
+
+def make_upload_bucket(aws):
+    """SAM's own stack, as it would make it but for a policy that insists on TLS, which ministack here does not speak."""
+    template = {
+        "Resources": {"Code": {"Type": "AWS::S3::Bucket"}},
+        "Outputs": {"SourceBucket": {"Value": {"Ref": "Code"}}},
+    }
+    aws.client("cloudformation").create_stack(
+        StackName="aws-sam-cli-managed-default",
+        TemplateBody=json.dumps(template),
+        Tags=[{"Key": "ManagedStackSource", "Value": "AwsSamCli"}],
+    )
 
 
 def subscribe_mailbox(aws, topic):

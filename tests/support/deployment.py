@@ -21,12 +21,12 @@ THIS_MACHINE = platform.machine()
 REGION = "eu-west-1"
 
 
-def run(*command, env=None, cwd=ROOT):
+def run(*command, env=None, cwd=ROOT, stdin=""):
     """Standard output, with the whole output shown on a failure."""
     __tracebackhide__ = True  # or pytest would print `env`
     if not shutil.which(command[0]):
         pytest.fail(f"{command[0]} is missing; run `make tools`")
-    done = subprocess.run(list(map(str, command)), env=env, cwd=cwd, capture_output=True, text=True, check=False)
+    done = subprocess.run(list(map(str, command)), env=env, cwd=cwd, input=stdin, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr[-6000:]
     return done.stdout
 

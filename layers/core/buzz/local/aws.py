@@ -13,7 +13,6 @@ from botocore.loaders import Loader
 from moto.backends import get_backend
 from moto.core.base_backend import BackendDict
 from moto.core.botocore_stubber import MockRawResponse
-from moto.core.exceptions import HTTPException
 from moto.core.model_instances import reset_model_data
 from moto.core.request import normalize_request
 from moto.dynamodb.responses import DynamoHandler
@@ -21,6 +20,7 @@ from moto.s3.responses import S3Response
 from moto.sns.responses import SNSResponse
 from moto.sqs.responses import SQSResponse
 from moto.ssm.responses import SimpleSystemManagerResponse
+from werkzeug.exceptions import HTTPException
 
 from buzz.local.calls import Call
 from buzz.local.template import ACCOUNT, REGION, Template, physical_name

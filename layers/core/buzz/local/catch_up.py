@@ -52,7 +52,7 @@ def _split(polled: list[Record], ticks: range) -> tuple[dict[int, list[dict[str,
         if envelope is None:
             later.append(message["body"])
             continue
-        rest = []
+        rest: list[dict[str, Any]] = []
         for record in envelope.records:
             tick = _first_tick(record, ticks)
             (published[tick] if tick in ticks else rest).append(record)

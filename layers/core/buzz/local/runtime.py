@@ -79,6 +79,6 @@ class Runtime:
 
     def _load(self, function: Function) -> Any:
         module: dict[str, Any] = {"__name__": "app"}
-        with mock.patch.dict(os.environ, function.environment | self._environment):
+        with mock.patch.dict(os.environ, {**function.environment, **self._environment}):
             exec(compile(function.code.read_bytes(), function.code, "exec"), module)
         return module["handler"]

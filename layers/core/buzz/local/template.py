@@ -146,7 +146,7 @@ def _intrinsic(loader: yaml.SafeLoader, _name: str, node: Any) -> dict[str, Any]
     return {node.tag: loader.construct_sequence(node, deep=True) if isinstance(node.value, list) else node.value}
 
 
-_Loader.add_multi_constructor("!", _intrinsic)  # type: ignore[no-untyped-call]
+_Loader.add_multi_constructor("!", _intrinsic)
 
 
 @cache
