@@ -22,7 +22,7 @@ FOLD_KEY = "fold"
 COMMIT_KEY = "detector"
 BASELINE_KEY = "baseline"
 
-_CACHED_WEIGHT = 12_000_000  # about 200 MB of working sets
+_CACHED_WEIGHT = 7_000_000  # two hours at a million posts a day, about 170 MB
 _CACHED_COUNT_BYTES = 8_000_000  # packed; about ten times that in memory
 
 

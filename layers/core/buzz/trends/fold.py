@@ -18,7 +18,7 @@ from buzz.trends.ledger import Ledger
 from buzz.trends.reposts import SignatureTable, find_reposts
 
 # Late items can touch many hours. They are folded in groups of about this weight, some 100 MB.
-_GROUP_WEIGHT = 6_000_000
+_GROUP_WEIGHT = 4_000_000
 
 
 def oldest_counted_hour(now: int, config: Config) -> int:

@@ -16,7 +16,7 @@ class WorkingSet(Struct):
     sightings: list[Sighting] = []
 
     def weight(self) -> int:
-        """Memory in units of about 16 bytes, for bounding how many hours are held at once."""
+        """Memory in units of about 25 bytes, for bounding how many hours are held at once."""
         return sum(_ENTRY_WEIGHT + len(entry.terms) for entry in self.entries) + len(self.sightings) * 10
 
 
