@@ -80,7 +80,7 @@ class DayTotals:
         place, hour, day = (row.hour - self._first_hour) // HOUR, iso(row.hour), self.day.isoformat()
         carriers: dict[int, list[str]] = {}
         for term, exact_score in hour_scores(row.terms, window, self.baseline, self._config).items():
-            count, score, bits = row.terms[term], round(exact_score, 2), row.carriers.get(term, 0)
+            count, score, bits = row.terms[term], round(exact_score, 2) + 0.0, row.carriers.get(term, 0)
             if bits not in carriers:
                 carriers[bits] = sorted(row.sources_of(term))
             known = self._words.get(term) or WordDay(row.shown.get(term, term), term, day, 0, score, hour, [], [])

@@ -8,13 +8,12 @@ from typing import Any
 from buzz.briefing.grouping import Group, strongest_groups
 from buzz.briefing.keywords import choose_keywords, keyword_record
 from buzz.briefing.period import Period
-from buzz.briefing.quotes import headline_of, samples_of, varied
+from buzz.briefing.quotes import headline_of, link_of, samples_of, varied
 from buzz.briefing.records import AlertRow, Report, Sample, Subtopic, Window
 from buzz.briefing.stories import story_record
 from buzz.briefing.subtopics import Cluster, find_subtopics
 from buzz.briefing.volumes import source_rows, summary_of, watch_section
 from buzz.models.times import HOUR, iso
-from buzz.text.urls import web_link
 from buzz.trends.watch_file import Group as WatchGroup
 
 MAX_FLOODS = 5
@@ -105,6 +104,6 @@ def _subtopic_record(cluster: Cluster, key: str, story: str | None, period: Peri
         mean_heat=round(sum(map(period.heat, cluster.terms)) / len(cluster.terms), 2),
         trend=period.trend([hours[summary.hour] for summary in period.hours]),
         headline=headline_of(best[0]),
-        url=web_link(best[0].url),
+        url=link_of(best[0].url),
     )
     return subtopic, samples_of("subtopic", key, best)

@@ -5,10 +5,10 @@ little, so a story does not fade just because everyone is asleep, or because a p
 """
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from buzz.trends.heat import Averages
 
@@ -28,25 +28,22 @@ LEAST_WARMING = 0.3  # items an hour: more than one stray item makes
 _LEAST_ACTIVITY, _MOST_ACTIVITY = 0.2, 1.5
 
 
-def hourly_activity(others: ArrayLike, last_hour_share: float = 1.0) -> NDArray[np.float64]:
+def hourly_activity(others: Sequence[int], last_hour_share: float = 1.0) -> list[float]:
     """How much of an ordinary hour each hour is worth, from the counts of all other items."""
-    counts = np.asarray(others, float)
-    lengths = np.ones(len(counts))
-    lengths[-1] = last_hour_share
-    active = np.flatnonzero(counts)
-    usual = counts[active[0] :].mean() if len(active) else 0.0
     # The extra item an hour lets the clock decide where there is little else to go by.
-    activity: NDArray[np.float64] = np.clip((counts + lengths) / (usual + 1), _LEAST_ACTIVITY * lengths, _MOST_ACTIVITY)
-    return activity
+    usual = sum(others) / len(others) + 1
+    lengths = [*[1.0] * (len(others) - 1), last_hour_share]
+    return [
+        min(max((count + length) / usual, _LEAST_ACTIVITY * length), _MOST_ACTIVITY)
+        for count, length in zip(others, lengths, strict=True)
+    ]
 
 
-def steps(curve: Sequence[int], activity: NDArray[np.float64], step_hours: float) -> list[float]:
+def steps(curve: Sequence[int], activity: Sequence[float], step_hours: float) -> list[float]:
     """The items in each equal stretch of activity, oldest first, with the last one ending now."""
-    elapsed = np.concatenate(([0], np.cumsum(activity)))
-    items = np.concatenate(([0], np.cumsum(curve)))
+    elapsed, items = list(accumulate(activity, initial=0)), list(accumulate(curve, initial=0))
     edges = np.arange(elapsed[-1], -step_hours, -step_hours)[::-1]
-    counts: list[float] = np.diff(np.interp(edges, elapsed, items)).tolist()
-    return counts
+    return [after - before for before, after in pairwise(np.interp(edges, elapsed, items).tolist())]
 
 
 def trend_of(averages: Averages) -> Trend:

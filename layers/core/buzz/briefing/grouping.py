@@ -8,11 +8,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from heapq import nlargest
 
 from buzz.briefing.hours import HourSummary, StoryHour
 from buzz.briefing.period import Period
-from buzz.briefing.wording import core_terms
 from buzz.models.entry import Entry
 
 CANDIDATES_PER_STORY = 12
@@ -109,8 +107,9 @@ def _by_strength(groups: Iterable[Group]) -> list[Group]:
 
 def _profile(entries: Sequence[Entry], rarity: _Rarity) -> Profile:
     sample = entries[:: 1 + len(entries) // PROFILE_ENTRIES]
-    uses = Counter([term for entry in sample for term in core_terms(entry)])
-    weights = nlargest(PROFILE_TERMS, ((count * rarity[term], term) for term, count in uses.items()))
+    uses = Counter([term for entry in sample for term in entry.terms])
+    most_used = uses.most_common(2 * PROFILE_TERMS)
+    weights = sorted([(count * rarity[term], term) for term, count in most_used], reverse=True)[:PROFILE_TERMS]
     length = math.sqrt(sum(weight**2 for weight, _ in weights))
     return {term: weight / length for weight, term in weights}
 

@@ -7,6 +7,7 @@ from heapq import nlargest
 from operator import itemgetter
 from typing import TypeVar
 
+from buzz.briefing.wording import in_brief
 from buzz.config.config import Config
 from buzz.models.entry import Entry
 from buzz.models.times import HOUR
@@ -95,7 +96,7 @@ def _tally(entries: Sequence[Entry], sample_size: int, hour: int, config: Config
         sources=_counted(entry.source for entry in entries),
         first_at={entry.source: entry.at for entry in reversed(entries)},
         generations=frozenset(entry.generation for entry in entries),
-        sample=[entries[number * len(entries) // size] for number in range(size)],
+        sample=[in_brief(entries[number * len(entries) // size]) for number in range(size)],
     )
 
 

@@ -9,17 +9,20 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
+from operator import itemgetter
 
+from buzz.briefing.curves import trend_of
 from buzz.briefing.period import Period
 from buzz.briefing.quotes import samples_of, varied
 from buzz.briefing.records import Keyword, Sample
-from buzz.briefing.wording import core_terms, spelling
+from buzz.briefing.wording import spelling
 from buzz.models.entry import EntityType, Entry
 
-CANDIDATES_PER_KEYWORD = 6
+CANDIDATES_PER_KEYWORD = 4
 MAX_SAMPLES = 3
-MAX_READ = 80  # of a word's items
+MAX_READ = 40  # of a word's items
 ENTITY_FLOOR = 0.8
+BARE_COUNT = 0.15
 REPEAT_WORTH = 0.1  # of a word all of whose items hold a better one
 
 
@@ -35,7 +38,7 @@ def surprise(term: str, period: Period) -> float:
     """Poisson surprise at the word's count, and a little for its bare count, so that a dull day still has words."""
     count, expected = period.term_counts[term], period.expected(term) + 0.5
     unusual = count * math.log(count / expected) - count + expected if count > expected else 0
-    return unusual + 0.1 * math.sqrt(count)
+    return unusual + BARE_COUNT * count
 
 
 def choose_keywords(period: Period, left_out: frozenset[str]) -> list[Candidate]:
@@ -45,7 +48,7 @@ def choose_keywords(period: Period, left_out: frozenset[str]) -> list[Candidate]
     repeated = [term for term, count in counts.items() if count > 1]
     frequent = nlargest(4 * CANDIDATES_PER_KEYWORD * limit, repeated or counts, key=lambda term: (counts[term], term))
     surprises = dict(
-        nlargest(CANDIDATES_PER_KEYWORD * limit, ((t, surprise(t, period)) for t in frequent), key=_second)
+        nlargest(CANDIDATES_PER_KEYWORD * limit, ((t, surprise(t, period)) for t in frequent), key=itemgetter(1))
     )
     holders: dict[str, list[Entry]] = defaultdict(list)
     for entry in period.entries:
@@ -62,7 +65,8 @@ def keyword_record(
     """`listed` gives the listed story that each story id is counted under."""
     term, count = candidate.term, period.term_counts[candidate.term]
     curve = period.curve(term)
-    averages, trend, score = period.averages(curve), period.trend(curve), period.buzz_score(term)
+    averages, score = period.averages(curve), period.buzz_score(term)
+    trend = trend_of(averages)
     stories = Counter(entry.story for entry in candidate.entries)
     told = Counter(listed[entry.story] for entry in candidate.entries if entry.story in listed)
     keyword = Keyword(
@@ -75,8 +79,8 @@ def keyword_record(
         usual_count=period.usual(period.baseline.per_hour(term)),
         sources=len({source for summary in period.window for source in summary.counts.sources_of(term)}),
         heat=round(period.heat(term), 2),
-        buzz_score=round(score, 1),
-        peak_score=round(period.peak_scores([term]).get(term, 0), 1),
+        buzz_score=score,
+        peak_score=period.peak_score(term),
         fast_average=round(averages.fast, 2),
         slow_average=round(averages.slow, 2),
         trend=trend,
@@ -88,29 +92,25 @@ def keyword_record(
     return keyword, samples_of("keyword", term, varied(ranked, MAX_SAMPLES))
 
 
-def _second(pair: tuple[str, float]) -> float:
-    return pair[1]
-
-
 def _weighed(term: str, unusual: float, entries: Sequence[Entry], period: Period) -> Candidate:
     read = entries[:: 1 + len(entries) // MAX_READ]
     kinds = Counter([entity.type for entry in read for entity in entry.entities if entity.term == term])
     entity = kinds.most_common(1)[0][0] if kinds.total() >= len(read) / 2 else None
     weight = sum(1 / (1 + entry.keywords.index(term) / 2) for entry in read if term in entry.keywords) / len(read)
     weight = max(weight, ENTITY_FLOOR if entity else 0.05)
-    companions = Counter([other for entry in read for other in core_terms(entry) if other != term])
+    companions = Counter([other for entry in read for other in entry.terms if other != term])
     # Chance gives any word a companion once. A lone word, such as a search term, needs none.
     company = (max(companions.values()) - 1) / len(read) if companions else 1
     freshness = period.heat(term) / period.term_counts[term]
     voices = len({entry.voice for entry in read})
-    merit = unusual * weight * min(company + 0.05, 0.5) * math.sqrt(freshness + 0.3) * min(voices, 4)
+    merit = unusual * weight * min(company + 0.05, 0.5) ** 2 * math.sqrt(freshness + 0.3) * min(voices, 4)
     return Candidate(term, merit, entity, entries)
 
 
 def _varied(candidates: Sequence[Candidate], limit: int) -> list[Candidate]:
     """A word loses the merit of the items that better words already stand for."""
     unsaid = {candidate.term: {entry.id for entry in candidate.entries} for candidate in candidates}
-    waiting = sorted(candidates, key=lambda candidate: (-candidate.merit, candidate.term))[: 3 * limit]
+    waiting = sorted(candidates, key=lambda candidate: (-candidate.merit, candidate.term))[: 2 * limit]
     chosen: list[Candidate] = []
     while waiting and len(chosen) < limit:
         best = max(

@@ -1,10 +1,11 @@
 """Words' highest buzz scores, from hourly count rows."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from buzz.config.config import Config
 from buzz.models.times import HOUR
-from buzz.trends.baseline import Baseline
+from buzz.trends.baseline import Baseline, Usual
 from buzz.trends.bursts import buzz_score
 from buzz.trends.counts import HourCounts
 
@@ -20,31 +21,28 @@ def hour_scores(
     """Each term's buzz score at the end of the last row's hour. `rows` fill the sliding window. Backlog is no burst."""
     end = rows[-1].hour + HOUR
     start = end - window_hours(config) * HOUR
-    unlisted = baseline.usual("", start, end, config.zone)
+    usuals: dict[object, Usual] = {}  # words with the same figures share one
     scores = {}
     for term in terms:
         count = 0
         for row in rows:
             count += row.terms.get(term, 0) - row.backlog.get(term, 0)
-        usual = baseline.usual(term, start, end, config.zone) if term in baseline.means else unlisted
+        figures = baseline.means.get(term), baseline.variances.get(term), baseline.own_curves.get(term)
+        if (usual := usuals.get(figures)) is None:
+            usual = usuals[figures] = baseline.usual(term, start, end, config.zone)
         scores[term] = buzz_score(count, usual.mean, usual.sd)
     return scores
 
 
-def peak_scores(
-    terms: Iterable[str], rows: Sequence[HourCounts], start: int, baseline: Baseline, config: Config
-) -> dict[str, tuple[float, int]]:
-    """Each term's highest score, and its hour, among the hours from `start` that hold it. `rows` are consecutive."""
-    wanted, length = set(terms), window_hours(config)
-    peaks: dict[str, tuple[float, int]] = {}
-    for number, row in enumerate(rows):
-        if row.hour >= start:
-            window = rows[max(0, number + 1 - length) : number + 1]
-            raise_peaks(peaks, hour_scores(wanted.intersection(row.terms), window, baseline, config), row.hour)
-    return peaks
-
-
-def raise_peaks(peaks: dict[str, tuple[float, int]], scores: dict[str, float], hour: int) -> None:
-    for term, score in scores.items():
-        if term not in peaks or score > peaks[term][0]:
-            peaks[term] = score, hour
+def peak_score(term: str, rows: Sequence[HourCounts], start: int, baseline: Baseline, config: Config) -> float:
+    """The term's highest score among the hours from `start` that hold it. `rows` are consecutive."""
+    length = window_hours(config)
+    counts = [row.terms.get(term, 0) for row in rows]
+    ends = [end for end, row in enumerate(rows, 1) if counts[end - 1] and row.hour >= start]
+    peak = -math.inf
+    # No score is above its count, so the busiest windows settle it.
+    for count, end in sorted(((sum(counts[max(0, end - length) : end]), end) for end in ends), reverse=True):
+        if count <= peak:
+            break
+        peak = max(peak, hour_scores([term], rows[max(0, end - length) : end], baseline, config)[term])
+    return peak if ends else 0.0

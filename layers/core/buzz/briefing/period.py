@@ -4,11 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-import numpy as np
-
 from buzz.briefing.curves import Trend, hourly_activity, steps, trend_of
 from buzz.briefing.hours import HourSummary
-from buzz.briefing.peaks import peak_scores
+from buzz.briefing.peaks import peak_score
 from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.models.entry import Entry
@@ -43,7 +41,8 @@ class Period:
         self.scope = scope
         self.config = config
         self._latest_counts = latest_counts
-        self._volumes = np.array([summary.volume for summary in hours])
+        self._rows = [summary.counts for summary in hours]
+        self._first_active = next((place for place, summary in enumerate(hours) if summary.volume), 0)
         self._last_hour_share = (end - hours[-1].hour) / HOUR
 
     @cached_property
@@ -70,9 +69,10 @@ class Period:
         return sum(self.baseline.weighted_hours(start, end, self.config.zone) for start, end in spans)
 
     @cached_property
-    def _baseline_hours(self) -> float:
-        """How many of the baseline's hours hold as many items as the window's scope does."""
-        return self.items / self.baseline.items if self.baseline.items else 0.0
+    def _share_of_past(self) -> float:
+        """The window's items against those that the baseline learned before it."""
+        past = self.baseline.items * (self.baseline.hours - len(self._in_baseline))
+        return self.items / past if past else 0.0
 
     @cached_property
     def _in_baseline(self) -> list[HourSummary]:
@@ -93,9 +93,8 @@ class Period:
         """The term's count if it had the share of items that it had before. A busy day makes no word unusual."""
         if not self.knows_usual:
             return 0.0
-        hours = self.baseline.hours
-        before = self.baseline.per_hour(term) * hours - self._learned_counts[term]
-        return max(before, 0) / (hours - len(self._in_baseline)) * self._baseline_hours
+        before = self.baseline.per_hour(term) * self.baseline.hours - self._learned_counts.get(term, 0)
+        return before * self._share_of_past if before > 0 else 0.0
 
     def lift(self, term: str) -> float:
         """The share of the term's uses that are beyond the usual, and at least a little."""
@@ -126,17 +125,15 @@ class Period:
         return [summary.counts.terms.get(term, 0) for summary in self.hours]
 
     def buzz_score(self, term: str) -> float:
-        return burst_of(term, self._latest_counts.get(term, 0), self.end, self.baseline, self.config).score
+        return _tenths(burst_of(term, self._latest_counts.get(term, 0), self.end, self.baseline, self.config).score)
 
-    def peak_scores(self, terms: Iterable[str]) -> dict[str, float]:
-        counts = [summary.counts for summary in self.hours]
-        peaks = peak_scores(terms, counts, self.window[0].hour, self.baseline, self.config)
-        return {term: score for term, (score, _) in peaks.items()}
+    def peak_score(self, term: str) -> float:
+        return _tenths(peak_score(term, self._rows, self.window[0].hour, self.baseline, self.config))
 
     def steps(self, curve: Sequence[int], step_hours: float) -> list[float]:
         """A curve in stretches of equal activity, from the first hour that held anything."""
-        first = int(np.argmax(self._volumes > 0))
-        others = np.maximum(self._volumes - curve, 0)[first:]
+        first = self._first_active
+        others = [max(summary.volume - count, 0) for summary, count in zip(self.hours, curve, strict=True)][first:]
         return steps(curve[first:], hourly_activity(others, self._last_hour_share), step_hours)
 
     def averages(self, curve: Sequence[int]) -> Averages:
@@ -148,10 +145,13 @@ class Period:
         return trend_of(self.averages(curve))
 
 
+def _tenths(score: float) -> float:
+    return round(score, 1) + 0.0  # never -0.0
+
+
 def add_up(tallies: Iterable[Mapping[str, int]]) -> Counter[str]:
-    total: Counter[str] = Counter()
-    known = total.get
+    total: dict[str, int] = {}  # twice as fast as adding Counters
     for tally in tallies:
         for name, count in tally.items():
-            total[name] = known(name, 0) + count
-    return total
+            total[name] = total.get(name, 0) + count
+    return Counter(total)

@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from buzz.briefing.records import Sample
-from buzz.briefing.wording import core_terms
+from buzz.briefing.wording import title_terms
 from buzz.models.entry import Entry
 from buzz.models.times import iso
 from buzz.text.plain import one_line
@@ -18,12 +19,15 @@ _PLAIN_HEADLINE_BYTES = 100  # about 33 Chinese characters, or 17 English words
 _QUESTION = re.compile(r"[?？]\s*$")
 _SENTENCE_END = re.compile(r"[。！？]|(?<=[a-z]{3})[.!?](?= |$)")
 
+# One hour's report quotes mostly the same items as the last.
+link_of = lru_cache(1024)(web_link)
+
 
 def best_first(entries: Sequence[Entry], profile: Mapping[str, float]) -> list[Entry]:
     """Headlines that hold the story's heaviest words come first; long ones and questions lose."""
 
     def merit(entry: Entry) -> float:
-        covered = sum(profile.get(term, 0) for term in core_terms(entry, title_only=True))
+        covered = sum(profile.get(term, 0) for term in title_terms(entry))
         brevity = min(1, _PLAIN_HEADLINE_BYTES / len(entry.headline.encode(errors="replace") or b" "))
         return covered * math.sqrt(brevity) * (0.75 if _QUESTION.search(entry.headline) else 1)
 
@@ -76,7 +80,7 @@ def samples_of(
             at=iso(entry.at),
             headline=headline_of(entry),
             snippet=one_line(entry.snippet, HEADLINE_LENGTH),
-            url=web_link(entry.url),
+            url=link_of(entry.url),
         )
         for entry in entries
     ]

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from buzz.briefing.curves import STEP_HOURS, shape_of, stage_of
 from buzz.briefing.grouping import Group, Pick
 from buzz.briefing.period import Period, add_up
-from buzz.briefing.quotes import best_first, extract_of, headline_of, samples_of, varied
+from buzz.briefing.quotes import best_first, extract_of, headline_of, link_of, samples_of, varied
 from buzz.briefing.records import Sample, Story
-from buzz.briefing.wording import core_terms, spelling
+from buzz.briefing.wording import spelling
 from buzz.models.entry import Entry, Tone
 from buzz.models.times import iso
-from buzz.text.urls import web_link
 from buzz.trends.verdicts import judge
 
 MAX_WORDS = 5
@@ -36,7 +35,7 @@ def story_record(group: Group, rank: int, pick: Pick, period: Period, flood: boo
         merged=group.ids[1:],
         headline=headline_of(ranked[0]),
         message_id=ranked[0].id,
-        url=web_link(ranked[0].url),
+        url=link_of(ranked[0].url),
         extract="" if flood else extract_of(ranked, group.profile),
         words=[spelling(term, ranked) for term in terms],
         entities=_entities(ranked),
@@ -49,8 +48,8 @@ def story_record(group: Group, rank: int, pick: Pick, period: Period, flood: boo
         source_times=[iso(first_at[source]) for source in path],
         best_rank=group.best_rank,
         heat=round(group.heat, 2),
-        buzz_score=round(max(map(period.buzz_score, terms), default=0), 1),
-        peak_score=round(max(period.peak_scores(terms).values(), default=0), 1),
+        buzz_score=max(map(period.buzz_score, terms), default=0.0),
+        peak_score=max(map(period.peak_score, terms), default=0.0),
         stage=stage_of(steps),
         shape=shape_of(steps),
         tone=_tone(entries),
@@ -79,7 +78,7 @@ def _life(group: Group, pick: Pick, period: Period) -> tuple[list[int], dict[str
 
 
 def _shared_terms(group: Group, entries: Sequence[Entry]) -> list[str]:
-    uses = Counter([term for entry in entries for term in core_terms(entry)])
+    uses = Counter([term for entry in entries for term in entry.terms])
     shared = [term for term in group.profile if uses[term] > 1]
     return (shared or list(entries[0].keywords or group.profile))[:MAX_WORDS]
 

@@ -1,28 +1,29 @@
 """Sub-topics: groups of words that keep turning up in the same items.
 
 The strongest words are the nodes of a graph, linked by the Jaccard similarity of their items. Each connected
-component is a sub-topic, unless it is a chain: then it loses its weakest links until its parts hold together.
+component is a sub-topic, unless it is a chain: then it is split into parts that each hold together.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from buzz.briefing.wording import core_terms, spelling
+from buzz.briefing.wording import in_brief, spelling
 from buzz.config.config import Config
 from buzz.models.entry import Entry
 
-MAX_SUBTOPICS = 12
+MAX_SUBTOPICS = 10
 MAX_WORDS = 8
 MIN_ITEMS = 3
-MIN_SHARE = 0.25  # of the largest sub-topic's items
+MIN_SHARE = 0.4  # of the items of the third largest, since one or two can dwarf the rest of a day
 COMMON_SHARE = 0.6  # within a topic, a word in more of its items names the topic, not a part of it
-ENTITY_FLOOR = 1.0  # an entity weighs as much as an item's best keyword
+KEYWORD_RANKS = 5  # an item's best keywords and its entities weigh twice as much as its other words
 ENTITY_GRIP = 1.3  # its links count this much more
-COHESION = 0.6  # the mean similarity of all pairs in a group, as a share of what one link needs
+COHESION = 0.8  # the mean similarity of all pairs in a group, as a share of what one link needs
 
 Lift = Callable[[str], float]
 Matrix = NDArray[np.float32]
@@ -43,16 +44,15 @@ def find_subtopics(
     `within` says that all entries share one topic. `lift` scales words' weights, by how unusual they are.
     """
     settings = config.settings.report
-    usable = [entry for entry in entries if entry.terms and not entry.blacklisted and not entry.repost_of]
-    cores = [core_terms(entry) for entry in usable]
-    weights = _strongest(usable, cores, settings.subtopic_words, within, lift)
+    usable = [in_brief(entry) for entry in entries if entry.terms and not entry.blacklisted and not entry.repost_of]
+    weights = _strongest(usable, settings.subtopic_words, within, lift)
     if not weights:
         return []
     terms = list(weights)
-    uses = _incidence(cores, terms)
+    uses = _incidence(usable, terms)
     entities = {entity.term for entry in usable for entity in entry.entities}
     similarity = _similarity(uses, np.array([term in entities for term in terms]))
-    groups = list(_cohesive(similarity, list(range(len(terms))), settings.subtopic_link))
+    groups = list(_cohesive(similarity, settings.subtopic_link))
     groups = [group for group in groups if within or len(group) > 1]
     ranked = _assign(groups, uses, np.array(list(weights.values()), np.float32), 1 if within else 2)
     clusters = []
@@ -63,28 +63,26 @@ def find_subtopics(
     return clusters
 
 
-def _strongest(
-    entries: Sequence[Entry], cores: Sequence[Sequence[str]], limit: int, within: bool, lift: Lift
-) -> dict[str, float]:
-    counts = Counter(term for core in cores for term in core)
+def _strongest(entries: Sequence[Entry], limit: int, within: bool, lift: Lift) -> dict[str, float]:
+    counts = Counter(chain.from_iterable(entry.terms for entry in entries))
+    leading = Counter(chain.from_iterable(entry.keywords[:KEYWORD_RANKS] for entry in entries))
+    named = Counter([entity.term for entry in entries for entity in entry.entities])
     most = len(entries) * COMMON_SHARE if within else len(entries)
-    weights = dict.fromkeys((term for term, count in counts.items() if 2 <= count <= most), 0.0)
-    for entry, core in zip(entries, cores, strict=True):
-        merit = {term: 1 / (1 + rank / 4) for rank, term in enumerate(entry.keywords)}
-        merit.update((entity.term, ENTITY_FLOOR) for entity in entry.entities)
-        for term in core:
-            if term in weights:
-                weights[term] += merit.get(term, 0.2)
-    lifted = {term: weight * lift(term) for term, weight in weights.items()}
-    return dict(sorted(lifted.items(), key=lambda pair: (-pair[1], pair[0]))[:limit])
+    weights = [
+        (-(count + max(leading.get(term, 0), named.get(term, 0))) * lift(term), term)
+        for term, count in counts.most_common(3 * limit)
+        if 2 <= count <= most
+    ]
+    return {term: -weight for weight, term in sorted(weights)[:limit]}
 
 
-def _incidence(cores: Sequence[Sequence[str]], terms: Sequence[str]) -> Matrix:
+def _incidence(entries: Sequence[Entry], terms: Sequence[str]) -> Matrix:
     column = {term: number for number, term in enumerate(terms)}
-    uses = np.zeros((len(cores), len(terms)), np.float32)
-    uses.flat[
-        [row * len(terms) + column[term] for row, core in enumerate(cores) for term in core if term in column]
-    ] = 1
+    cells = [
+        row * len(terms) + column[term] for row, entry in enumerate(entries) for term in entry.terms if term in column
+    ]
+    uses = np.zeros((len(entries), len(terms)), np.float32)
+    uses.flat[cells] = 1
     return uses
 
 
@@ -100,15 +98,27 @@ def _similarity(uses: Matrix, is_entity: NDArray[np.bool_]) -> Matrix:
     return similarity
 
 
-def _cohesive(similarity: Matrix, nodes: list[int], link: float, needed: float | None = None) -> Iterator[list[int]]:
-    needed = needed or link * COHESION
-    for group in _components(similarity[np.ix_(nodes, nodes)] >= link):
-        members = [nodes[number] for number in group]
-        pairs = len(members) * (len(members) - 1)
-        if len(members) <= 2 or similarity[np.ix_(members, members)].sum() >= needed * pairs:
-            yield members
+def _cohesive(similarity: Matrix, link: float) -> Iterator[list[int]]:
+    for group in _components(similarity >= link):
+        inner = similarity[np.ix_(group, group)]
+        if len(group) <= 2 or inner.sum() >= link * COHESION * len(group) * (len(group) - 1):
+            yield group
         else:
-            yield from _cohesive(similarity, members, link * 1.2, needed)
+            yield from ([group[node] for node in part] for part in _split_chain(inner, link * COHESION))
+
+
+def _split_chain(similarity: Matrix, needed: float) -> list[list[int]]:
+    """Starts from single words, and joins the two most alike parts while their mean similarity is enough."""
+    parts = {node: [node] for node in range(len(similarity))}
+    means = similarity.copy()
+    while True:
+        one, other = divmod(int(means.argmax()), len(means))
+        if means[one, other] < needed:
+            return [sorted(part) for part in parts.values()]
+        sizes = len(parts[one]), len(parts[other])
+        means[one] = means[:, one] = (sizes[0] * means[one] + sizes[1] * means[other]) / sum(sizes)
+        means[other] = means[:, other] = means[one, one] = 0
+        parts[one] += parts.pop(other)
 
 
 def _components(linked: NDArray[np.bool_]) -> Iterator[list[int]]:
@@ -142,4 +152,4 @@ def _assign(
         if len(rows) >= MIN_ITEMS:
             found.append((group, rows[np.argsort(-fits[number, rows], kind="stable")].tolist()))
     found.sort(key=lambda pair: (-len(pair[1]), pair[0]))
-    return [pair for pair in found[:MAX_SUBTOPICS] if len(pair[1]) >= MIN_SHARE * len(found[0][1])]
+    return [pair for pair in found[:MAX_SUBTOPICS] if len(pair[1]) >= MIN_SHARE * len(found[:3][-1][1])]

@@ -17,7 +17,7 @@ from buzz.trends.watch_file import Group
 SICK_STATES = ("stale", "blocked", "failing")
 MAX_SOURCES = 300
 BUSY_SOURCE_RATIO = 1.5
-BUSY_WINDOW_RATIO = 1.25
+BUSY_WINDOW_RATIO = 1.4  # a weekday has up to a third more than the mean of a week
 BEYOND_CHANCE = 3  # as a buzz score
 WATCH_ITEMS = 5
 

@@ -13,6 +13,8 @@ PROFILE_FIELDS = (
     *("mentions", "sources", "flags"),
 )
 CODED_FIELDS = ("organiser_level", "organiser_type", "scope", "audience", "ages", "admission", "severity")
+# A holiday calendar or a weather feed says nothing of whether a city has events.
+_CROWDS = ("meeting", "exhibition", "sports", "concert")
 
 Record = Mapping[str, Any]
 
@@ -67,7 +69,8 @@ def _place(city: str | None, events: list[Record]) -> Place:
 def _calendar(demand: Record, coverage: Mapping[str, Mapping[str, Record]]) -> dict[str, Any]:
     rows: dict[str, dict[str, Any]] = {}
     for city, covers in coverage.items():
-        reach = [cover["until"] for cover in covers.values() if cover["state"] == "covered" and cover["until"]]
+        listed = [cover for category, cover in covers.items() if category in _CROWDS and cover["state"] == "covered"]
+        reach = [cover["until"] for cover in listed if cover["until"]]
         rows[city] = {"city": city, "coveredUntil": max(reach, default=None), "days": []}
     fields = ("date", "demand", "disruption", "surge", "reason", "holiday")
     for day in demand["cities"]:

@@ -7,7 +7,7 @@ DASHBOARD_PHRASES: dict[str, tuple[str, str]] = {
     "zoom_hint": ("Drag in the strip to zoom.", "在下方窄条上拖动可缩放。"),
     "pick_hint": ("Tick a word to draw it; open it for samples.", "勾选可画出曲线，展开可看样本。"),
     "word": ("Word", "词"),
-    "buzz_score": ("Buzz score", "爆发分"),
+    "buzz_score": ("Buzz / peak", "爆发分 / 峰值"),
     "scores": ("Buzz score {now:.1f}, at its peak {peak:.1f}", "爆发分 {now:.1f}，峰值 {peak:.1f}"),
     "mean_heat": ("mean heat {heat:.1f}", "平均热度 {heat:.1f}"),
     "matrix": ("Who carries what", "来源矩阵"),

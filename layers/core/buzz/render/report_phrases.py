@@ -29,7 +29,7 @@ REPORT_PHRASES: dict[str, tuple[str, str]] = {
     "slow_burn": ("slow burn", "慢热型"),
     "recurring": ("recurring", "反复型"),
     "advice_spike": ("publish now", "立即发稿"),
-    "advice_spent": ("the moment has passed, so it needs a new angle", "时机已过，需要新角度"),
+    "advice_spent": ("past its peak, so find a new angle", "高峰已过，需要新角度"),
     "advice_slow_burn": ("go deep", "适合做深度"),
     "advice_recurring": ("have a piece ready for the next wave", "备好稿件等下一波"),
     "broad": ("broad", "全网热议"),

@@ -15,7 +15,6 @@ from buzz.text.plain import one_line
 
 ARROWS = {"warming": "↑", "steady": "→", "cooling": "↓", "emerging": "↑", "peaking": "→", "fading": "↓"}
 _PATH_STEPS = 4
-_GAP_STORIES = 2
 
 
 def read_report(record: Mapping[str, Any]) -> Report:
@@ -47,7 +46,8 @@ class Sentences:
         return self.say("month_day", time=self._local(time))
 
     def time(self, time: str) -> str:
-        return f"{self.day(time)} {self._local(time):%H:%M}"
+        local = self._local(time)
+        return f"{self.say('month_day', time=local)} {local.hour:02}:{local.minute:02}"
 
     def labelled(self, label: str, text: str) -> str:
         return self.say("labelled", label=self.say(label), text=text)
@@ -69,8 +69,8 @@ class Sentences:
         heat = say(f"heat_{summary.heat_level}", ratio=summary.heat_ratio)
         return say.sentences([*self._leads(width), heat, say("warming_up") if summary.warming_up else ""])
 
-    def gap(self, width: int = 60) -> str:
-        """What the difference between media and community says."""
+    def gap(self, width: int = 60, most: int = 2) -> str:
+        """What the difference between media and community says, naming the `most` stories of each kind."""
         say, summary = self.say, self.report.summary
         stories = [story for story in self.report.real_stories() if story.verdict != "thin"]
         if not stories:
@@ -81,7 +81,7 @@ class Sentences:
         for verdict in ("organic", "media", "pr") if summary.talk_expected else ("organic",):
             quoted = [say("quoted", text=shorten(one.headline, width)) for one in stories if one.verdict == verdict]
             if quoted:
-                sentences.append(say(f"gap_{verdict}", stories=say.join(quoted[:_GAP_STORIES])))
+                sentences.append(say(f"gap_{verdict}", stories=say.join(quoted[:most])))
         return say.sentences(sentences) or say("gap_none" if summary.talk_expected else "gap_no_talk")
 
     def advice(self, story: Story) -> str:
@@ -158,7 +158,7 @@ class Sentences:
         return leads
 
     def _local(self, time: str) -> datetime:
-        return datetime.fromtimestamp(from_iso(time), self.zone)
+        return datetime.fromisoformat(time).astimezone(self.zone)
 
 
 def subtopic_name(subtopic: Subtopic, words: int) -> str:

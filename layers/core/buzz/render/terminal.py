@@ -1,9 +1,11 @@
 """The report on one screen. Outside text is only ever put in `Text`, so that it is never read as markup."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
@@ -16,6 +18,7 @@ from buzz.text.plain import one_line
 SCREEN_KEYWORDS: int = ReportSettings.model_fields["screen_keywords"].default
 _PIPED_HEIGHT = 40
 _MIN_STORIES, _MAX_STORIES = 3, 8
+_BREAKABLE = re.compile(r"[「（]*(?:[^\s\u2e80-\uffef]+|.)[，。、；：？！」）…]* *")
 _STAGE_COLOURS = {"emerging": "red", "peaking": "yellow", "fading": "white"}
 
 
@@ -27,7 +30,7 @@ def print_report(
     words = Sentences(parsed, language, ZoneInfo(parsed.window.timezone))
     head = Group(
         line(("buzz ", "bold"), (words.heading(), "dim")),
-        Text(words.conclusion(110 if full else console.width - 32), "bold"),
+        Text(wrapped(words.conclusion(110 if full else console.width - 32), console.width), "bold"),
     )
     tail = Group(*below_stories(words, keywords, console.width, full))
     stories = parsed.real_stories()
@@ -65,19 +68,19 @@ def story_details(story: Story, words: Sentences, samples: int = 0) -> Renderabl
 
 def _story_lines(stories: Sequence[Story], words: Sentences, roomy: bool) -> Iterator[RenderableType]:
     say = words.say
-    table = Table.grid(
-        Column(no_wrap=True), Column(ratio=1), Column(no_wrap=True), Column(no_wrap=True), padding=(0, 1), expand=True
-    )
+    beside = [] if roomy else [Column(no_wrap=True), Column(no_wrap=True)]
+    table = Table.grid(Column(no_wrap=True), Column(ratio=1), *beside, padding=(0, 1), expand=True)
     for story in stories:
         stage = Text(f"{ARROWS[story.stage]} {say(story.stage)}", _STAGE_COLOURS[story.stage])
-        size = Text(say("size", items=story.items, sources=len(story.sources)), "dim")
-        table.add_row(
-            stage, line(one_line(story.headline)), Text(say(story.verdict), "cyan"), *([] if roomy else [size])
-        )
+        headline, verdict = line(one_line(story.headline)), (say(story.verdict), "cyan")
+        size = say("size", items=story.items, sources=len(story.sources))
         if roomy:
             angles = words.subtopics(story.story, 2)
             more = words.labelled("angles", " · ".join(angles)) if angles else words.path(story)
-            table.add_row("", line((f"{size.plain} · {words.outlook(story)} · {more}", "dim")))
+            table.add_row(stage, headline)
+            table.add_row("", line(verdict, (f" · {size} · {words.outlook(story)} · {more}", "dim")))
+        else:
+            table.add_row(stage, headline, line(verdict), line((size, "dim")))
     if stories:
         yield table
 
@@ -95,8 +98,10 @@ def below_stories(words: Sentences, keywords: int, width: int, full: bool) -> It
         yield from section("keywords", f"({say('keyword_columns', hours=len(shown[0].curve) // 2 * 2)})")
         yield _keyword_table(shown, width)
     yield from section("subtopics", " · ".join(words.subtopics(words=4 if full else 2)))
-    if gap := words.gap(60 if full else width // 4):
-        yield Text.assemble((f"{say('gap')} ", "bold"), gap)
+    if gap := words.gap(60 if full else width // 4, 2 if full or width >= 120 else 1):
+        text = Text(wrapped(f"{say('gap')} {gap}", width))
+        text.stylize("bold", 0, len(say("gap")))
+        yield text
     watched = [watch for watch in report.watch if watch.items]
     for watch in watched if full else watched[:3]:
         headlines = [one_line(sample.headline) for sample in report.samples_of("watch", watch.label)]
@@ -130,8 +135,18 @@ def _keyword_cells(keyword: Keyword, spark: int) -> list[Text]:
         Text(f" {one_line(keyword.word)}"),
         Text(sparkline(keyword.curve, spark) + ARROWS[keyword.trend], colour),
         Text(f"{keyword.count:,}"),
-        Text(f"{keyword.buzz_score + 0.0:.1f}", "dim"),
+        Text(f"{keyword.buzz_score:.1f}", "dim"),
     ]
+
+
+def wrapped(text: str, width: int) -> str:
+    """Rich breaks lines only at spaces, which leaves Chinese text ragged."""
+    lines = [""]
+    for piece in _BREAKABLE.findall(text):
+        if cell_len(lines[-1] + piece.rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(line.rstrip() for line in lines if line)
 
 
 def line(*parts: str | tuple[str, str]) -> Text:

@@ -31,14 +31,16 @@ def tally_days(bucket: ReadableBucket, first: date, last: date, scope: Scope, co
     kept = set(stored_hours(bucket)) if scope.limits else set()
     for day in reported_days(bucket):
         if first <= day <= last and (report := read_stored_report(bucket, day)):
-            hours, window = day_hours(day, config), report["window"]
-            tally.days += (from_iso(window["end"]) - from_iso(window["start"])) / (len(hours) * HOUR)
+            # A day that is under way counts as far as its report goes.
+            whole, end = day_hours(day, config), from_iso(report["window"]["end"])
+            hours = range(whole.start, end, HOUR)
+            tally.days += (end - whole.start) / (len(whole) * HOUR)
             if not scope.limits:
                 tally.sources.update({source["name"]: source["items"] for source in report["sources"]})
                 for line in read_aggregates(bucket, day):
-                    tally.terms[line.term] += line.total_count
+                    tally.terms[line.term] += sum(line.hourly[: len(hours)])
                     tally.shown.setdefault(line.term, line.word)
-            elif kept.isdisjoint(hours):
+            elif kept.isdisjoint(whole):
                 raise BuzzError(f"{day} is past storage.retention_days; it can only be compared without a scope")
             else:
                 _add_entries(tally, _scoped_entries(bucket, sorted(kept.intersection(hours)), scope, config))

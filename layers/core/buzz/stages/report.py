@@ -25,12 +25,13 @@ from buzz.stages.reporter import Reporter, warm_reporter
 PROGRESS_KEY = "report"
 LEASE_KEY = "report#lease"
 LEASE_SECONDS = 285  # longer than the function's timeout, shorter than a tick
+TODAYS_REPORT_SECONDS = 6 * HOUR  # the latest report stands in for it in between
 START_DAYS_WITHIN_SECONDS = 120  # days that are left wait for the next tick
 
 
 class DayDone(msgspec.Struct, array_like=True):
-    generation: int  # at which its files were written
-    closed: bool  # the day was over by then
+    generation: int  # at which its aggregates were written
+    reported_at: int
 
 
 class Progress(msgspec.Struct):
@@ -43,6 +44,10 @@ class Progress(msgspec.Struct):
     first_items_at: int = 0
     days: dict[date, DayDone] = {}
     days_left: bool = False
+
+    def is_new(self, now: int) -> bool:
+        """A new stack shows its first polls as they come."""
+        return not self.first_items_at or now < self.first_items_at + HOUR
 
 
 def report(services: Services, force: bool = False) -> dict[str, Any]:
@@ -58,13 +63,13 @@ def report(services: Services, force: bool = False) -> dict[str, Any]:
 
     folded = reporter.refresh(now)
     reply: dict[str, Any] = _write_latest(services, reporter, progress, folded, now) if latest_due else {}
-    stale = list(_stale_days(progress, folded, now, reporter.config))
+    stale = list(_stale_days(progress, folded, now, reporter.config, force))
     written: list[str] = []
     for day, with_report in stale:
         if written and time.monotonic() - started > START_DAYS_WITHIN_SECONDS:
             break
         _write_day(services, reporter, day, with_report)
-        progress.days[day] = DayDone(folded.generation, now >= day_hours(day, reporter.config)[-1] + HOUR)
+        progress.days[day] = DayDone(folded.generation, now if with_report else progress.days[day].reported_at)
         written.append(day.isoformat())
     progress.days_left = len(written) < len(stale)
     services.state.put(PROGRESS_KEY, progress)
@@ -82,8 +87,7 @@ def scoped_report(services: Services, start: int, end: int, scope: Scope) -> dic
 def _latest_is_due(progress: Progress, reporter: Reporter, services: Services, now: int) -> bool:
     if progress.hour != hour_of(now) or progress.config != _fingerprint(reporter.config):
         return True
-    # A new stack shows its first polls as they come.
-    if not progress.first_items_at or now < progress.first_items_at + HOUR:
+    if progress.is_new(now):
         return max(reporter.refresh(now).touched.values(), default=0) > progress.generation
     # An alert links to its story on the dashboard, which must then be there.
     return bool(services.environment.get("BUZZ_WEB_URL")) and _alert_count(services, now) != progress.alerts
@@ -117,7 +121,9 @@ def _write_latest(
     return {"items": latest.summary.items, "stories": len(latest.stories)}
 
 
-def _stale_days(progress: Progress, folded: Folded, now: int, config: Config) -> Iterator[tuple[date, bool]]:
+def _stale_days(
+    progress: Progress, folded: Folded, now: int, config: Config, force: bool
+) -> Iterator[tuple[date, bool]]:
     """Each day whose aggregates are out of date, and whether its report is too. Today comes last, and stays warm."""
     # Part of an older day has expired, and its files would lose that part.
     oldest = now - config.settings.storage.retention_days * DAY
@@ -128,9 +134,13 @@ def _stale_days(progress: Progress, folded: Folded, now: int, config: Config) ->
         if done is None:
             yield day, True
         elif hours.start >= oldest:
-            changed = _changed(folded.touched, hours, done) or (not done.closed and now >= hours[-1] + HOUR)
-            if changed or _changed(folded.touched, baseline_hours(day, config), done):
-                yield day, changed
+            changed, end = _changed(folded.touched, hours, done), hours[-1] + HOUR
+            if now >= end:
+                with_report = changed or done.reported_at < end
+            else:
+                with_report = force or progress.is_new(now) or now >= done.reported_at + TODAYS_REPORT_SECONDS
+            if with_report or changed or _changed(folded.touched, baseline_hours(day, config), done):
+                yield day, with_report
 
 
 def _changed(touched: Mapping[int, int], hours: range, done: DayDone) -> bool:
