@@ -107,7 +107,7 @@ class Spans:
         count, expected = _weighed(terms, docs), share * self.volumes[span]
         if not self._could_beat(count, expected, best):
             return best
-        ritual = max(map(self._ritual, terms))
+        ritual = max(map(self.ritual, terms))
         key = Key(terms, docs, count, max(self._in_one_source(docs, expected, span), ritual), ritual > expected)
         return key if best is None or key.surprise > best.surprise else best
 
@@ -156,7 +156,7 @@ class Spans:
     def _sources(self) -> list[Counter[str]]:
         return [self.window.sources_after(start) for start in self.starts]
 
-    def _ritual(self, term: str) -> float:
+    def ritual(self, term: str) -> float:
         """The word's count about this time a week ago, or on most days, if that stood far above its mean."""
         if term not in self._rituals:
             days = [sum(terms.get(term, 0) for terms in day) for day in self._same_hours]
