@@ -44,11 +44,14 @@ RECORDS = [
 SAVED = {
     "gbk": CLEAN.encode("gbk"),
     "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "pasted": CLEAN.replace(", again", ",\u00a0again\0").replace("1200", "1.200"),
     "bom": CLEAN.encode("utf-8-sig"),
     "gzip": gzip.compress(CLEAN.encode()),
     "title and gaps": "Comments, March\n\n" + CLEAN.replace("1200\n", "1200\n,,,\n\nCreated,Text,User,Likes\n"),
-    "day first": f"sep=;\n CREATED ;text;user;likes\n25/02/2026 9:00;{TEXTS[0]};ann;1.200,0\n01/03/2026 10:30;登录不上;bo;3",
-    "chinese": f"日期\t时间\t内容\t用户\t点赞数\n2026年2月25日\t9:00\t{TEXTS[0]}\tann\t1,200\n46082\t10:30\t登录不上\tbo\t3",
+    "day first": f"sep=;\n CREATED ;text;user;likes\n25/02/2026 9:00;{TEXTS[0]};ann;1.200,0\n"
+    "01/03/2026 10:30;登录不上;bo;3",
+    "chinese": f"日期\t时间\t内容\t用户\t点赞数\n2026年2月25日\t9:00\t{TEXTS[0]}\tann\t1,200\n"
+    "46082\t10:30\t登录不上\tbo\t3",
     "json lines": "\r\n\r\n".join(map(json.dumps, RECORDS)),
     "json array": json.dumps(RECORDS, indent=1),
 }
@@ -102,6 +105,11 @@ def test_bad_rows_are_named_and_the_rest_goes_on(tmp_path):
         (b"time,text\n1,2\n", ["--map", "author=Who"], "there is no column Who; the columns are: time, text"),
         (b'time,text\n2026-03-01,"open\n2026-03-01,b\n', [], "a quote is misplaced in lines 2 to 3"),
         (b"time,text,n\n2026-03-01,a,1.9E+18\n", ["--map", "message_id=n"], "lost digits"),
+        (
+            "time,text\n2026-03-01,这一行的编码和别的不一样，".encode() + b"\xb1\n",
+            [],
+            "not in the encoding of the rest",
+        ),
         (b"PK\x03\x04junk", [], "not a readable xlsx"),
         (b"\xd0\xcf\x11\xe0", [], "save it as xlsx or CSV"),
     ],

@@ -102,6 +102,11 @@ def test_html_by_selectors():
     assert reading.page.next.url == "https://site.example/news/?p=2"
 
 
+def test_rows_that_all_link_to_the_same_place_stay_apart():
+    page = '<html><li><a href="#">One</a></li><li><a href="#">Two</a></li></html>'
+    assert len({item["message_id"] for item in parsed(page, "html", rows="li", fields={"title": "a", "url": "a"})}) == 2
+
+
 @pytest.mark.parametrize(
     ("kind", "reply", "rows", "reason"),
     [

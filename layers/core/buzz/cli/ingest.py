@@ -1,7 +1,6 @@
 """`buzz ingest`: send the user's own comments, searches or tickets."""
 
 import time
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -20,7 +19,7 @@ from buzz.models.times import DAY, iso
 from buzz.records.items import item_record
 from buzz.records.messages import envelopes
 from buzz.sources.exports import HEADERS, Export, known_fields, stated_time
-from buzz.sources.tables import MAX_FILE_MB, TableRow, read_table
+from buzz.sources.tables import MAX_FILE_MB, TableRow, guesses_encoding, read_table
 from buzz.text.dates import AmbiguousDate, DateOrder, date_order
 
 _SHOWN = 10
@@ -92,6 +91,8 @@ def _pairs(maps: tuple[str, ...]) -> dict[str, str]:
 
 def _read(path: Path, columns: Mapping[str, str], encoding: str | None, export: Export, upload: Upload) -> None:
     data = read_file(path, MAX_FILE_MB)
+    if not encoding and guesses_encoding(data):
+        say(f"{path.name} is not UTF-8, so its encoding is guessed; if the text comes out garbled, give --encoding")
 
     def rows() -> Iterator[TableRow]:
         return read_table(data, path.name, columns, HEADERS, encoding)
@@ -143,13 +144,11 @@ def _send(upload: Upload, target: Target) -> None:
 def _summary(upload: Upload, export: Export, verb: str) -> str:
     times = [item.produced_at for item in upload.items.values()]
     days = export.config.settings.storage.retention_days
-    counts = Counter(
-        {
-            "repeat an earlier row and count once": upload.repeats,
-            "set aside": len(upload.rejected),
-            f"are older than {days} days and are only archived": sum(at < export.now - days * DAY for at in times),
-            "lie in the future and were given the present time; check --timezone": times.count(export.now),
-        }
-    )
+    counts = {
+        "repeat an earlier row and count once": upload.repeats,
+        "set aside": len(upload.rejected),
+        f"are older than {days} days and are only archived": sum(at < export.now - days * DAY for at in times),
+        "lie in the future and were given the present time; check --timezone": times.count(export.now),
+    }
     notes = "".join(f"; {count:,} {what}" for what, count in counts.items() if count)
     return f"{len(times):,} items {verb}, from {iso(min(times))} to {iso(max(times))}{notes}"

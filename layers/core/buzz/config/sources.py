@@ -117,7 +117,7 @@ class FetchSettings(Section):
     stale_days: int = Field(
         4, ge=1, description="It is stale after this long, or ten of its usual gaps if that is longer."
     )
-    host_requests_per_minute: int = Field(60, ge=1, le=600, description="Most requests to one host in any minute.")
+    host_requests_per_minute: int = Field(120, ge=1, le=600, description="Most requests to one host in any minute.")
     host_requests_per_hour: int = Field(600, ge=1, description="Most requests to one host in any hour.")
     host_quotas: dict[Annotated[str, AnyCase], Annotated[int, Field(ge=1)]] = Field(
         {}, description="Requests an hour for single hosts, as in `{rsshub.example.com: 2000}`."

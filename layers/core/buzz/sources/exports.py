@@ -41,9 +41,8 @@ _NOTHING = {"-", "--", "—", "n/a", "na", "#n/a", "null", "none", "nan", "\\n"}
 _SERIAL_DAYS = (25_569, 73_051)  # a spreadsheet's own dates, from 1970 to 2100
 _SERIAL_START = datetime(1899, 12, 30)  # noqa: DTZ001
 _CLOCK = re.compile(r"(?:[上下]午)?\s*\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?\s*(?:[ap]m)?", re.I)
-_GROUPED = re.compile(
-    r"\d{1,3}([,' \u00a0\u202f])\d{3}(?:\1\d{3})*(?:\.\d+)?|\d{1,3}(\.)\d{3}(?:(?:\.\d{3})+|(?:\.\d{3})*,\d+)"
-)
+# Heat is a count, so both 1,200 and 1.200 are twelve hundred.
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.' \u202f])\d{3}(?:\1\d{3})*(?:[.,]\d+)?")
 
 
 def known_fields(columns: dict[str, str]) -> dict[str, str]:
@@ -131,5 +130,5 @@ def _number(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     if grouped := _GROUPED.fullmatch(value):
-        value = value.replace(grouped[1] or grouped[2], "")
+        value = value.replace(grouped[1], "")
     return value.replace(",", ".")

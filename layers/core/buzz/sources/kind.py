@@ -14,7 +14,7 @@ from urllib.parse import quote, urljoin, urlsplit
 from buzz.config.section import Section
 from buzz.config.sources import Source
 from buzz.models.errors import BadInput
-from buzz.sources.decoding import decode_reply
+from buzz.sources.decoding import decode_text
 from buzz.sources.refusals import refuse_web_page
 
 Record = dict[str, Any]
@@ -38,7 +38,7 @@ class Reply:
     status: int = 200
 
     def text(self) -> str:
-        return decode_reply(self.body, self.headers.get("content-type", ""))
+        return decode_text(self.body, self.headers.get("content-type", ""))
 
     def json(self) -> Any:
         try:

@@ -43,7 +43,7 @@ def after_poll(status: Status, kind: Kind, harvest: Harvest, sent: Sent, setting
     if not harvest.unchanged:
         reason = str(stopped) if stopped else harvest.faults[0][0] if harvest.faults else ""
         status = replace(status, last_error=one_line(reason, _MAX_ERROR))
-    elif status.waiting_since:
+    elif status.waiting_since or status.trouble:
         status = replace(status, last_error="")
     status = replace(status, waiting_since=0, last_news=max(status.last_news, sent.newest))
     if sent.snapshot:

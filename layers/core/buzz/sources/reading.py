@@ -59,7 +59,7 @@ def read_reply(kind: Kind, reply: Reply, config: Config, conceal: Callable[[str]
         rows = list(page.rows)
     reading = Reading(page, faults=[page.fault] if page.fault else [])
     if len(rows) > MAX_ROWS:
-        reading.faults.append(f"only the first {MAX_ROWS} of {len(rows)} rows were read")
+        reading.faults.append(f"only the first {MAX_ROWS} rows were read")
     drafts: list[tuple[int, Any, Record]] = []
     for number, row in enumerate(rows[:MAX_ROWS], 1):
         with _noting(reading, number), expected_form(kind):

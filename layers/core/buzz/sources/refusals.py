@@ -3,7 +3,7 @@
 import re
 
 from buzz.models.errors import BadInput
-from buzz.sources.decoding import decode_reply
+from buzz.sources.decoding import decode_text
 from buzz.text.markup import strip_html
 from buzz.text.plain import one_line
 
@@ -49,7 +49,7 @@ def refuse_web_page(body: bytes, expected: str) -> None:
 
 
 def _read_page(body: bytes) -> tuple[str, str, str]:
-    code = decode_reply(body[:_SNIFF_BYTES])
+    code = decode_text(body[:_SNIFF_BYTES])
     title = re.search(r"<title[^<>]{0,200}>([^<]{0,300})", code, re.I)
     name = strip_html(title[1]) if title else ""
     return name, f"{name} {strip_html(code)}", code

@@ -1,5 +1,6 @@
 """CSV, xlsx and JSON Lines as people save them, read by the names of their columns."""
 
+import codecs
 import gzip
 import io
 import json
@@ -7,18 +8,19 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any
 
 from buzz.models.errors import BadInput
 from buzz.records.items import parse_record
-from buzz.sources.decoding import decode_unlabelled
+from buzz.sources.decoding import decode_text
 from buzz.sources.sheets import SEPARATORS, Line, csv_lines, workbook_sheets
 
 MAX_FILE_MB = 100
 _HEADER_WITHIN = 30  # lines; a title and notes may stand above it
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_LOST_BYTE = "\ufffd"
+_GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
@@ -58,16 +60,33 @@ def read_table(
 ) -> Iterator[TableRow]:
     """`columns` maps fields to headers. `known` names the fields, with their other usual headers if a mapping."""
     wanted = Columns(columns, known)
-    data = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
+    data = _unzipped(data) if data.startswith(_GZIP) else data
     if data.startswith(_OLD_OFFICE):
         raise BadInput("an old or password-protected Excel file; save it as xlsx or CSV")
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(_ZIP):
         return _table_rows(workbook_sheets(data), wanted)
     text = _text(data, encoding)
+    rows = _text_rows(text, filename, wanted)
+    return map(_refuse_garbled, rows) if _LOST_BYTE in text and _LOST_BYTE.encode() not in data else rows
+
+
+def _refuse_garbled(row: TableRow) -> TableRow:
+    garbled = _LOST_BYTE.encode() in row.original
+    return replace(row, problem="holds bytes that are not in the encoding of the rest of the file") if garbled else row
+
+
+def _text_rows(text: str, filename: str, wanted: Columns) -> Iterator[TableRow]:
     if text.lstrip().startswith(("{", "[{", "[\n", "[ ", "[\r")) or re.search(r"\.(nd)?jsonl?(\.gz)?$", filename, re.I):
         return _json_rows(text, wanted)
     separator = max(SEPARATORS, key=lambda mark: _best_header(islice(csv_lines(text, mark), _HEADER_WITHIN), wanted)[0])
     return _table_rows([csv_lines(text, separator)], wanted)
+
+
+def guesses_encoding(data: bytes) -> bool:
+    """A few words may be text in several legacy encodings, so the user should know that one was chosen."""
+    if data.startswith((_GZIP, _ZIP, _OLD_OFFICE, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return False
+    return data.decode(errors="ignore").encode() != data
 
 
 def _unzipped(data: bytes) -> bytes:
@@ -82,11 +101,11 @@ def _unzipped(data: bytes) -> bytes:
 
 def _text(data: bytes, encoding: str | None) -> str:
     try:
-        text = data.decode(encoding) if encoding else decode_unlabelled(data)
+        text = data.decode(encoding) if encoding else decode_text(data)
     except (UnicodeError, LookupError) as error:
         raise BadInput(f"not {encoding} text: {error}") from error
-    if text is None:
-        raise BadInput("not text in UTF-8, UTF-16, GBK, Big5 or Windows-1252; save it as UTF-8")
+    if text[:100].count("\0") > len(text[:100]) // 4:
+        raise BadInput("not a text file; save it as UTF-8, or give its encoding")
     return text.removeprefix("\ufeff")
 
 
@@ -179,4 +198,8 @@ def _filled(cell: Any) -> bool:
 
 
 def _tidy(cell: Any) -> Any:
-    return cell.replace("_x000D_", "").replace("\r\n", "\n").strip() if isinstance(cell, str) else cell
+    """Without what a round trip through another program changes, so that two exports of one row are the same."""
+    if not isinstance(cell, str):
+        return cell
+    text = cell.replace("_x000D_", "").replace("\r\n", "\n").replace("\u00a0", " ").replace("\0", "")
+    return unicodedata.normalize("NFC", text).strip()

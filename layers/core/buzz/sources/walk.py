@@ -113,7 +113,8 @@ class Walk:
             self._fault(str(error), error)
             return None
         if known and not reading.page.follow:  # an index can stay the same while what it points to changes
-            harvest.validators = _validators(reply)
+            # A reply that was cut short has the ETag of the whole one.
+            harvest.validators = Validators(digest=_digest(reply)) if reading.page.fault else _validators(reply)
         harvest.last_url = request.url
         self._keep(reading)
         return reading

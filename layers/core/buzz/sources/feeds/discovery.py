@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from buzz.models.errors import BadInput
-from buzz.sources.decoding import decode_reply
+from buzz.sources.decoding import decode_text
 from buzz.sources.fields import title_text
 from buzz.sources.kind import Reply
 from buzz.sources.mapped.pages import parse_page
@@ -40,7 +40,7 @@ def feeds_of_page(reply: Reply) -> list[str]:
 
 def read_opml(data: bytes) -> Iterator[Subscription]:
     """Without an XML parser, as readers export bare ampersands and vary the case of `xmlUrl`."""
-    text = decode_reply(data)
+    text = decode_text(data)
     if not re.search(r"<opml[\s>]", text, re.I):
         raise BadInput("not an OPML file")
     if not re.search(r"</opml\s*>", text, re.I):

@@ -59,7 +59,7 @@ def json_entries(feed: Any, base: str) -> list[FeedEntry]:
 
 
 def drop_footers(entries: Sequence[FeedEntry]) -> None:
-    """A line that most entries end with is the site's signature. An untitled entry is known by its text, so keeps it."""
+    """A line that most entries end with is the site's signature. Untitled entries are known by their text."""
     endings = [set(entry.content.rsplit("\n", _FOOTER_LINES)[-_FOOTER_LINES:]) for entry in entries]
     counts = Counter(line for ending in endings for line in ending)
     footers = {line for line, count in counts.items() if count >= max(_FEWEST_REPEATS, 0.8 * len(entries))}

@@ -1,6 +1,7 @@
 """What the kinds `json` and `html` share: the user's map of fields, paging and headers."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
@@ -14,6 +15,7 @@ from buzz.models.listing import FIELDS as LISTING_FIELDS
 from buzz.models.times import DAY, HOUR
 from buzz.sources.fields import title_text
 from buzz.sources.kind import Kind, Page, Record, Request
+from buzz.sources.reading import MAX_ROWS, short_digest
 from buzz.text.dates import parse_time
 
 ITEM_FIELDS = ("title", "content", "url", "message_id", "author", "produced_at", "heat", "rank", "comments")
@@ -52,11 +54,8 @@ class Mapped(Kind):
     def fetch(self) -> Iterable[Request]:
         return [self._page_request(self.url, self.options.first_page, 0)]
 
-    def normalise(self, row: Any) -> Record | None:
-        rank, value = row
-        record = {name: self.field(value, name, place) for name, place in self.options.fields.items()}
-        if not any(record.values()):
-            return None  # a table's heading or a divider
+    def normalise(self, row: Record) -> Record | None:
+        record = dict(row)
         if isinstance(title := record.get("title"), str):
             record["title"] = title_text(title)
         if isinstance(time := record.get("produced_at"), str) and _CLOCK_ONLY.fullmatch(time.strip()):
@@ -65,7 +64,7 @@ class Mapped(Kind):
             from buzz.radar.sketch import listing_record  # loads the gazetteer
 
             return listing_record(record | {"source": self.source.name}, self.zone, self.now)
-        return {"rank": rank} | record if self.options.ranked else record
+        return record
 
     def field(self, row: Any, name: str, place: str) -> Any:
         raise NotImplementedError
@@ -73,14 +72,16 @@ class Mapped(Kind):
     def page(self, rows: list[Any], note: Any, next_url: str | None) -> Page:
         number, before = note or (self.options.first_page, 0)
         next_url = next_url or (self.url if "{page}" in self.url and rows else None)
-        following = self._page_request(next_url, number + 1, before + len(rows)) if next_url else None
-        ranked = list(enumerate(rows, before + 1))
-        if rows and not any(self._readable(row) for row in ranked):
+        places = self.options.fields.items()
+        read = ({name: self.field(row, name, place) for name, place in places} for row in rows[: MAX_ROWS + 1])
+        records = [record for record in read if any(record.values())]  # not a table's heading or a divider
+        if rows and not records:
             raise BadInput(f"none of the {len(rows)} rows has anything at the places that `fields` gives")
-        return Page(ranked, following)
-
-    def _readable(self, row: Any) -> bool:
-        return any(self.field(row[1], name, place) for name, place in self.options.fields.items())
+        if self.yields == "items":
+            _tell_apart(records)
+            for rank, record in enumerate(records if self.options.ranked else (), before + 1):
+                record.setdefault("rank", rank)
+        return Page(records, self._page_request(next_url, number + 1, before + len(records)) if next_url else None)
 
     def _page_request(self, url: str, number: int, before: int) -> Request:
         request = self.request(url.replace("{page}", str(number)), (number, before))
@@ -91,6 +92,14 @@ class Mapped(Kind):
         """News lists give only the time of day for recent rows."""
         at = parse_time(f"today {clock}", self.zone, self.now)
         return at if at <= self.now + HOUR else at - DAY
+
+
+def _tell_apart(records: list[Record]) -> None:
+    """Rows are known by their links, unless several have the same one, as with `href="#"`."""
+    links = Counter(link for link, _ in {(str(record.get("url")), str(record.get("title"))) for record in records})
+    for record in records:
+        if record.get("url") and links[str(record["url"])] > 1:
+            record.setdefault("message_id", short_digest(record.get("title"), record["url"]))
 
 
 def filled(template: str, look_up: Callable[[str], Any]) -> str | None:
