@@ -107,7 +107,8 @@ def test_a_feed_ends_as_a_report_and_a_digest_and_the_archive_outlives_the_stack
 
     assert "星澜" in wait_for("the digest", digest, 180)[0]["Message"]
 
-    sam("deploy", "--parameter-overrides", "Web=true")
+    # With the condition alone changed, ministack would see nothing to do.
+    sam("deploy", "--parameter-overrides", "Web=true", "LogDays=7")
     assert read_outputs(aws, STACK).keys() - outputs.keys() == {"WebUrl"}
     request = {"rawPath": "/", "requestContext": {"http": {"method": "GET"}}, "headers": {}}
     assert invoke(aws, "web", request)["statusCode"] == 403
@@ -139,7 +140,7 @@ def users_with_the_shipped_policies(aws):
 
 
 def make_upload_bucket(aws):
-    """SAM's own stack, as it would make it but for a policy that insists on TLS, which ministack here does not speak."""
+    """SAM's own stack, but without the policy that insists on TLS, which ministack here does not speak."""
     template = {
         "Resources": {"Code": {"Type": "AWS::S3::Bucket"}},
         "Outputs": {"SourceBucket": {"Value": {"Ref": "Code"}}},

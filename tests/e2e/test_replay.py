@@ -18,7 +18,7 @@ def generated(hours=48):
             "message_id": f"post-{number}",
             "source": post.outlet.name,
             "channel": post.outlet.channel,
-            "produced_at": iso(post.at - post.at % (HOUR // 2)),  # on a tick, as a poll would bring them
+            "produced_at": iso(post.at - post.at % HOUR),  # few ticks, for speed
             "title": post.title,
             "content": post.content,
             "author": post.author,

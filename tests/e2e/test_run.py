@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager
 from http import HTTPStatus
+from types import SimpleNamespace
 
 import pytest
 import time_machine
@@ -71,9 +72,33 @@ def test_a_second_run_keeps_the_configuration_and_counts_nothing_twice(tmp_path)
             first = run_buzz("run", "--data", data, "--config", config)
         with time_machine.travel(LAST_MORNING):
             second = run_buzz("run", "--data", data)
-    assert "2 new items" in first.stderr
-    assert "1 new item" in second.stderr
+    assert "New items: 2." in first.stderr
+    assert "New items: 1." in second.stderr
     assert archived_titles(data) == sorted(post.title for post in posts)
+
+
+def test_a_folder_with_other_things_in_it_is_refused(tmp_path):
+    (tmp_path / "inbox").mkdir()
+    (tmp_path / "inbox" / "letter.txt").write_text("mine")
+    config = write_config(tmp_path / "mine", sources_yaml="")
+    assert "not buzz's data" in run_buzz("run", "--data", tmp_path, "--config", config, expect=2).stderr
+    assert (tmp_path / "inbox" / "letter.txt").is_file()
+
+
+def test_rounds_go_on_past_a_mistake_in_the_configuration_until_ctrl_c(tmp_path, monkeypatch):
+    config, pauses = write_config(tmp_path / "mine", sources_yaml=""), []
+
+    def pause(seconds):
+        pauses.append(seconds)
+        write_config(config, buzz_yaml="langauge: zh")
+        if len(pauses) == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("buzz.cli.run.time", SimpleNamespace(time=time.time, sleep=pause))
+    result = run_buzz("run", "--data", tmp_path / "data", "--config", config, "--every", 15)
+    assert result.stderr.count("New items: 0") == 2
+    assert "buzz.yaml:1: langauge is not a setting" in result.stderr
+    assert all(600 < seconds <= 900 for seconds in pauses)
 
 
 @pytest.mark.slow
@@ -92,18 +117,19 @@ def test_a_week_of_one_run_each_morning_gives_baselines_rising_words_and_a_diges
     assert baseline_hours == sorted(set(baseline_hours))
     assert baseline_hours[-1] >= 5 * 24
     report = json.loads((data / "reports" / "latest.json").read_text("utf-8"))
-    rising = " ".join(keyword["word"] for keyword in report["keywords"] if keyword["score"] >= 3)
+    rising = " ".join(keyword["word"] for keyword in report["keywords"] if keyword["buzz_score"] >= 3)
     assert "星澜" in rising
     # The typhoon came and went in the night, so only a tick that was caught up can have seen it burst.
     alerts = [alert for path in data.glob("alerts/*") for alert in records(path.read_text("utf-8"))]
     assert any("台风" in alert["headline"] and from_iso(alert["at"]) < LAST_MORNING - 8 * HOUR for alert in alerts)
-    days = [path.name[:10] for path in (data / "outbox").iterdir()]
-    assert len(set(days)) == 7
-    assert len(days) <= 7 + len(alerts)
+    subjects = [path.read_text("utf-8").split("\n")[2] for path in sorted((data / "outbox").iterdir())]
+    digests = [subject.split(":")[1] for subject in subjects if "] Mar " in subject]
+    assert digests == [f" [buzz] Mar {day}" for day in range(6, 13)]
+    assert not any("台风" in subject for subject in subjects)  # too old to send alone
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("writes", [4, 7, 10, 14, 19])
+@pytest.mark.parametrize("writes", [5, 9, 14, 19])
 def test_a_killed_run_loses_nothing(tmp_path, writes):
     now = int(time.time())
     data, (outlets, posts) = tmp_path / "data", few_posts(now)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -9,6 +10,7 @@ import click
 from buzz.cli import report
 from buzz.cli.common import FOLDER, config_option, load_config, say, with_progress
 from buzz.cli.target import DEFAULT_DATA
+from buzz.config.problems import ConfigError
 from buzz.local.layout import OUTBOX
 from buzz.local.replay import count_replies
 from buzz.local.rounds import open_folder, run_round
@@ -28,15 +30,20 @@ def command(data: Path, every: int | None, config_folder: Path | None) -> None:
 
     Example: buzz run --config my-config --every 15
     """
-    while True:
-        started = time.time()
-        files = load_config(config_folder).files if config_folder else None
-        failed = _round(data, files, once=not every)
-        if not every:
-            if failed:
-                raise BuzzError(f"{failed[0]} failed, and the next run retries it; see `buzz logs {failed[0]}`")
-            return
-        time.sleep(max(started + every * MINUTE - time.time(), 0))
+    files = load_config(config_folder).files if config_folder else None
+    if not every:
+        if failed := _round(data, files, once=True):
+            raise BuzzError(f"the next run tries again; `buzz logs {failed[0]} --data {data}` shows more")
+        return
+    with suppress(KeyboardInterrupt):
+        while True:
+            started = time.time()
+            _round(data, files, once=False)
+            time.sleep(max(started + every * MINUTE - time.time(), 0))
+            try:
+                files = load_config(config_folder).files if config_folder else None
+            except ConfigError as error:
+                say(f"Keeping the last good configuration, because of {error}")
 
 
 def _round(data: Path, files: Mapping[str, str] | None, *, once: bool) -> list[str]:
@@ -44,10 +51,13 @@ def _round(data: Path, files: Mapping[str, str] | None, *, once: bool) -> list[s
     with open_folder(data, files) as stack:
         stack.keep_going = True
         totals = count_replies(stack)
-        run_round(stack, with_progress, once=once)
+        polls = run_round(stack, with_progress, once=once)
     for message in dict.fromkeys(f"{function} failed: {error}" for function, error in stack.failures):
         say(message)
     click.get_current_context().invoke(report.command, data=data)
-    emails = f"; {len(stack.emails)} emails written to {data / OUTBOX}" if stack.emails else ""
-    say(f"{totals['new']:,} new items, {totals['rejected']:,} set aside, {totals['alerts']} alerts{emails}.")
+    say(f"Sources due and polled: {polls}. New items: {totals['new']:,}. Alerts: {totals['alerts']}.")
+    if totals["rejected"]:
+        say(f"Items set aside, in {data / 'rejected'}: {totals['rejected']:,}.")
+    if stack.emails:
+        say(f"Emails, written to {data / OUTBOX}: {len(stack.emails)}.")
     return [function for function, _ in stack.failures]

@@ -58,6 +58,12 @@ class DataFolder:
             message.id, message.sent_timestamp = id, sent
             self._saved_messages.add((queue, id))
 
+    def expire(self, prefix: str, before: int) -> None:
+        """What a lifecycle rule does in S3."""
+        for path in (self.path / key for key in self._files.keys(prefix)):
+            if path.stat().st_mtime < before:
+                path.unlink()
+
     def before(self, call: Call) -> None:
         if call.service == "dynamodb":
             self._load_rows(call.row_keys())

@@ -10,7 +10,9 @@ from msgspec import structs
 from buzz.adapters.history import FOLD_KEY, FoldRow
 from buzz.local.catch_up import Progress, catch_up
 from buzz.local.folder import stopped_clock
+from buzz.local.layout import STATE, TOP_LEVEL
 from buzz.local.stack import LocalStack
+from buzz.models.errors import WrongCall
 
 _LAST_RUN = "last_run"
 
@@ -18,6 +20,7 @@ _LAST_RUN = "last_run"
 @contextmanager
 def open_folder(data: Path, files: Mapping[str, str] | None) -> Iterator[LocalStack]:
     """On the real clock, with the user's secrets and real chat channels."""
+    _refuse_anothers_folder(data)
     secrets = {name: value for name, value in os.environ.items() if name.startswith("BUZZ_SECRET_")}
     with LocalStack(files, data=data, environment={**secrets, "BUZZ_DELIVERY": "local"}) as stack:
         _end_dead_lease(stack)
@@ -31,8 +34,8 @@ def open_to_read(data: Path) -> Iterator[LocalStack]:
         yield stack
 
 
-def run_round(stack: LocalStack, progress: Progress, *, once: bool) -> None:
-    """Poll what is due, catch up, and report. `once` says that no further round is coming soon."""
+def run_round(stack: LocalStack, progress: Progress, *, once: bool) -> int:
+    """Poll what is due, catch up, and report. Gives the number of polls. `once` says that no round follows soon."""
     assert stack.folder
     started, last_run = stack.now, stack.folder.note(_LAST_RUN) or 0
     if once:
@@ -45,6 +48,7 @@ def run_round(stack: LocalStack, progress: Progress, *, once: bool) -> None:
         catch_up(stack, last_run, progress)
     settle(stack)
     stack.folder.set_note(_LAST_RUN, started)
+    return len(polls)
 
 
 def settle(stack: LocalStack) -> None:
@@ -54,6 +58,13 @@ def settle(stack: LocalStack) -> None:
     stack.run("radar")
     stack.run("report", {"force": True})
     stack.run("notify")
+
+
+def _refuse_anothers_folder(data: Path) -> None:
+    """buzz would read, and in time delete, what is under these names. A copy of a bucket is welcome."""
+    taken = [name for name in TOP_LEVEL if (data / name).exists()]
+    if taken and not ((data / STATE).is_file() or any(data.glob("archive/date=*"))):
+        raise WrongCall(f"{data / taken[0]} is there already, and is not buzz's data; give --data a folder of its own")
 
 
 def _end_dead_lease(stack: LocalStack) -> None:

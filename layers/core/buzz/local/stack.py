@@ -63,11 +63,12 @@ class LocalStack:
         self.services = self._new_services()
 
     def __enter__(self) -> Self:
+        if self.template.outputs["Bucket"] in aws.backend("s3").buckets:
+            raise BuzzError("another local stack is open in this process")
         with ExitStack() as opening:
             self._clock = None
             if self._start is not None:
                 self._clock = opening.enter_context(time_machine.travel(self._start, tick=False))
-            aws.forget_everything()
             opening.callback(aws.forget_everything)
             aws.create_resources(self.template, self.services.client)
             self._ticked, self.writes = self.now, 0
@@ -224,6 +225,10 @@ class LocalStack:
         folder.resume(self.now)
         opening.callback(folder.save)
         opening.callback(self._note_clock, folder)
+        if not self._clock:  # files carry the real time
+            for _, bucket in self.template.resources("AWS::S3::Bucket"):
+                for rule in bucket["LifecycleConfiguration"]["Rules"]:
+                    folder.expire(rule["Prefix"], self.now - rule["ExpirationInDays"] * DAY)
         days = self.template.source["Parameters"]["LogDays"]["Default"]
         self.observers.append(LogFiles(data, keep_from=self.now - days * DAY).record)
 
