@@ -96,7 +96,7 @@ def test_outside_text_stays_text_and_links_lead_to_the_web(page):
 def test_curves_have_tooltips_and_zoom(page):
     browser = page()
     browser.mouse("#word-chart .surface", ("Moved", 0.98))
-    assert "5 Mar, 06:00" in browser.texts("#tooltip div")[0]
+    assert "5 Mar 06:00" in browser.texts("#tooltip div")[0]
     assert any(text.endswith(": 8") for text in browser.texts("#tooltip div"))
 
     assert "12:00" in browser.texts("#word-chart .hours text")

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from buzz.briefing import reader
 from buzz.local.stack import LocalStack
 from buzz.models.times import DAY, HOUR, TICK, iso
 from buzz.stages import report as stage
@@ -108,12 +109,16 @@ def test_a_crash_at_any_write_loses_nothing(bodies, clean):
         assert stored(stack, "aggregates/") == clean[0]
 
 
-def test_a_warm_container_writes_what_a_cold_one_would(bodies):
+@pytest.mark.parametrize("busy_hour", [5, reader.BUSY_HOUR])
+def test_a_warm_container_writes_what_a_cold_one_would(bodies, monkeypatch, busy_hour):
+    monkeypatch.setattr(reader, "BUSY_HOUR", busy_hour)
     with LocalStack(FILES, start=NOW, functions=FOLDING) as stack:
         for some in (bodies[::2], bodies[1::2]):
             fold(stack, some)
             stack.invoke("report", {"force": True})
         warm = stored(stack, "reports/")
+        assert bool(stored(stack, "work/report/")) == (busy_hour == 5)
+        assert latest(stack)["stories"][0]["items"] == 9
         stack.cold_start()
         stack.services.state.delete("report")
         stack.invoke("report", {"force": True})

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from buzz.briefing import hours
+from buzz.briefing import hours, reader
 from buzz.briefing.scope import Scope
 from buzz.models.times import HOUR, iso
 from buzz.render.report_json import report_schema
@@ -193,3 +193,9 @@ def test_a_sampled_hour_keeps_exact_counts(monkeypatch):
     story = story_of(Stream().chatter().story("bridge", "harbour bridge collapse", [48, 48]).report(), "bridge")
     assert (story["items"], story["media_items"], len(story["sources"])) == (96, 48, 8)
     assert story["judged_items"] <= 20
+
+
+def test_a_scope_that_finds_too_much_says_how_far_back_it_went(monkeypatch):
+    monkeypatch.setattr(reader, "MAX_FOUND", 10)
+    report = Stream().chatter(hours=30).story("bridge", "harbour bridge", [4] * 20).report(Scope(words=("bridge",)))
+    assert (report["window"]["start"], report["summary"]["items"]) == (iso(NOW - 3 * HOUR), 12)

@@ -17,6 +17,7 @@ from buzz.models.times import HOUR, iso
 from buzz.trends.watch_file import Group as WatchGroup
 
 MAX_FLOODS = 5
+NAMING_WORDS = 2
 SPLIT_STORIES = 5  # the leading ones get sub-topics of their own
 MIN_ITEMS_TO_SPLIT = 12
 PARTS_PER_STORY = 4
@@ -42,7 +43,7 @@ def build_report(
     for story, _ in stories:
         story.alerted = not alerted.isdisjoint([story.story, *story.merged])
     listed = {story: group.ids[0] for group in groups for story in group.ids}
-    chosen = choose_keywords(period, frozenset(scope.muted))
+    chosen = choose_keywords(period, [term for group in groups for term in list(group.profile)[:NAMING_WORDS]])
     keywords = [keyword_record(candidate, rank, listed, period) for rank, candidate in enumerate(chosen, 1)]
     subtopics = _subtopics(period, groups)
     watch = [watch_section(group, period) for group in watched if group.label in (scope.watch or [group.label])]

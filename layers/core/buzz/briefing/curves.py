@@ -18,6 +18,7 @@ Trend = Literal["warming", "steady", "cooling"]
 
 STEP_HOURS = 4  # of ordinary activity
 EMERGING_RISE = 1.5  # the last step against the one before
+MIN_RISE_ITEMS = 2.5
 PEAKING_SHARE = 0.5  # the last step against the highest
 SPIKE_SHARE = 0.65  # of all items, within two neighbouring steps
 WAVE_SHARE = 0.35  # a wave's height against the highest
@@ -55,9 +56,11 @@ def trend_of(averages: Averages) -> Trend:
 
 def stage_of(counts: Sequence[float]) -> Stage:
     before, last = [0.0, 0.0, *counts][-2:]
-    if last > 0 and last >= EMERGING_RISE * before and last >= PEAKING_SHARE * max(counts):
-        return "emerging"
-    return "peaking" if last > 0 and last >= PEAKING_SHARE * max(counts) else "fading"
+    if not last or last < PEAKING_SHARE * max(counts):
+        return "fading"
+    # In an old story, a stray item or two are no rise.
+    real = last - before >= MIN_RISE_ITEMS or not any(counts[:-2])
+    return "emerging" if real and last >= EMERGING_RISE * before else "peaking"
 
 
 def shape_of(counts: Sequence[float]) -> Shape:

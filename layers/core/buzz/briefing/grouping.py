@@ -17,6 +17,8 @@ CANDIDATES_PER_STORY = 12
 PROFILE_TERMS = 12
 PROFILE_ENTRIES = 40
 SAME_EVENT = 0.3  # the cosine of two profiles
+NAME_WEIGHT = 1.5  # two matches share "final" and "wins", but not their players
+COHESIVE_SHARE = 0.35  # of its items that hold its second and third words
 OLD_NEWS = 0.3  # what a story from the start of the day is worth against one of this hour
 # A word that is new today stays heavy however much it is used: this much of today's uses count towards its commonness.
 TODAYS_PART = 0.15
@@ -31,6 +33,7 @@ class Group:
     parts: list[StoryHour]  # within the window
     heat: float
     profile: Profile = field(default_factory=dict)  # its terms' weights, heaviest first, of length one
+    cohesion: float = 1.0  # less where its items share one word and little else
 
     @property
     def items(self) -> int:
@@ -54,7 +57,7 @@ class Group:
                 sources[source] += count
         spread = sum(1 + math.log(count) for count in sources.values()) + math.sqrt(own)
         ranked = 1 / math.sqrt(rank + 1) if (rank := self.best_rank) else 0
-        return (spread + ranked) * (OLD_NEWS + (1 - OLD_NEWS) * math.sqrt(self.heat / self.items))
+        return (spread + ranked) * self.cohesion * (OLD_NEWS + (1 - OLD_NEWS) * math.sqrt(self.heat / self.items))
 
 
 def strongest_groups(period: Period, pick: Pick, limit: int) -> list[Group]:
@@ -62,12 +65,12 @@ def strongest_groups(period: Period, pick: Pick, limit: int) -> list[Group]:
     candidates = _candidates(period, pick, limit * CANDIDATES_PER_STORY)
     rarity = _Rarity(period)
     for group in candidates:
-        group.profile = _profile(group.entries, rarity)
+        _describe(group, rarity)
     groups = _merged(candidates, period)
     # A second round joins what only the fuller profiles show to be one event.
     for group in groups:
         if len(group.ids) > 1:
-            group.profile = _profile(group.entries, rarity)
+            _describe(group, rarity)
     groups = [group for group in _merged(_by_strength(groups), period) if _is_wanted(group, period)]
     return _varied(_by_strength(groups)[: 3 * limit], limit)
 
@@ -105,13 +108,17 @@ def _by_strength(groups: Iterable[Group]) -> list[Group]:
     return sorted(groups, key=lambda group: (-group.strength(), group.ids[0]))
 
 
-def _profile(entries: Sequence[Entry], rarity: _Rarity) -> Profile:
+def _describe(group: Group, rarity: _Rarity) -> None:
+    entries = group.entries
     sample = entries[:: 1 + len(entries) // PROFILE_ENTRIES]
-    uses = Counter([term for entry in sample for term in entry.terms])
-    most_used = uses.most_common(2 * PROFILE_TERMS)
-    weights = sorted([(count * rarity[term], term) for term, count in most_used], reverse=True)[:PROFILE_TERMS]
+    names = {entity.term for entry in sample for entity in entry.entities}
+    uses = Counter([term for entry in sample for term in entry.terms]).most_common(2 * PROFILE_TERMS)
+    weighed = [(count * rarity[term] * (NAME_WEIGHT if term in names else 1), term) for term, count in uses]
+    weights = sorted(weighed, reverse=True)[:PROFILE_TERMS]
     length = math.sqrt(sum(weight**2 for weight, _ in weights))
-    return {term: weight / length for weight, term in weights}
+    group.profile = {term: weight / length for weight, term in weights}
+    if others := [count / len(sample) for _, count in uses[1:3]]:
+        group.cohesion = math.sqrt(min(sum(others) / len(others) / COHESIVE_SHARE, 1))
 
 
 def _merged(groups: Sequence[Group], period: Period) -> list[Group]:

@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from heapq import nlargest
 from operator import itemgetter
 from typing import TypeVar
+
+from msgspec import Struct
 
 from buzz.briefing.wording import in_brief
 from buzz.config.config import Config
@@ -18,14 +19,14 @@ from buzz.trends.heat import decay, term_heat
 MAX_TERMS = 2000
 MAX_STORIES = 400
 MAX_FLOODS = 10
+MAX_HEAT_ENTRIES = 4000
 SAMPLE_SIZE = 600  # entries an hour, give or take one for each story
 MIN_SAMPLE = 12  # of a flood or a watch group
 
 N = TypeVar("N", int, float)
 
 
-@dataclass(frozen=True, slots=True)
-class StoryHour:
+class StoryHour(Struct, frozen=True, array_like=True):
     items: int
     heat: float  # at the end of the hour
     channels: Mapping[str, int]
@@ -35,8 +36,7 @@ class StoryHour:
     sample: Sequence[Entry]
 
 
-@dataclass(frozen=True)
-class HourSummary:
+class HourSummary(Struct, frozen=True):
     hour: int
     volume: int  # all the hour's items, whatever the report's scope
     observed: bool
@@ -71,7 +71,7 @@ def summarise(entries: Sequence[Entry], whole: HourCounts, config: Config) -> Ho
         observed=bool(whole.first_live),
         reposts=sum(1 for entry in honest if entry.repost_of),
         counts=_strongest_counts(counts),
-        heat=_strongest(term_heat(entries, hour + HOUR, config)),
+        heat=_heat(entries, honest, hour, config),
         channel_of={entry.source: entry.channel for entry in entries},
         stories={story: _tally(group, round(len(group) * share), hour, config) for story, group in stories.items()},
         floods={
@@ -85,6 +85,12 @@ def summarise(entries: Sequence[Entry], whole: HourCounts, config: Config) -> Ho
             for label, group in by_label.items()
         },
     )
+
+
+def _heat(entries: Sequence[Entry], honest: Sequence[Entry], hour: int, config: Config) -> dict[str, float]:
+    stride = 1 + len(honest) // MAX_HEAT_ENTRIES
+    heat = term_heat(honest[::stride] if stride > 1 else entries, hour + HOUR, config)
+    return {term: value * stride for term, value in _strongest(heat).items()}
 
 
 def _tally(entries: Sequence[Entry], sample_size: int, hour: int, config: Config) -> StoryHour:
@@ -103,7 +109,7 @@ def _tally(entries: Sequence[Entry], sample_size: int, hour: int, config: Config
 def _counted(names: Iterable[str]) -> dict[str, int]:
     """Most stories have one item an hour, for which a Counter is slow to make."""
     listed = list(names)
-    return {listed[0]: 1} if len(listed) == 1 else Counter(listed)
+    return {listed[0]: 1} if len(listed) == 1 else dict(Counter(listed))
 
 
 def _strongest(values: Mapping[str, N]) -> dict[str, N]:

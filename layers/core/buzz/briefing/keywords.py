@@ -6,7 +6,7 @@ weight within its items, and keep company: a filler word turns up beside anythin
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from operator import itemgetter
@@ -22,7 +22,8 @@ CANDIDATES_PER_KEYWORD = 4
 MAX_SAMPLES = 3
 MAX_READ = 40  # of a word's items
 ENTITY_FLOOR = 0.8
-BARE_COUNT = 0.15
+BARE_COUNT = 0.25
+STORY_WORD_WORTH = 3  # of a word that names a listed story
 REPEAT_WORTH = 0.1  # of a word all of whose items hold a better one
 
 
@@ -41,15 +42,16 @@ def surprise(term: str, period: Period) -> float:
     return unusual + BARE_COUNT * count
 
 
-def choose_keywords(period: Period, left_out: frozenset[str]) -> list[Candidate]:
-    """Best first. `left_out` holds the ids of stories whose words are not wanted."""
+def choose_keywords(period: Period, story_words: Collection[str]) -> list[Candidate]:
+    """Best first. `story_words` are the terms that name the listed stories."""
     limit = period.config.settings.report.keywords
-    counts = period.term_counts
+    counts, left_out = period.term_counts, frozenset(period.scope.muted)
     repeated = [term for term, count in counts.items() if count > 1]
     frequent = nlargest(4 * CANDIDATES_PER_KEYWORD * limit, repeated or counts, key=lambda term: (counts[term], term))
     surprises = dict(
         nlargest(CANDIDATES_PER_KEYWORD * limit, ((t, surprise(t, period)) for t in frequent), key=itemgetter(1))
     )
+    surprises.update((term, STORY_WORD_WORTH * surprise(term, period)) for term in story_words if counts[term] > 1)
     holders: dict[str, list[Entry]] = defaultdict(list)
     for entry in period.entries:
         if entry.story not in left_out:

@@ -1,6 +1,7 @@
 """Reads the hours of a report from history, one at a time, and keeps their summaries for the next report."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Protocol
 
 from buzz.briefing.hours import HourSummary, summarise
 from buzz.briefing.period import Period
@@ -12,42 +13,43 @@ from buzz.trends.bursts import window_counts
 from buzz.trends.counts import HourCounts
 from buzz.trends.history import History
 
+BUSY_HOUR = 1500  # entries; its summary is worth storing
+# A scoped report has no summaries to start from. It goes back until it has searched or found this many entries.
+MAX_SEARCHED, MAX_FOUND = 1_100_000, 150_000
+
+Kept = tuple[int, HourSummary]  # with the generation at which the hour was read
+
+
+class SummaryStore(Protocol):
+    def load(self, hour: int) -> Kept | None: ...
+
+    def save(self, kept: Kept) -> None: ...
+
 
 class PeriodReader:
-    def __init__(self, history: History, config: Config) -> None:
+    def __init__(self, history: History, config: Config, store: SummaryStore | None = None) -> None:
         self.config = config
-        self._history = history
-        self._summaries: dict[int, tuple[int, HourSummary]] = {}  # each with the generation at which it was read
-        self._generation = 0
-        self._now = self._keep_from = 0
+        self._history, self._store = history, store
+        self._summaries: dict[int, Kept] = {}
+        self._touched: Mapping[int, int] = {}
+        self._generation = self._now = self._keep_from = 0
         self._latest: tuple[int, Mapping[str, int]] | None = None
 
     def refresh(self, generation: int, touched: Mapping[int, int], now: int) -> None:
         """Forget what changed or is too old for the latest report."""
         settings = self.config.settings.report
+        self._generation, self._touched, self._now, self._latest = generation, touched, now, None
         self._keep_from = hour_of(now) - max(settings.curve_hours, settings.hours) * HOUR
-        self._summaries = {
-            hour: (read, summary)
-            for hour, (read, summary) in self._summaries.items()
-            if hour >= self._keep_from and touched.get(hour, 0) <= read <= generation
-        }
-        self._generation, self._now, self._latest = generation, now, None
+        self._summaries = {hour: kept for hour, kept in self._summaries.items() if self._is_current(kept)}
 
     def period(
         self, start: int, end: int, curve_hours: int, baseline: Baseline, warming_up: bool, scope: Scope
     ) -> Period:
         """Items from `start` up to `end`."""
         first = min(hour_of(start), hour_of(end - 1) - (curve_hours - 1) * HOUR)
-        holds = scope.test(self.config) if scope.limits else None
-        hours = []
-        for hour in hours_between(first, end - 1):
-            entries = self._history.entries(hour) if holds or hour < start < hour + HOUR or end < hour + HOUR else ()
-            low = start if hour < start < hour + HOUR else hour
-            kept = [entry for entry in entries if low <= entry.at < end and (holds is None or holds(entry))]
-            whole = len(kept) == len(entries)
-            hours.append(self._summary(hour) if whole else summarise(kept, self._counts(hour), self.config))
+        hours = list(self._newest_first(hours_between(first, end - 1), start, end, scope))[::-1]
         return Period(
-            start=start,
+            start=max(start, hours[0].hour),
             end=end,
             now=self._now,
             hours=hours,
@@ -58,13 +60,35 @@ class PeriodReader:
             config=self.config,
         )
 
-    def _summary(self, hour: int) -> HourSummary:
+    def _newest_first(self, hours: range, start: int, end: int, scope: Scope) -> Iterator[HourSummary]:
+        holds = scope.test(self.config) if scope.limits else None
+        searched = found = 0
+        for hour in reversed(hours):
+            low = start if hour < start < hour + HOUR else hour
+            entries = self._history.entries(hour) if holds or low > hour or end < hour + HOUR else ()
+            kept = [entry for entry in entries if low <= entry.at < end and (holds is None or holds(entry))]
+            yield self._whole(hour) if len(kept) == len(entries) else summarise(kept, self._counts(hour), self.config)
+            searched, found = searched + len(entries), found + len(kept)
+            if holds and (searched > MAX_SEARCHED or found > MAX_FOUND):
+                return
+
+    def _whole(self, hour: int) -> HourSummary:
         if hour in self._summaries:
             return self._summaries[hour][1]
-        summary = summarise(self._history.entries(hour), self._counts(hour), self.config)
+        counts = self._counts(hour)
+        store = self._store if counts.items >= BUSY_HOUR and hour >= self._keep_from else None
+        kept = store.load(hour) if store else None
+        if kept is None or not self._is_current(kept):
+            kept = self._generation, summarise(self._history.entries(hour), counts, self.config)
+            if store:
+                store.save(kept)
         if hour >= self._keep_from:
-            self._summaries[hour] = self._generation, summary
-        return summary
+            self._summaries[hour] = kept
+        return kept[1]
+
+    def _is_current(self, kept: Kept) -> bool:
+        read, summary = kept
+        return summary.hour >= self._keep_from and self._touched.get(summary.hour, 0) <= read <= self._generation
 
     def _counts(self, hour: int) -> HourCounts:
         return self._history.counts(hour) or HourCounts(hour)

@@ -23,6 +23,7 @@ MIN_SHARE = 0.4  # of the items of the third largest, since one or two can dwarf
 COMMON_SHARE = 0.6  # within a topic, a word in more of its items names the topic, not a part of it
 KEYWORD_RANKS = 5  # an item's best keywords and its entities weigh twice as much as its other words
 ENTITY_GRIP = 1.3  # its links count this much more
+NEWSWORTHY_LIFT = 0.6  # an entity this unusual is enough to bring an item into its sub-topic
 COHESION = 0.8  # the mean similarity of all pairs in a group, as a share of what one link needs
 
 Lift = Callable[[str], float]
@@ -51,10 +52,12 @@ def find_subtopics(
     terms = list(weights)
     uses = _incidence(usable, terms)
     entities = {entity.term for entry in usable for entity in entry.entities}
-    similarity = _similarity(uses, np.array([term in entities for term in terms]))
+    is_entity = np.array([term in entities for term in terms])
+    similarity = _similarity(uses, is_entity)
     groups = list(_cohesive(similarity, settings.subtopic_link))
     groups = [group for group in groups if within or len(group) > 1]
-    ranked = _assign(groups, uses, np.array(list(weights.values()), np.float32), 1 if within else 2)
+    in_the_news = is_entity & np.array([lift(term) >= NEWSWORTHY_LIFT for term in terms])
+    ranked = _assign(groups, uses, np.array(list(weights.values()), np.float32), in_the_news | within)
     clusters = []
     for group, rows in ranked:
         members = [usable[row] for row in rows]
@@ -138,13 +141,16 @@ def _components(linked: NDArray[np.bool_]) -> Iterator[list[int]]:
 
 
 def _assign(
-    groups: Sequence[list[int]], uses: Matrix, weights: Matrix, needed: int
+    groups: Sequence[list[int]], uses: Matrix, weights: Matrix, enough: NDArray[np.bool_]
 ) -> list[tuple[list[int], list[int]]]:
-    """Each group that is worth showing, with its rows. A row joins the group whose words weigh most in it."""
+    """Each group that is worth showing, with its rows. A row joins the group whose words weigh most in it.
+
+    It must hold two of them, or the strongest if that one is `enough`.
+    """
     if not groups:
         return []
-    hits = np.stack([uses[:, group].sum(axis=1) for group in groups])
-    fits = np.stack([(uses[:, group] * weights[group]).sum(axis=1) for group in groups]) * (hits >= needed)
+    hits = np.stack([uses[:, group].sum(axis=1) + uses[:, group[0]] * enough[group[0]] for group in groups])
+    fits = np.stack([(uses[:, group] * weights[group]).sum(axis=1) for group in groups]) * (hits >= 2)
     home = np.where(fits.max(axis=0) > 0, fits.argmax(axis=0), -1)
     found = []
     for number, group in enumerate(groups):

@@ -7,11 +7,12 @@ from typing import Any, Protocol
 from buzz.adapters.alert_log import read_alerts
 from buzz.adapters.bucket import ReadableBucket
 from buzz.adapters.history import Folded, StoredHistory
+from buzz.adapters.hour_summaries import StoredSummaries
 from buzz.adapters.services import Services
 from buzz.briefing.aggregates import DayTotals, WordDay, day_baseline, day_hours
 from buzz.briefing.build import build_report
 from buzz.briefing.period import Period
-from buzz.briefing.reader import PeriodReader
+from buzz.briefing.reader import PeriodReader, SummaryStore
 from buzz.briefing.records import AlertRow, Report
 from buzz.briefing.scope import Scope
 from buzz.config.config import Config
@@ -34,12 +35,19 @@ class ChangingHistory(History, Protocol):
 class Reporter:
     """Call `refresh` first in each invocation."""
 
-    def __init__(self, bucket: ReadableBucket, history: ChangingHistory, config: Config, language: str = "") -> None:
+    def __init__(
+        self,
+        bucket: ReadableBucket,
+        history: ChangingHistory,
+        config: Config,
+        language: str = "",
+        store: SummaryStore | None = None,
+    ) -> None:
         self.config = config
         self._language = language or config.settings.language
         self._bucket = bucket
         self._history = history
-        self._reader = PeriodReader(self._history, config)
+        self._reader = PeriodReader(self._history, config, store)
         self._watched = WatchList(config).groups
         self._folded = Folded(0, {}, 0)
         self._now = 0
@@ -108,5 +116,6 @@ def warm_reporter(services: Services) -> Reporter:
     config = services.config()
     kept: list[Reporter] = services.warm("reporter", list)
     if not kept or kept[0].config is not config:
-        kept[:] = [Reporter(services.bucket, StoredHistory(services), config)]
+        store = StoredSummaries(services.bucket, config)
+        kept[:] = [Reporter(services.bucket, StoredHistory(services), config, store=store)]
     return kept[0]

@@ -4,10 +4,14 @@ const DATA = JSON.parse(document.getElementById("data").textContent);
 const LOCALE = document.documentElement.lang === "en" ? "en-GB" : "zh-CN";
 const HOUR = 3600;
 
-function hourText(index, fields) {
-  const time = new Date((DATA.curveStart + index * HOUR) * 1000);
-  return time.toLocaleString(LOCALE, { timeZone: DATA.zone, hourCycle: "h23", ...fields });
+// Gives a function from a place in a curve to its time in the report's zone.
+function hourFormat(fields) {
+  const format = new Intl.DateTimeFormat(LOCALE, { timeZone: DATA.zone, hourCycle: "h23", ...fields });
+  return index => format.format((DATA.curveStart + index * HOUR) * 1000);
 }
+
+const clockOf = hourFormat({ hour: "2-digit", minute: "2-digit" });
+const dayOf = hourFormat({ month: "short", day: "numeric" });
 
 // An hour that has only just begun would draw a fall that is not there.
 function curveOf(spark) {
@@ -89,11 +93,10 @@ function drawChart(container, series, height) {
 
 function hourAxis(x, from, to, width) {
   const every = [1, 2, 3, 6, 12].find(hours => width * hours / (to - from) >= 52) || 24;
-  const hourOfDay = index => parseInt(hourText(index, { hour: "2-digit" }), 10);
-  const fields = index => hourOfDay(index) ? { hour: "2-digit", minute: "2-digit" } : { month: "short", day: "numeric" };
+  const hourOfDay = index => parseInt(clockOf(index), 10);
   return d3.svg.axis().scale(x).tickSize(4)
     .tickValues(d3.range(from, to + 1).filter(index => hourOfDay(index) % every === 0))
-    .tickFormat(index => hourText(index, fields(index)));
+    .tickFormat(index => hourOfDay(index) ? clockOf(index) : dayOf(index));
 }
 
 function addCursor(plot, series, x, width, height) {
@@ -103,7 +106,7 @@ function addCursor(plot, series, x, width, height) {
     const hour = Math.round(x.invert(d3.mouse(surface.node())[0]));
     cursor.attr({ x1: x(hour), x2: x(hour), visibility: "visible" });
     showTooltip([
-      { text: hourText(hour, { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" }) },
+      { text: `${dayOf(hour)} ${clockOf(hour)}` },
       ...series.map(one => ({ text: `${one.name}: ${one.curve[hour] || 0}`, colour: one.colour })),
     ]);
   }, () => {

@@ -13,11 +13,15 @@ function drawWords() {
   all("#word-chart").forEach(chart => drawChart(chart, series, 170));
 }
 
-function drawOpenStories() {
-  for (const chart of all("details[open] > .chart")) {
-    const curve = curveOf(chart.parentNode.querySelector(".spark"));
-    drawChart(chart, [{ name: chart.dataset.name, colour: COLOURS[0], curve }], 80);
-  }
+function drawStory(details) {
+  const chart = details.querySelector(".chart");
+  if (!chart || !details.open) return;
+  drawChart(chart, [{ name: chart.dataset.name, colour: COLOURS[0], curve: curveOf(details.querySelector(".spark")) }], 80);
+}
+
+function drawCharts() {
+  drawWords();
+  all("details[open]").forEach(drawStory);
 }
 
 function showStory(id) {
@@ -36,15 +40,14 @@ function route() {
   all(".linked").forEach(one => one.classList.remove("linked"));
   const story = new URLSearchParams(location.hash.slice(1)).get("story");
   if (story) showStory(story);
-  drawWords();
-  drawOpenStories();
+  drawCharts();
 }
 
 all(".spark").forEach(drawSpark);
 if (DATA.calendar) drawCalendar(document.getElementById("calendar"), DATA.calendar);
 document.addEventListener("change", drawWords);
-document.addEventListener("toggle", drawOpenStories, true);
+document.addEventListener("toggle", event => drawStory(event.target), true);
 addEventListener("scroll", hideTooltip, true);
 addEventListener("hashchange", route);
-addEventListener("resize", () => { drawWords(); drawOpenStories(); });
+addEventListener("resize", drawCharts);
 route();
