@@ -198,12 +198,6 @@ Resources:
                 Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
                 Resource: !GetAtt StateTable.Arn
               - Effect: Allow
-                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
-                Resource: !GetAtt StateTable.Arn
-                Condition:
-                  ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["dispatch*", "source#*", "host#*"]
-              - Effect: Allow
                 Action: ["lambda:InvokeFunction"]
                 Resource: !GetAtt FetchFunction.Arn
 
@@ -238,7 +232,7 @@ Resources:
                 Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
                 Resource: !GetAtt StateTable.Arn
               - Effect: Allow
-                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
+                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem"]
                 Resource: !GetAtt StateTable.Arn
                 Condition:
                   ForAllValues:StringLike:
@@ -333,7 +327,7 @@ Resources:
                 Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
                 Resource: !GetAtt StateTable.Arn
               - Effect: Allow
-                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
+                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem"]
                 Resource: !GetAtt StateTable.Arn
                 Condition:
                   ForAllValues:StringLike:
@@ -396,16 +390,22 @@ Resources:
                 Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
                 Resource: !GetAtt StateTable.Arn
               - Effect: Allow
-                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
+                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem"]
                 Resource: !GetAtt StateTable.Arn
                 Condition:
                   ForAllValues:StringLike:
                     dynamodb:LeadingKeys: ["report*", "outbox#*", "subscriber#*", "delivery*"]
               - Effect: Allow
                 Action: ["s3:GetObject"]
-                Resource: !Sub ${Bucket.Arn}/*
+                Resource:
+                  - !Sub ${Bucket.Arn}/alerts/*
+                  - !Sub ${Bucket.Arn}/events/*
+                  - !Sub ${Bucket.Arn}/work/*
               - Effect: Allow
-                Action: ["s3:PutObject", "s3:DeleteObject"]
+                Action: ["s3:DeleteObject"]
+                Resource: !Sub ${Bucket.Arn}/work/report/*
+              - Effect: Allow
+                Action: ["s3:GetObject", "s3:PutObject"]
                 Resource:
                   - !Sub ${Bucket.Arn}/reports/*
                   - !Sub ${Bucket.Arn}/aggregates/*
@@ -466,19 +466,19 @@ Resources:
                 Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
                 Resource: !GetAtt StateTable.Arn
               - Effect: Allow
-                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
+                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem"]
                 Resource: !GetAtt StateTable.Arn
                 Condition:
                   ForAllValues:StringLike:
                     dynamodb:LeadingKeys: ["outbox#*", "subscriber#*", "channel#*", "delivery*"]
               - Effect: Allow
-                Action: ["s3:GetObject", "s3:PutObject", "s3:DeleteObject"]
+                Action: ["s3:GetObject", "s3:PutObject"]
                 Resource: !Sub ${Bucket.Arn}/work/outbox/*
               - Effect: Allow
                 Action: ["s3:PutObject"]
                 Resource: !Sub ${Bucket.Arn}/rejected/notify/*
               - Effect: Allow
-                Action: ["sns:Publish", "sns:Subscribe", "sns:Unsubscribe", "sns:ListSubscriptionsByTopic", "sns:GetSubscriptionAttributes", "sns:SetSubscriptionAttributes"]
+                Action: ["sns:Publish", "sns:Subscribe", "sns:Unsubscribe", "sns:ListSubscriptionsByTopic"]
                 Resource: !Ref Topic
               - Effect: Allow
                 Action: ["ssm:GetParameter"]
@@ -518,7 +518,7 @@ Resources:
                 Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"]
                 Resource: !GetAtt StateTable.Arn
               - Effect: Allow
-                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem", "dynamodb:DeleteItem"]
+                Action: ["dynamodb:PutItem", "dynamodb:BatchWriteItem"]
                 Resource: !GetAtt StateTable.Arn
                 Condition:
                   ForAllValues:StringLike:
@@ -537,7 +537,7 @@ Resources:
                 Resource: !Sub ${Bucket.Arn}/work/hours/*
               - Effect: Allow
                 Action: ["ssm:GetParameter"]
-                Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/buzz/${AWS::StackName}/*
+                Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/buzz/${AWS::StackName}/search-key
               - Effect: Allow
                 Action: ["sqs:SendMessage*"]
                 Resource: !GetAtt OutboxQueue.Arn
@@ -603,8 +603,7 @@ Resources:
                   - !Sub ${Bucket.Arn}/dashboard.html
                   - !Sub ${Bucket.Arn}/reports/*
                   - !Sub ${Bucket.Arn}/aggregates/*
-                  - !Sub ${Bucket.Arn}/events/*
-                  - !Sub ${Bucket.Arn}/work/*
+                  - !Sub ${Bucket.Arn}/work/hours/*
               - Effect: Allow
                 Action: ["ssm:GetParameter"]
                 Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/buzz/${AWS::StackName}/web-token

@@ -12,7 +12,7 @@ Resources:
   DeployPolicy:
     Type: AWS::IAM::ManagedPolicy
     Properties:
-      Description: sam deploy and sam delete. It cannot read the archive or delete its bucket.
+      Description: sam deploy and sam delete. It cannot read or delete the archive.
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -35,6 +35,7 @@ Resources:
           - Effect: Allow
             Action:
               - s3:CreateBucket
+              - s3:DeleteBucket # only an empty one, when a first deploy is rolled back
               - s3:GetBucket*
               - s3:Get*Configuration
               - s3:ListBucket

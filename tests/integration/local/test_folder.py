@@ -15,7 +15,7 @@ def open_stack(path, start=START):
     return LocalStack(None, start=start, data=path, functions=[])
 
 
-def test_everything_is_there_again(tmp_path):
+def test_everything_is_there_again_weeks_later(tmp_path):
     with open_stack(tmp_path) as stack:
         services = stack.services
         for key in ("work/kept", "work/deleted"):
@@ -28,7 +28,7 @@ def test_everything_is_there_again(tmp_path):
     with open_stack(tmp_path) as stack:
         stack.services.bucket.delete(["work/deleted"])
         stack.services.state.delete("work/deleted")
-    with open_stack(tmp_path, START + 11) as stack:
+    with open_stack(tmp_path, START + 30 * 86400) as stack:
         assert list(stack.services.bucket.keys("work/")) == ["work/kept"]
         rows = stack.services.state.get_many(["work/kept", "work/deleted", "expiring"], bytes)
         assert {key: row.value for key, row in rows.items()} == {"work/kept": b"\x00\xff"}

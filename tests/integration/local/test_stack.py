@@ -158,6 +158,13 @@ def test_calls_that_aws_refuses_are_refused():
                 call(refused)
 
 
+def test_two_stacks_cannot_be_open_at_once():
+    with LocalStack({}, functions=[]) as stack:
+        with pytest.raises(BuzzError, match="another local stack"), LocalStack({}):
+            pass
+        assert list(stack.services.bucket.keys("config/"))
+
+
 def test_the_users_aws_settings_are_ignored(monkeypatch, tmp_path):
     (tmp_path / "config").write_text("[default]\nregion = cn-north-1\nendpoint_url = http://127.0.0.1:9\n")
     for name, value in {

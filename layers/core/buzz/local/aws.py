@@ -29,6 +29,7 @@ from buzz.models.errors import BuzzError
 Answer = tuple[int, Any, Any]  # status, headers, body
 
 _CALL = "buzz_call"
+_FOR_EVER = 2**40
 _SERVICES = {
     "dynamodb": DynamoHandler.dispatch,
     "s3": S3Response.bucket_dispatch,
@@ -103,6 +104,8 @@ def create_resources(template: Template, client: Callable[[str], Any]) -> None:
     for logical, queue in sorted(template.resources("AWS::SQS::Queue"), key=lambda found: "RedrivePolicy" in found[1]):
         attributes = {name: json.dumps(value) for name, value in queue.items()}
         client("sqs").create_queue(QueueName=physical_name(logical), Attributes=attributes)
+        # Nothing drains a local queue between runs, and what a killed run left must still be there weeks later.
+        backend("sqs").get_queue(physical_name(logical)).message_retention_period = _FOR_EVER
     for logical, _ in template.resources("AWS::SNS::Topic"):
         client("sns").create_topic(Name=physical_name(logical))
     for _, subscription in template.resources("AWS::SNS::Subscription"):
