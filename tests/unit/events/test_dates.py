@@ -34,6 +34,8 @@ BEIJING = "+08:00"
         ("30 Dec - 2 January 2027", "2026-12-30", "2027-01-02"),
         ("Mon, May 25, 2026, 7-9 pm", "2026-05-25T19:00", "2026-05-25T21:00"),
         ("25/05/2026", "2026-05-25", "2026-05-25"),
+        ("25.-27.05.2026", "2026-05-25", "2026-05-27"),
+        ("25th May 2026 at 7.30pm", "2026-05-25T19:30", None),
         ("25-May-26", "2026-05-25", "2026-05-25"),
         ("20260501", "2026-05-01", "2026-05-01"),
         ("46000", "2025-12-09", "2025-12-09"),
@@ -56,6 +58,7 @@ def test_free_text_gives_the_start_and_end(text, start, end):
         ({"date_text": "常年"}, "no_fixed_date", None),
         ({"date_text": "2026年2月30日"}, "unreadable_date", None),
         ({"date_text": "01/02/2026"}, "ambiguous_date", None),
+        ({"date_text": "26.05.01"}, "ambiguous_date", None),
         ({}, "no_date", None),
     ],
 )
@@ -68,6 +71,16 @@ def test_a_date_without_a_year_takes_the_titles_or_says_that_it_is_assumed():
     titled, bare = (event_of(title=title, date_text="10月29日", city="济南") for title in ("2023泉水节", "泉水节"))
     assert (titled.start, titled.flags) == ("2023-10-29", ())
     assert (bare.start, bare.flags) == ("2026-10-29", ("date_assumed",))
+
+
+def test_a_cited_law_does_not_lend_its_year():
+    text = "根据2021年4月29日修订的法律，12月14日4时至14时，临江大道禁止通行。\n2025年12月1日"
+    assert event_of(title="广州交通管制", text=text).start == "2025-12-14T04:00:00+08:00"
+
+
+def test_a_closing_day_is_the_last_of_the_stated_length():
+    event = event_of(title="茶博会闭幕", text="为期4天的茶博会19日在南宁闭幕。", published_at="2025-09-19")
+    assert (event.start, event.end) == ("2025-09-16", "2025-09-19")
 
 
 def test_a_time_is_local_to_its_city():

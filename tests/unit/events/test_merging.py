@@ -23,6 +23,9 @@ def pair(first, second, shared):
         ("2026上海国际厨房展", "第十届中国（上海）国际厨房博览会", DAYS),
         ("中国国际化工展览会", "中国国际化工展览会（ICIF China）", DAYS),
         ("上海鞋类博览会", "上海鞋类博览会 上海皮革鞋材鞋机及缝制设备博览会", DAYS),
+        ("CCG EXPO 2026", "第十五届中国国际动漫游戏博览会CCG EXPO2026", DAYS),
+        ("中超联赛第9轮上海上港VS山东鲁能", "上海上港vs山东鲁能泰山", NIGHT),
+        ("巴黎圣母院", "法语原版音乐剧《巴黎圣母院》", DAYS),
         ("Red Bulls at City FC", "City FC vs Red Bulls", NIGHT | {"category": "sports"}),
         (
             "Man Utd vs Liverpool",
@@ -60,6 +63,11 @@ def test_one_event_under_two_titles_merges(first, second, shared):
         ("常务会议", {"title": "常务会议", "date_text": "2026.05.26 19:30"}, NIGHT),
         ({"title": "常务会议", "date_text": "5月2日上午"}, {"title": "常务会议", "date_text": "5月2日下午"}, NIGHT),
         ("上海马拉松", "上海马拉松交通管制", DAYS),
+        ("LPWAN技术与应用论坛", "定位技术与应用论坛", DAYS),
+        ("上海马拉松", "上海半程马拉松", DAYS),
+        ("上海国际汽车展览会", "上海国际汽车用品展览会", DAYS),
+        ("新年音乐会", "维也纳某某乐团新年音乐会", NIGHT),
+        ("Arsenal vs Chelsea", "Arsenal Women vs Chelsea Women", DAYS),
         (
             {"title": "新年音乐会", "venue": "东方艺术中心"},
             {"title": "新年音乐会", "venue": "大剧院"},

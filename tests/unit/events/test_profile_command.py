@@ -51,6 +51,14 @@ def test_one_clear_date_settles_a_files_order_and_otherwise_the_user_is_told(tmp
     assert profiled(path)[0]["start"] == "2026-02-01"
 
 
+def test_a_total_row_is_no_event_and_coordinates_are_read_as_typed(tmp_path):
+    path = tmp_path / "plan.csv"
+    path.write_text(
+        "title,lat,lon,人数\nKite fair,５１.５,(0.1),８００\nBoat show,51.5°N,0.1 W,800\n合计,,,1600\n", "utf-8"
+    )
+    assert [(e["latitude"], e["longitude"], e["attendance"]) for e in profiled(path)] == [(51.5, -0.1, 800)] * 2
+
+
 def test_a_bad_line_is_named_and_the_rest_go_on(tmp_path):
     path = write_records(tmp_path / "rows.jsonl", [FAIR, {"city": "潍坊"}, [1]])
     result = run_buzz("events", "profile", path)

@@ -20,7 +20,8 @@ _LABELS: dict[Category, re.Pattern[str]] = {
     "holiday": _words("法定|^节?假[日期]$", "holiday"),
 }
 _TRAFFIC = _words(
-    "交通管[制控理]|(?:道路|路段|高速).{0,6}(?:封闭|封路|管制|管控)|限行|禁行|封路|交通事故",
+    "交通管[制控理]|(?:道路|路段|高速).{0,6}(?:封闭|封路|管制|管控)|限行|禁行|封路|交通事故|"
+    "(?:[路桥街]|隧道).{0,8}(?:施工|封闭).{0,6}[通公]告",
     "(?:road|street|lane|bridge) closure|road ?work|traffic (?:control|advisory|restriction)",
 )
 _WARNING = _words("预警|警报|天气|来袭|登陆|级地震|气象台", "warning|watch|advisory")

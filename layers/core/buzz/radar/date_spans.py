@@ -33,6 +33,7 @@ _AND = re.compile(r" ?[、,/和及与] ?")
 _AHEAD = re.compile(r"(?:将|定于|拟|预计|届时|计划|will)[^,。;\n]{0,10}$")
 _LASTING = re.compile(r"(?:为期|会期)(\d{1,2})天")
 _OPEN_END = re.compile(r"[^。;\n]{0,40}?(?:开幕|启幕|开始|拉开|开赛|opens|begins|starts)|起")
+_CLOSES = re.compile(r"[^。;,\n]{0,20}?(?:闭幕|落幕|落下帷幕|结束)")
 _SUMMONED = re.compile(r"[^。;\n]{0,20}?召开")
 
 
@@ -49,8 +50,13 @@ def day_of(moment: Moment) -> date:
     return moment.date() if isinstance(moment, datetime) else moment
 
 
-def spans(text: str, anchor: date, *, year: int | None = None, upcoming: bool = False) -> Iterator[Span]:
-    """`year` is that of dates without one; else they fall nearest to `anchor`, or mostly after it if `upcoming`."""
+def spans(
+    text: str, anchor: date, *, year: int | None = None, upcoming: bool = False, sure: bool = False
+) -> Iterator[Span]:
+    """`year` is that of dates without one; else they fall nearest to `anchor`, or mostly after it if `upcoming`.
+
+    A date with a year anchors those after it, unless `anchor` is `sure` and that date is far from it.
+    """
     text = _GLOSS.sub(lambda found: " " * len(found[0]), text)  # 今天(8月26日)
     position = 0
     stated: date | None = None
@@ -67,7 +73,7 @@ def spans(text: str, anchor: date, *, year: int | None = None, upcoming: bool = 
             start, end, position = _range(text, found, day, ahead)
             anchored = not (found["year"] or stated or start != _at(found, day) or (year and found["month"]))
             yield Span(start, end, found.start(), position, anchored)
-            if found["year"]:
+            if found["year"] and not (sure and (anchor - day).days > 366):
                 stated = day
 
 
@@ -106,6 +112,8 @@ def _at(found: re.Match[str], day: date, part: str | None = None) -> Moment:
     evening = bool(re.search("[晚夜]", part))
     if (hour < 12 and part in ("下午", "午后")) or (4 < hour <= 12 and evening) or (hour < 3 and part == "中午"):
         hour += 12
+    elif hour == 12 and part == "凌晨":
+        hour = 0
     return datetime.combine(day, time()) + timedelta(hours=hour, minutes=minute)
 
 
@@ -119,7 +127,8 @@ def _range(text: str, first: re.Match[str], day: date, ahead: bool) -> tuple[Mom
             shift = (start.month, start.day) > (end.month, end.day)
             start = start.replace(year=end.year - shift)
     if end is None and (lasting := _LASTING.search(text, max(0, first.start() - 60), position + 60)):
-        end = day + timedelta(max(int(lasting[1]) - 1, 0))
+        rest = timedelta(max(int(lasting[1]) - 1, 0))
+        start, end = (day - rest, day) if _CLOSES.match(text, position) else (start, day + rest)
     open_ended = _OPEN_END.match(text, position) or (_SUMMONED.match(text, position) and (ahead or first["year"]))
     if end is None and not isinstance(start, datetime) and not open_ended:
         end = day

@@ -17,11 +17,12 @@ _DAY_FIRST = re.compile(rf"(?<![\d:])(?:{_DAY}{_DASH})?{_DAY}(?: of |[ -]){_MONT
 _MONTH_FIRST = re.compile(rf"{_MONTH} ?{_DAY}(?:{_DASH}{_DAY}(?! ?[ap]\.?m|月))?{_YEAR}")
 _WEEKDAY = re.compile(r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[.,]? ?")
 _SHARED_HALF = re.compile(r"(?<![\d:])(\d{1,2})(:\d\d)?( ?(?:[-–]|to) ?(\d{1,2})(?::\d\d)? ?([ap])\.?m\b)")
-_HALF_DAY = re.compile(r"(?<![\d:])(\d{1,2})(?::(\d\d))?(?::\d\d)? ?([ap])\.?m\b\.?")
+_HALF_DAY = re.compile(r"(?<![\d:])(\d{1,2})(?:[:.](\d\d))?(?::\d\d)? ?([ap])\.?m\b\.?")
 _NUMERALS = re.compile(f"(?<!周)(?<!星期)(?<!{NUMERAL}){NUMERAL}{{1,4}}(?=[年月日号时点分天])")
 _YEAR_FIRST = re.compile(r"(?<![\d.])((?:19|20)\d\d) ?[./-] ?(\d{1,2}) ?[./-] ?(\d{1,2})(?!\d)日?t?")
 _COMPACT = re.compile(r"(?<!\d)((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d./])(\d{1,2})([./-])(\d{1,2})\2((?:19|20)\d\d|\d\d(?![\d./-]))(?!\d)")
+_DOTTED_RANGE = re.compile(r"(?<![\d.])(\d\d?)\. ?[-–] ?(\d\d?)\.(\d\d?)\.(\d{4})")
 _NO_YEAR = re.compile(r"(?<![\d.:/])(\d{1,2}) ?[./] ?(\d{1,2})(?![\d:./])|^(\d\d)-(\d\d)(?![\d:./日-])")
 _DASHED_END = re.compile(r"(?<=[~至到]) ?(\d{1,2})-(\d{1,2})(?![\d:])")
 
@@ -40,6 +41,7 @@ def respell(text: str, *, prose: bool = False) -> str:
     text = _YEAR_FIRST.sub(r"\1年\2月\3日", text)
     if not prose:
         text = _COMPACT.sub(r"\1年\2月\3日", text)
+        text = _DOTTED_RANGE.sub(r"\4年\3月\1日至\2日", text)
         text = _YEAR_LAST.sub(_year_last, text)
         text = _NO_YEAR.sub(lambda found: "{}月{}日".format(*filter(None, found.groups())), text)
         text = _DASHED_END.sub(r"\1月\2日", text)
@@ -49,7 +51,7 @@ def respell(text: str, *, prose: bool = False) -> str:
 def day_order(text: str) -> bool | None:
     """True if a date in the text can only be day first, False if only month first."""
     for found in _YEAR_LAST.finditer(text):
-        if (int(found[1]) > 12) != (int(found[3]) > 12):
+        if (int(found[1]) > 12) != (int(found[3]) > 12) and (found[2] == "/" or len(found[4]) == 4):
             return int(found[1]) > 12
     return None
 
@@ -61,6 +63,8 @@ def in_order(text: str, day_first: bool) -> str:
 
 def _year_last(found: re.Match[str], day_first: bool | None = None) -> str:
     first, second = int(found[1]), int(found[3])
+    if day_first is None and found[2] != "/" and len(found[4]) == 2:  # 26.05.01 may well be year first
+        raise AmbiguousDate(found[0])
     for order in (day_order(found.string), day_first, True if first == second or found[2] == "." else None):
         if order is not None:
             day, month = (first, second) if order else (second, first)

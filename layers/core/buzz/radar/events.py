@@ -1,7 +1,9 @@
 """From listings to ranked events with stable ids."""
 
+import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from buzz.config.config import Config
@@ -38,6 +40,19 @@ class Merged:
         return next((sketch.listing.text for sketch in self.group if sketch.listing.text), "")
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Merging makes millions of small objects and no cycles, and each search for cycles would walk them all."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def merge_listings(listings: Iterable[Known], config: Config, now: int) -> list[Merged]:
     """Profiled events with their ids, by start. They are not ranked yet."""
     overrides = read_overrides(config)

@@ -10,6 +10,7 @@ from typing import Any
 
 from buzz.models.errors import BadInput
 from buzz.models.listing import FIELDS, Listing
+from buzz.text.normalise import tidy
 from buzz.text.plain import one_line
 
 MAX_FIELD = 500
@@ -78,7 +79,7 @@ def read_listing(raw: Mapping[str, Any], fallback_id: str | None = None) -> List
 
 def head_count(text: str) -> int | None:
     """`12,000`, `3.5万人` or `40k`."""
-    if not (found := _COUNT.fullmatch(text.strip().lower())):
+    if not (found := _COUNT.fullmatch(tidy(text).strip().lower())):
         return None
     grouped = not found[2] and re.fullmatch(r"\d{1,3}([, .']\d{3})+", found[1])
     with suppress(ValueError):
@@ -114,6 +115,8 @@ def _paragraphs(text: str) -> str | None:
 
 def _degrees(value: object, limit: int) -> float | None:
     with suppress(ValueError):
-        degrees = float(str(value).replace(",", ".").replace("−", "-"))
+        text = tidy(str(value)[:40]).strip().replace(",", ".").replace("−", "-").upper()
+        southern = text.startswith("(") or text.endswith(("-", "S", "W"))
+        degrees = float(text.lstrip("(").rstrip(")-°NSEW ")) * (-1 if southern else 1)
         return degrees if math.isfinite(degrees) and abs(degrees) <= limit else None
     return None

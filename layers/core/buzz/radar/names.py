@@ -46,7 +46,9 @@ _CONTRASTS = tuple(
     )
 )
 # What makes an event another one than its namesake: a tribute to a singer, a day worked for a holiday.
-_DERIVED = re.compile("致敬|追忆|模仿|怀念|tribute|上班|补班|主席团|预备会|发布会")
+_DERIVED = re.compile(
+    "致敬|追忆|模仿|怀念|作品音乐会|tribute|上班|补班|主席团|预备会|发布会|半程|half|women|女[足篮排]"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,7 @@ class Name:
     works: frozenset[str]  # titles in 《》
     contrasts: tuple[frozenset[str], ...]
     derived: bool
-    has_sides: bool
+    sides: tuple[str, ...]  # the words on each side of `vs`
     qualifier: str  # what a bracket says, unless it gives another name for the event
     core: "Name | None" = None  # without brackets and translations, if it has any
     lead: "Name | None" = None  # the first fair, where a title strings several together
@@ -83,7 +85,7 @@ def distinctive_name(title: str, place: Place) -> Name:
         works=_shared(*("".join(_SEGMENT.findall(_YEAR.sub("", work))) for work in _WORK.findall(title))),
         contrasts=tuple(_shared(*contrast.findall(title)) for contrast in _CONTRASTS),
         derived=bool(_DERIVED.search(title)),
-        has_sides=bool(_SIDES.search(title)),
+        sides=_sides(untagged),
         qualifier="".join(re.findall(f"[{HAN}]", _GENERIC.sub("", remarks))),
     )
     bare = _TRANSLATION.sub(" ", _BRACKET.sub(" ", untagged))
@@ -100,6 +102,11 @@ def _shorter(name: Name, text: str) -> Name | None:
     segments = _segments(text)
     enough = sum(len(segment) for segment in segments if _is_chinese(segment)) >= 2
     return replace(name, **_spelled(segments)) if enough and tuple(segments) != name.segments else None
+
+
+def _sides(text: str) -> tuple[str, ...]:
+    halves = [_segments(half) for half in _SIDES.split(text)]
+    return (halves[0][-1], halves[1][0]) if len(halves) == 2 and all(halves) else ()
 
 
 def _ordinals(title: str) -> dict[str, tuple[int, ...]]:
@@ -138,27 +145,25 @@ def similarity(a: Name, b: Name) -> float:
     """The share of the two names that they have in common, from 0 to 1, in any order of words.
 
     Sites add words to a name far more often than they swap one for another, so where each name has
-    something that the other lacks, that part counts three times: 舞台魔术 is not 近景魔术.
+    something that the other lacks, that part counts three times: 舞台魔术 is not 近景魔术. Any difference costs
+    one more, which tells on short names: 汽车 is not 汽车用品.
     """
     if a.text == b.text:
         return 1.0
     if (a.lead or b.lead) and (a.lead or a.core or a).text == (b.lead or b.core or b).text:
         return 1.0
-    if bool(a.core) != bool(b.core):  # one site adds the fair's nickname or its English name
-        return max(_overlap(a, b), _overlap(a.core or a, b.core or b))
-    return _overlap(a, b)
-
-
-def _overlap(a: Name, b: Name) -> float:
+    # One site adds the fair's nickname or its English name. If the other adds words of its own, they are rivals.
+    if bool(a.core) != bool(b.core) and (a.core or a).text == (b.core or b).text:
+        return 1.0
     shared_a, own_a = _coverage(a, b)
     shared_b, own_b = _coverage(b, a)
     shared = 2 * min(shared_a, shared_b)
-    return shared / (shared + own_a + own_b + 4 * min(own_a, own_b)) if shared else 0.0
+    return shared / (shared + own_a + own_b + 4 * min(own_a, own_b) + bool(own_a + own_b)) if shared else 0.0
 
 
 def billed_in(short: Name, long: Name) -> bool:
     """Whether the short name stands whole in the long one, as a singer's does in the title of a tour."""
-    if len(short.text) < (4 if short.text.isascii() else 2) or short.text not in long.text:
+    if len(short.text) < (3 if short.text.isascii() else 2) or short.text not in long.text:
         return False
     # 李健 is not 李健林, and Muse is not Museum.
     if short.text.isascii():

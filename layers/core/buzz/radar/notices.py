@@ -46,10 +46,10 @@ def issued_on(text: str) -> date | None:
     return None
 
 
-def event_dates(title: str, text: str, anchor: date, year: int | None, *, traffic: bool) -> Reading | None:
+def event_dates(title: str, text: str, anchor: date, year: int | None, *, traffic: bool, sure: bool) -> Reading | None:
     """For traffic, from the first control to the end of the last; else the date that is most surely the event's."""
     prose = respell(f"{text}\n{title}。", prose=True)
-    found = [span for span, _ in zip(spans(prose, anchor, year=year), range(_MAX_DATES), strict=False)]
+    found = [span for span, _ in zip(spans(prose, anchor, year=year, sure=sure), range(_MAX_DATES), strict=False)]
     title_at = prose.rfind("\n") if text else len(prose)
     scored = []
     for span, following in zip(found, [*found[1:], None], strict=False):

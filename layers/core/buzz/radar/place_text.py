@@ -19,7 +19,7 @@ _MARKED_AFTER = re.compile(r"[市站县州)\]】]|地区|举[行办]|召开|[开
 _MARKED_BEFORE = re.compile(r"(?:[在于省(\[【]|自治区|中国·?|首都)$")
 _ABROAD_AFTER = re.compile(r"[市站的,。)\]】\s]|隆重|正式|举[行办]|召开|[开闭启落]幕|拉开|出席|发生|演唱会|马拉松|$")
 _ABROAD_BEFORE = re.compile(r"(?:(?:在|(?<![关对由属])于)[^,。;]{0,12}|[(\[【\s-]|^)$")
-_HELD_AT = re.compile(r"(?:在|(?<![关对由属])于|移师|落户|[点市]:)[^,。;\d《]{0,12}$")
+_HELD_AT = re.compile(r"(?:在|(?<![关对由属])于|移师|落户|[点市]:|地点\n)[^,。;\d《]{0,12}$")
 _SHORT_NAMES = re.compile("在([京沪津渝穗])(?=隆重|正式|举[行办]|召开|[开闭启落]幕|活动|出席|发布|成立)")
 _SHORT = {"京": "北京", "沪": "上海", "津": "天津", "渝": "重庆", "穗": "广州"}
 _DATELINE = re.compile(r"\d{1,2}月\d{1,2}日(?:电|讯|消息)")
@@ -82,7 +82,7 @@ def latin_place_in(text: str, country: str | None = None) -> tuple[Place, str] |
     """A city after `in`, or at the start as in `Chicago Marathon` and a home team's name. `text` keeps its case."""
     for run in _LATIN_RUN.finditer(text[:300]):
         opens = not text[: run.start()].strip(" 0123456789")
-        if opens or text.endswith(" in ", 0, run.start()):
+        if opens or text.endswith((" in ", " for "), 0, run.start()):
             words = run[0].split()
             for count in range(len(words), 0, -1):
                 name = " ".join(words[:count])
@@ -101,6 +101,8 @@ def _weight(text: str, start: int, name: str, place: Place) -> int:
         if not (_ABROAD_AFTER.match(text, end) and _ABROAD_BEFORE.search(before)):
             return 0
     elif _ALSO_WORDS.fullmatch(name) or (place.district and name != place.district):
+        if text.startswith("区", end) and not place.district:  # 朝阳区 and 中山区 are in other cities
+            return 0
         after_province = bool(place.province and before.endswith(place.province))
         if not (_MARKED_AFTER.match(text, end) or _MARKED_BEFORE.search(before) or after_province):
             return 0

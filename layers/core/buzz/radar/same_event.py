@@ -13,6 +13,9 @@ _START_SLIP_DAYS = 2
 _PERSONS_NAME = 3  # characters; one more or less makes another singer
 _FAMILY = {"meeting": "trade", "exhibition": "trade"}
 _PROTECTED = ("traffic", "holiday")
+_OCCASION = re.compile(
+    "(?:新年|新春|圣诞|跨年|中秋|七夕|亲子|群星|钢琴|交响|合唱|爵士|民谣|摇滚|音乐节|christmas|jazz)+"
+)
 _HALF_DAY = re.compile("上午|下午|晚")
 
 
@@ -49,7 +52,7 @@ def apart(a: Sketch, b: Sketch) -> bool:
 
 def _plainly_unlike(a: Name, b: Name, threshold: float) -> bool:
     """Most candidates share one word and nothing else, and this spares them the full comparison."""
-    if a.text == b.text or a.works or a.has_sides or any((a.core, a.lead, b.core, b.lead)):
+    if a.text == b.text or a.works or b.works or a.sides or any((a.core, a.lead, b.core, b.lead)):
         return False
     return len(a.tokens & b.tokens) < threshold / 2 * min(len(a.tokens), len(b.tokens))
 
@@ -86,12 +89,18 @@ def _same_venue(a: Sketch, b: Sketch) -> bool:
 def _billed_together(a: Sketch, b: Sketch, same_stage: bool) -> bool:
     """One site gives only the singer or the play, and another the whole poster."""
     categories = {a.category, b.category}
-    if not a.days or not b.days or not categories <= {"concert", "sports", "other"}:
+    if not a.days or not b.days:
         return False
-    same_time = isinstance(a.when.start, datetime) and a.when.start == b.when.start
-    if a.name.has_sides and b.name.has_sides:  # a pitch holds one match at a time, however the teams are spelled
-        return same_stage and same_time and not a.name.tokens.isdisjoint(b.name.tokens)
-    if a.name.works and a.name.works == b.name.works and (same_stage or a.days == b.days):
-        return True
     short, long = sorted((a.name, b.name), key=lambda name: len(name.text))
-    return (same_stage or same_time or "concert" in categories) and billed_in(short, long)
+    if not categories <= {"concert", "sports", "other"}:  # a fair under its acronym alone
+        return a.days == b.days and short.text.isascii() and bool(long.core) and billed_in(short, long)
+    same_time = isinstance(a.when.start, datetime) and a.when.start == b.when.start
+    if a.name.sides and b.name.sides and "sports" in categories:
+        # A pitch holds one match at a time, however the teams are spelled.
+        same_teams = all(x in y or y in x for x, y in zip(a.name.sides, b.name.sides, strict=True))
+        return same_teams or (same_stage and same_time and not a.name.tokens.isdisjoint(b.name.tokens))
+    same_work = short.text in long.works or (short.works and short.works == long.works)
+    if same_work and (same_stage or a.days == b.days):
+        return True
+    is_bill = (same_time or "concert" in categories) and not _OCCASION.fullmatch(short.text)
+    return (same_stage or is_bill) and billed_in(short, long)

@@ -24,6 +24,7 @@ from buzz.text.normalise import has_han, normalise
 # China's warnings carry one id on every site, and it begins with the district's code.
 WARNING_ID = re.compile(r"\d{14}_\d{14}")
 _SITS_IN_BEIJING = re.compile("国务院|中央政治局|全国人大|全国人民代表大会|全国政协|中全会")
+_NOWHERE = re.compile("线上|在线|全国|海外|其他|online|virtual|various", re.IGNORECASE)
 _PLACE_IN_FIRST = 600  # characters of the text
 
 
@@ -136,7 +137,7 @@ def locate(listing: Listing, title: str, category: Category) -> tuple[Place, str
         inferred, why_inferred = _inferred_place(listing, title, category, country)
         if inferred and (not place or inferred.province == place.province):
             place, why = inferred, why_inferred
-    if not place and listing.city and not country_code(listing.city):
+    if not place and listing.city and not country_code(listing.city) and not _NOWHERE.fullmatch(listing.city):
         place = Place(listing.city.split(",")[0].strip() or None, country=country)
     place = place or Place(country=country or ("CN" if category == "holiday" and has_han(title) else None))
     if listing.latitude is not None:

@@ -48,7 +48,9 @@ def read_when(listing: Listing, zone: tzinfo, now: int, *, traffic: bool = False
     if when is None and said and _ALL_YEAR.search(said):
         return When(flags=("no_fixed_date",), evidence=f"listed as “{said}”")
     if when is None and (
-        read := event_dates(listing.title, listing.text or "", written_on or today, year, traffic=traffic)
+        read := event_dates(
+            listing.title, listing.text or "", written_on or today, year, traffic=traffic, sure=bool(written_on)
+        )
     ):
         when = When(read.start, read.end, ("date_assumed",) * read.anchored, f"“{read.words}” in the text")
     if when is None:

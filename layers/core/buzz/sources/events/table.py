@@ -1,5 +1,6 @@
 """The planner's own listings: CSV, xlsx or JSON Lines, read through a column map."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from buzz.sources.kind import Page, Record, Reply
 from buzz.sources.refusals import refuse_web_page
 from buzz.sources.tables import read_table
 
+_FOOTER = re.compile(r"(?:(?:grand |sub)?totals?|sum|[合总小]计|`+)[:：]?", re.IGNORECASE)
 _DATES = ("start", "end", "date_text", "published_at")
 
 
@@ -38,7 +40,8 @@ def read_rows(
     """Only the mapped columns and those with a field's usual header are read."""
     rows, found = [], set[str]()
     for row in read_table(data, filename, columns, HEADERS):
-        rows.append(ListingRow(row.line, row.values, row.problem, row.original))
+        if not _is_footer(row.values):
+            rows.append(ListingRow(row.line, row.values, row.problem, row.original))
         found |= row.headers.keys()
     if rows and not all(row.problem for row in rows) and "title" not in found:
         raise BadInput("no column holds the title; name it with title=COLUMN in the column map")
@@ -66,6 +69,10 @@ def tell_apart(rows: list[ListingRow]) -> None:
             title = str(row.values.get("title"))
             if titles.setdefault((str(row.values.get("source")), str(name)), title) != title:
                 row.values["listing_id"] = f"{name}#{short_hash(title)[:4]}"
+
+
+def _is_footer(values: Mapping[str, Any]) -> bool:
+    return bool(_FOOTER.fullmatch(str(values.get("title")))) and not values.keys() & {*_DATES, "city"}
 
 
 def _settle_dates(rows: list[ListingRow], order: str | None) -> None:
