@@ -1,7 +1,10 @@
+import random
+
 import pytest
 
 from buzz.models.learned import LearnedWord
 from buzz.models.times import DAY, HOUR
+from buzz.stages.backtest import Backtest
 from buzz.text.newwords import MAX_WORDS, learn_words
 from tests.support.text import NOON, analyzer_of, config_of, entry_of, item_of
 
@@ -68,3 +71,23 @@ def test_learning_again_changes_nothing():
 def test_the_dictionary_is_bounded_and_the_oldest_unused_word_goes():
     known = [LearnedWord(f"旧{chr(0x4E00 + n)}", n, 1.0) for n in range(MAX_WORDS)]
     assert learned(entries_with("显眼包"), known) == [*known[1:], LearnedWord("显眼包", MIDNIGHT, 1.0)]
+
+
+def chatter(hours, burst_hour=None):
+    """Each hour four voices mention the word, in ever different company."""
+    pick = random.Random(1)
+    company = "港口货轮工人合同码头航线仓库海关订单司机铁路保险燃油吊车客户账单灯塔渔船"
+    company = [company[at : at + 2] for at in range(0, len(company), 2)]
+    for hour in range(hours):
+        for n, word in enumerate(["显眼包"] * 4 + ["矿难"] * 12 * (hour == burst_hour)):
+            title = "的".join([word, *pick.sample(company, 3)])
+            yield item_of(title, name=f"{hour}-{n}", at=NOON + hour * HOUR, source=f"s{n}", channel="community")
+
+
+def test_a_learned_word_is_no_burst_on_its_first_day():
+    backtest = Backtest(config_of(buzz_yaml="alerts: {detector: buzz_score}"))
+    alerts = list(backtest.run(chatter(44, burst_hour=40)))
+    assert [(word.word, word.starts) for word in backtest.ledger.learned()] == [("显眼包", MIDNIGHT + DAY)]
+    assert all("显眼包" in entry.terms for entry in backtest.ledger.entries(MIDNIGHT + DAY))
+    assert alerts
+    assert all("矿难" in alert.terms for alert in alerts)
