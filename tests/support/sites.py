@@ -21,6 +21,7 @@ from buzz.sources.reading import read_reply
 from buzz.sources.registry import open_kind
 
 START = from_iso("2026-03-02T04:00:00Z")
+_DEFAULTS = Config({})
 LOGIN_PAGE = '<!DOCTYPE html><html><title>Members</title><form><input type="password"></form></html>'
 
 
@@ -104,9 +105,8 @@ def rss(*entries, channel=""):
 
 def read(body, kind="feed", headers=None, url="https://site.example/list", **settings):
     """What a kind makes of one reply."""
-    config = Config({})
-    opened = open_kind(Source(name="s", kind=kind, url=url, **settings), config, START)
-    return read_reply(opened, Reply(as_bytes(body), url, headers or {}), config)
+    opened = open_kind(Source(name="s", kind=kind, url=url, **settings), _DEFAULTS, START)
+    return read_reply(opened, Reply(as_bytes(body), url, headers or {}), _DEFAULTS)
 
 
 def parsed(body, kind="feed", **more):

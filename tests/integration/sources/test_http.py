@@ -1,10 +1,14 @@
 import gzip
+import shutil
+import ssl
+import subprocess
 import time
 
 import pytest
 
 from buzz.adapters.addresses import may_reach
 from buzz.adapters.http import HttpError, Limits, send
+from tests.support.sites import Site
 
 SMALL = Limits(seconds=5, max_bytes=10_000)
 GZIP = {"Content-Encoding": "gzip"}
@@ -100,3 +104,24 @@ def test_link_local_numbers_need_a_setting_and_public_ones_do_not():
     assert not may_reach("host", "169.254.1.1", chosen=True, allowed=())
     assert not may_reach("host", "fe80::1%eth0", chosen=True, allowed=())
     assert may_reach("host", "93.184.216.34", chosen=False, allowed=())
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+def test_https_needs_a_certificate_that_is_trusted_and_names_the_host(tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    options = "req -x509 -newkey rsa:2048 -nodes -subj /CN=site -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(["openssl", *options.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    serving = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    serving.load_cert_chain(certificate, key)
+    site = Site()
+    site.socket = serving.wrap_socket(site.socket, server_side=True)
+    site.pages["/"] = "news"
+    with site:
+        url = site.url.replace("http:", "https:")
+        with pytest.raises(HttpError, match="bad certificate"):
+            send(url, SMALL)
+        monkeypatch.setattr("buzz.adapters.http._tls", lambda: ssl.create_default_context(cafile=certificate))
+        assert send(url, SMALL).body == b"news"
+        with pytest.raises(HttpError, match="bad certificate"):
+            send(url.replace("127.0.0.1", "localhost"), SMALL)

@@ -4,6 +4,7 @@ import pytest
 
 from buzz.adapters.secrets import write_secret
 from buzz.models.errors import BuzzError
+from buzz.stages.fetch import fetch
 from tests.support.sites import START, collecting, entry, rss
 
 TOKEN = "s3cret/token"
@@ -27,8 +28,6 @@ def test_two_functions_that_race_for_the_last_request_make_one(site):
     site.pages["/feed"] = rss(1)
     sources = [{"name": name, "url": f"{site.url}/feed", "robots": False} for name in "ab"]
     with collecting(*sources, host_quotas={"127.0.0.1": 1}) as collector:
-        from buzz.stages.fetch import fetch
-
         services, rivals = collector.stack.services, ["b"]
 
         def interleave(params, **_):
@@ -49,10 +48,9 @@ def test_a_doubled_invocation_polls_once(site):
     assert len(site.asked("/feed")) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moment", ["before-call", "after-call"])
 def test_nothing_is_lost_whichever_call_a_fetch_dies_at(site, moment):
-    from buzz.stages.fetch import fetch
-
     site.pages["/feed"] = rss(1, 2)
     sources = [{"name": f"s{n}", "url": f"{site.url}/feed", "robots": False} for n in range(8)]
     with collecting(*sources) as collector:

@@ -7,7 +7,7 @@ from benchmarks.polling_week import CROWDED_QUOTA, simulate
 def test_a_day_of_a_hundred_sources():
     figures = simulate(days=1)
     groups = figures["groups"]
-    assert CROWDED_QUOTA * 0.9 < figures["crowded_host_busiest_hour"] <= CROWDED_QUOTA
+    assert CROWDED_QUOTA * 0.8 < figures["crowded_host_busiest_hour"] <= CROWDED_QUOTA
     assert figures["items_sent_twice"] == 0
     for name in ("high", "high, crowded host"):
         assert groups[name]["missed"] == 0

@@ -90,13 +90,21 @@ def test_a_damaged_file_gives_rows_or_a_reason(seed, reader):
         ("feed", rss("<a " + "b='c' " * 20_000 + "/>"), "over 100000 characters"),
         ("feed", '{"items":' + "[" * 100_000, "nested too deep"),
         ("weibo", "<html>" + "<div>" * 100_000, "nested deeper"),
+        ("weibo", "<html>" + "<li><dd>" * 25_000, "nested deeper"),
+        ("weibo", "<html><a " + "b " * 2000 + ">", "more than 1000 attributes"),
         ("feed", " " * 8_000_001, "larger than 8 MB"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_past_a_limit_a_reply_is_refused(tmp_path, kind, body, reason):
     (tmp_path / "reply").write_text(body)
     assert reason in run_buzz("parse", tmp_path / "reply", "--kind", kind, expect=1).stderr
+
+
+def test_an_endless_name_and_endless_categories_do_not_stall_a_feed():
+    categories = "".join(f"<category>{n}</category>" for n in range(3000))
+    (found,) = read(rss(f"<item><title>One</title><author>{'a' * 100_000}</author>{categories}</item>")).found
+    assert (found.record["title"], found.record["author"]) == ("One", "a" * 100)
 
 
 def test_a_long_text_is_cut_to_fit_an_item():

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from buzz.sources.kind import Record
 from buzz.sources.reading import Found
 
-# Beside all that is listed now. One that comes back after it is forgotten is stopped by the fold's fingerprints.
-KEPT_OLD = 300
+# Keys beside those listed now; each KB costs a write unit. An item that comes back after it is forgotten
+# is stopped by the fold's fingerprints.
+KEPT_OLD = 150
 _MAX_KEYS = 20_000  # fills 70% of a DynamoDB row
 _PACKED = struct.Struct(">6sIHH")
 
@@ -36,7 +37,7 @@ class Memory:
         self._listed.update(dict.fromkeys(_keys(found), trace))
 
     def pack(self) -> bytes:
-        gone = [pair for pair in self._old.items() if pair[0] not in self._listed][:KEPT_OLD]
+        gone = [pair for pair in self._old.items() if pair[0] not in self._listed][: max(KEPT_OLD, len(self._listed))]
         return b"".join(_PACKED.pack(key, *trace) for key, trace in [*self._listed.items(), *gone][:_MAX_KEYS])
 
 

@@ -19,6 +19,14 @@ _FAULTS = re.compile(
     rf"{_VERBATIM}|(?:&#(?:\d{{1,8}}|[xX][0-9a-fA-F]{{1,8}});)++|&(?:\w{{1,31}};)?|<(?![a-zA-Z_/?!])", re.S
 )
 _TAGS = re.compile(rf"{_VERBATIM}|<([^<>]*+)", re.S)
+# feedparser's time grows with the square of an entry's categories, and of the length of a word in a person's name.
+_COSTLY = re.compile(
+    rf"{_VERBATIM}|(?P<opening></?)(?:\w{{1,20}}:)?(?:category|subject|keywords|tags)(?=[\s/>])"
+    r"|<(?P<person>(?:\w{1,20}:)?(?:author|creator|managingEditor|webMaster|publisher))(?:\s[^<>]*+)?(?<!/)>"
+    r".*?(?:(?P<closed></(?P=person))|\Z)",
+    re.S | re.I,
+)
+_LONG_WORD = re.compile(r"([a-zA-Z0-9_.+-]{100})[a-zA-Z0-9_.+-]+")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _VOID = {"br", "hr", "img", "meta", "input", "p", "li"}  # HTML that publishers leave unescaped and unclosed
 
@@ -49,7 +57,7 @@ def mend(text: str) -> tuple[str, str]:
         raise BadInput("the feed is cut short before its first entry ends")
     text = _FAULTS.sub(_mended, text)
     _check_size(text)
-    return text, fault
+    return _COSTLY.sub(_defused, text), fault
 
 
 def _mended(found: re.Match[str]) -> str:
@@ -63,6 +71,12 @@ def _mended(found: re.Match[str]) -> str:
         whole = halves.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         return html.escape(_FORBIDDEN.sub("", whole))
     return html.escape(html.entities.html5.get(fault[1:], fault))
+
+
+def _defused(found: re.Match[str]) -> str:
+    if found["opening"]:
+        return f"{found['opening']}unread"
+    return _LONG_WORD.sub(r"\1", found[0]) if found["closed"] else found[0]
 
 
 def _check_size(text: str) -> None:
