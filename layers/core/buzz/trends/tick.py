@@ -34,7 +34,7 @@ class Commit(Struct):
     pending: list[Alert] = []  # committed, but not yet logged and queued
     baseline_at: int = 0
     baseline_generation: int = 0
-    words_start: int = 0
+    words_at: int = 0
 
 
 def kept_seconds(config: Config) -> int:
@@ -63,13 +63,12 @@ def step(before: Commit, ledger: Ledger, detector: Detector, now: int, config: C
 def _learn_words(commit: Commit, ledger: Ledger, now: int, config: Config) -> None:
     """Each evening, or at once if the last evening had no tick."""
     starts = day_start(day_of(now + WORDS_NOTICE, config.zone) + timedelta(days=1), config.zone)
-    missed = commit.words_start < day_start(day_of(now, config.zone), config.zone)
-    if commit.words_start < starts and (starts - now <= _EVENING or missed):
+    if commit.words_at < starts - _EVENING <= now or now - commit.words_at > DAY + _EVENING:
         known = ledger.learned()
         words = learn_words(entries_between(ledger, now - _LEARNING_SPAN, now), known, starts, config)
         if words != list(known):
             ledger.save_learned(words)
-        commit.words_start = starts
+        commit.words_at = now
 
 
 def _refresh_baseline(commit: Commit, ledger: Ledger, now: int, config: Config) -> None:
