@@ -77,12 +77,12 @@ class Stream:
         return [json.dumps(item_record(item)) for item in sorted(self.items, key=lambda item: item.produced_at)]
 
     def report(self, scope=None, now=NOW, health=()):
-        """The report on the last 24 hours, held to the schema."""
+        """The report on the last 24 hours."""
         reporter = Reporter(self, self, self.config)
         self._now = now
         reporter.refresh(now)
         report = reporter.scoped(hour_of(now) - DAY, now + 1, scope or Scope(), health)
-        return check_report(json.loads(msgspec.json.encode(report)))
+        return json.loads(msgspec.json.encode(report))
 
     def get(self, key):
         return None

@@ -81,7 +81,7 @@ def test_history_of_a_short_span_is_by_the_hour(data):
 
 
 def test_compare_gives_each_platform_s_share_and_the_words_that_moved(data):
-    comparison = as_json(data, "compare")
+    comparison = as_json(data, "compare", "today")
     assert (comparison["before"]["items"], comparison["after"]["items"]) == (16, 21)
     assert sum(source["after_share"] for source in comparison["sources"]) == pytest.approx(1, abs=0.01)
     assert "bridge" in [word["word"] for word in comparison["risen"]]

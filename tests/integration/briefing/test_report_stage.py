@@ -68,7 +68,7 @@ def test_a_word_s_day(clean):
     assert words["harbour"]["total_count"] == 9 and words["harbour"]["peak_score"] < 5  # it has a past
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
 def test_aggregates_do_not_depend_on_the_order_of_arrival(bodies, clean, seed):
     # Newest first, the late items change the baseline of days that they are not in.
     late = random.Random(seed).sample(bodies, len(bodies)) if seed else bodies[::-1]
@@ -109,6 +109,7 @@ def test_a_crash_at_any_write_loses_nothing(bodies, clean):
         assert stored(stack, "aggregates/") == clean[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("busy_hour", [5, reader.BUSY_HOUR])
 def test_a_warm_container_writes_what_a_cold_one_would(bodies, monkeypatch, busy_hour):
     monkeypatch.setattr(reader, "BUSY_HOUR", busy_hour)
@@ -161,6 +162,7 @@ def test_a_day_s_report_is_closed_when_the_day_ends(bodies):
         assert report(stack.services)["days"] == []
 
 
+@pytest.mark.slow
 def test_days_that_do_not_fit_one_invocation_are_written_by_the_next(bodies, clean, monkeypatch):
     monkeypatch.setattr(stage, "START_DAYS_WITHIN_SECONDS", -1)
     with LocalStack(FILES, start=NOW, functions=FOLDING) as stack:

@@ -23,16 +23,17 @@ def test_it_is_closed_until_a_token_is_set():
         assert {request(stack, path, token="")["statusCode"] for path in PATHS} == {403}
 
 
-class TestWithToken:
-    @pytest.fixture(scope="class")
-    def stack(self):
-        with LocalStack({}, start=NOW, functions=["process", "detect"]) as stack:
-            write_secret(stack.services, "web-token", TOKEN)
-            stack.send(Stream().story("bridge", "harbour bridge collapse", [3, 6]).bodies())
-            stack.advance(NOW + TICK)
-            stack.invoke("report")
-            yield stack
+@pytest.fixture(scope="class")
+def stack():
+    with LocalStack({}, start=NOW, functions=["process", "detect"]) as stack:
+        write_secret(stack.services, "web-token", TOKEN)
+        stack.send(Stream().story("bridge", "harbour bridge collapse", [3, 6]).bodies())
+        stack.advance(NOW + TICK)
+        stack.invoke("report")
+        yield stack
 
+
+class TestWithToken:
     @pytest.mark.parametrize("token", [None, "", "wrong", TOKEN[:-1]])
     def test_nothing_is_served_without_it(self, stack, token):
         for path in PATHS:

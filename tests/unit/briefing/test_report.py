@@ -6,7 +6,7 @@ from buzz.briefing import hours, reader
 from buzz.briefing.scope import Scope
 from buzz.models.times import HOUR, iso
 from buzz.render.report_json import report_schema
-from tests.support.briefing import COMMUNITY, MEDIA, NOW, Stream, story_of, words_of
+from tests.support.briefing import COMMUNITY, MEDIA, NOW, Stream, check_report, story_of, words_of
 from tests.support.cli import ROOT
 
 TAGS = "".join(
@@ -32,8 +32,8 @@ def test_the_published_schema_is_current():
     assert published == report_schema(), "run scripts/report_schema.py"
 
 
-def test_records_are_flat(stream):
-    for name, records in stream.report().items():
+def test_a_report_keeps_to_the_schema_and_its_records_are_flat(stream):
+    for name, records in check_report(stream.report()).items():
         for record in records if isinstance(records, list) else [records] if isinstance(records, dict) else []:
             for value in record.values():
                 assert not any(
@@ -118,6 +118,18 @@ def test_a_flood_is_listed_as_coordinated_and_lends_no_keywords():
     (flood,) = (story for story in report["stories"] if story["verdict"] == "coordinated")
     assert (flood["items"], flood["sources"]) == (40, ["forum"])
     assert "tonic" not in words_of(report)
+
+
+@pytest.mark.parametrize("curve", [[12, 3], [3] * 8])
+def test_a_flood_s_trickle_is_part_of_the_flood(curve):
+    stream = Stream().chatter().story("bridge", "harbour bridge collapse", [3, 4])
+    for hour, posts in enumerate(curve, 1):
+        for number in range(posts):
+            at, author = NOW - hour * HOUR + number, f"u{hour}-{number}"
+            stream.add("miracle tonic cures baldness overnight", at, "forum", "spam", author=author)
+    report = stream.report()
+    assert [story["verdict"] for story in report["stories"] if "tonic" in story["headline"]] == ["coordinated"]
+    assert report["stories"][-1]["verdict"] == "coordinated" and "tonic" not in words_of(report)
 
 
 def test_a_repost_is_spread_and_not_content():

@@ -13,7 +13,7 @@ from buzz.render.digest import digest_blocks, digest_text
 from buzz.render.report_phrases import REPORT_PHRASES
 from buzz.render.spreadsheet import csv_text
 from buzz.render.terminal import print_report
-from tests.support.briefing import HOSTILE, NOW, Stream
+from tests.support.briefing import HOSTILE, NOW, Stream, check_report
 
 UTC = ZoneInfo("UTC")
 HEALTH = [
@@ -34,7 +34,7 @@ def report():
     for number in range(10):
         stream.add("miracle tonic cures baldness overnight", NOW - 60 * number - 1, "forum", author=f"u{number}")
     stream.add("Acme recalls its kettle", NOW - 500, watch=("Rivals",))
-    return stream.report(health=HEALTH)
+    return check_report(stream.report(health=HEALTH))
 
 
 def printed(report, language="en", width=100, height=40, colours=None, **options):

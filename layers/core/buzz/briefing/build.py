@@ -9,10 +9,11 @@ from buzz.briefing.grouping import Group, strongest_groups
 from buzz.briefing.keywords import choose_keywords, keyword_record
 from buzz.briefing.period import Period
 from buzz.briefing.quotes import headline_of, link_of, samples_of, varied
-from buzz.briefing.records import AlertRow, Report, Sample, Subtopic, Window
+from buzz.briefing.records import AlertRow, Report, Sample, Story, Subtopic, Window
 from buzz.briefing.stories import story_record
 from buzz.briefing.subtopics import Cluster, find_subtopics
 from buzz.briefing.volumes import source_rows, summary_of, watch_section
+from buzz.models.entry import Entry
 from buzz.models.times import HOUR, iso
 from buzz.trends.watch_file import Group as WatchGroup
 
@@ -23,6 +24,8 @@ MIN_ITEMS_TO_SPLIT = 12
 PARTS_PER_STORY = 4
 SUBTOPIC_SAMPLES = 3
 
+_STORIES, _FLOODS = attrgetter("stories"), attrgetter("floods")
+
 
 def build_report(
     period: Period,
@@ -31,21 +34,18 @@ def build_report(
     watched: Sequence[WatchGroup] = (),
 ) -> Report:
     """All but the sentences, which depend on the language. `alerts` are the window's."""
-    settings, scope = period.config.settings.report, period.scope
+    scope = period.scope
     alerts = _in_scope(alerts, period)
     alerted = {alert.story for alert in alerts}
-    groups = strongest_groups(period, attrgetter("stories"), settings.stories)
-    floods = strongest_groups(period, attrgetter("floods"), MAX_FLOODS)
-    stories = [
-        story_record(group, rank, attrgetter("floods" if flood else "stories"), period, flood)
-        for rank, (group, flood) in enumerate([(one, False) for one in groups] + [(one, True) for one in floods], 1)
-    ]
-    for story, _ in stories:
-        story.alerted = not alerted.isdisjoint([story.story, *story.merged])
+    groups, stories, suspect = _stories(period)
+    for rank, (story, _) in enumerate(stories, 1):
+        story.rank, story.alerted = rank, not alerted.isdisjoint([story.story, *story.merged])
+    left_out = suspect.union(scope.muted)
+    entries = [entry for entry in period.entries if entry.story not in left_out]
     listed = {story: group.ids[0] for group in groups for story in group.ids}
-    chosen = choose_keywords(period, [term for group in groups for term in list(group.profile)[:NAMING_WORDS]])
+    chosen = choose_keywords(period, entries, [term for group in groups for term in list(group.profile)[:NAMING_WORDS]])
     keywords = [keyword_record(candidate, rank, listed, period) for rank, candidate in enumerate(chosen, 1)]
-    subtopics = _subtopics(period, groups)
+    subtopics = _subtopics(period, entries, groups)
     watch = [watch_section(group, period) for group in watched if group.label in (scope.watch or [group.label])]
     sources = source_rows(period, health)
     return Report(
@@ -68,6 +68,27 @@ def build_report(
     )
 
 
+def _stories(period: Period) -> tuple[list[Group], list[tuple[Story, list[Sample]]], set[str]]:
+    """The real stories' groups, the records of those and then of the floods, and the ids of all that is suspect."""
+    real, records, suspects = [], [], []
+    floods = strongest_groups(period, _FLOODS, MAX_FLOODS)
+    # The few posts of a flood that fall into the next hour are part of it too.
+    flooded = Counter(entry.story for flood in floods for entry in flood.entries)
+    unflooded = Counter(entry.story for entry in period.entries if entry.story in flooded)
+    suspect = {story for story in flooded if flooded[story] > unflooded[story]}
+    for group in strongest_groups(period, _STORIES, period.config.settings.report.stories):
+        if suspect.issuperset(group.ids):
+            continue
+        story, samples = story_record(group, _STORIES, period, flood=False)
+        if story.verdict == "coordinated":  # too slow a flood to show within any one hour
+            suspect.update(group.ids)
+            suspects.append((story, samples))
+        else:
+            real.append(group)
+            records.append((story, samples))
+    return real, [*records, *(story_record(one, _FLOODS, period, flood=True) for one in floods), *suspects], suspect
+
+
 def _in_scope(alerts: Sequence[AlertRow], period: Period) -> list[AlertRow]:
     scope = period.scope
     return [
@@ -82,8 +103,9 @@ def _in_scope(alerts: Sequence[AlertRow], period: Period) -> list[AlertRow]:
     ]
 
 
-def _subtopics(period: Period, groups: Sequence[Group]) -> list[tuple[Subtopic, list[Sample]]]:
-    entries = [entry for entry in period.entries if entry.story not in period.scope.muted]
+def _subtopics(
+    period: Period, entries: Sequence[Entry], groups: Sequence[Group]
+) -> list[tuple[Subtopic, list[Sample]]]:
     whole = find_subtopics(entries, period.config, within=bool(period.scope.words), lift=period.lift)
     found = [_subtopic_record(cluster, str(number), None, period) for number, cluster in enumerate(whole, 1)]
     for group in groups[:SPLIT_STORIES]:

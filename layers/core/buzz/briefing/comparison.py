@@ -93,6 +93,6 @@ def _standing_out(counts: Mapping[str, int], others: Mapping[str, int], scale: f
     excess = {}
     for term, count in counts.items():
         expected = (others.get(term, 0) + 1) * scale
-        if count >= 3 and count > 1.5 * expected:
+        if count > 1.5 * expected + 2:
             excess[term] = (count - expected) * math.log(count / expected)
     return sorted(excess, key=lambda term: (-excess[term], term))[:MAX_WORDS]

@@ -53,8 +53,11 @@ def summarise(entries: Sequence[Entry], whole: HourCounts, config: Config) -> Ho
     """`entries` are the sorted ones in scope, and `whole` the counts of the whole hour."""
     hour = whole.hour
     counts = whole if len(entries) == whole.items else count_hour(hour, entries, config)
-    all_honest = sum(counts.channels.values()) == len(entries)
-    floods = [] if all_honest else find_floods(entries, config)
+    # The search is slow, and the counts tell whether it would find anything beyond the blacklist.
+    blacklisted = [entry for entry in entries if entry.blacklisted]
+    floods = find_floods(
+        blacklisted if sum(counts.channels.values()) + len(blacklisted) == len(entries) else entries, config
+    )
     flooded = {entry.id for flood in floods for entry in flood.entries}
     honest = [entry for entry in entries if not entry.blacklisted and entry.id not in flooded]
     by_story, by_label = defaultdict(list), defaultdict(list)

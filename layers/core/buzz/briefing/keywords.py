@@ -42,10 +42,10 @@ def surprise(term: str, period: Period) -> float:
     return unusual + BARE_COUNT * count
 
 
-def choose_keywords(period: Period, story_words: Collection[str]) -> list[Candidate]:
+def choose_keywords(period: Period, entries: Sequence[Entry], story_words: Collection[str]) -> list[Candidate]:
     """Best first. `story_words` are the terms that name the listed stories."""
     limit = period.config.settings.report.keywords
-    counts, left_out = period.term_counts, frozenset(period.scope.muted)
+    counts = period.term_counts
     repeated = [term for term, count in counts.items() if count > 1]
     frequent = nlargest(4 * CANDIDATES_PER_KEYWORD * limit, repeated or counts, key=lambda term: (counts[term], term))
     surprises = dict(
@@ -53,10 +53,9 @@ def choose_keywords(period: Period, story_words: Collection[str]) -> list[Candid
     )
     surprises.update((term, STORY_WORD_WORTH * surprise(term, period)) for term in story_words if counts[term] > 1)
     holders: dict[str, list[Entry]] = defaultdict(list)
-    for entry in period.entries:
-        if entry.story not in left_out:
-            for term in surprises.keys() & entry.terms:
-                holders[term].append(entry)
+    for entry in entries:
+        for term in surprises.keys() & entry.terms:
+            holders[term].append(entry)
     candidates = [_weighed(term, surprises[term], holders[term], period) for term in surprises if term in holders]
     return _varied(candidates, limit)
 

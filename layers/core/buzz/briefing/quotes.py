@@ -24,12 +24,13 @@ link_of = lru_cache(1024)(web_link)
 
 
 def best_first(entries: Sequence[Entry], profile: Mapping[str, float]) -> list[Entry]:
-    """Headlines that hold the story's heaviest words come first; long ones and questions lose."""
+    """Headlines that hold the story's heaviest words come first. Long ones, questions and chat lose."""
 
     def merit(entry: Entry) -> float:
         covered = sum(profile.get(term, 0) for term in title_terms(entry))
         brevity = min(1, _PLAIN_HEADLINE_BYTES / len(entry.headline.encode(errors="replace") or b" "))
-        return covered * math.sqrt(brevity) * (0.75 if _QUESTION.search(entry.headline) else 1)
+        form = (0.75 if _QUESTION.search(entry.headline) else 1) * (1.15 if entry.channel == "media" else 1)
+        return covered * math.sqrt(brevity) * form
 
     return sorted(entries, key=lambda entry: (-merit(entry), entry.order))
 

@@ -80,7 +80,7 @@ class Keyword(Struct, kw_only=True):
 class Story(Struct, kw_only=True):
     """Items about one event. Suspected floods come last, with the verdict `coordinated`."""
 
-    rank: int
+    rank: int = 0
     story: str
     merged: Annotated[list[str], _is("Other stories' ids that tell the same event and are counted here.")]
     headline: str

@@ -1,5 +1,6 @@
 """A story's record: its best headline, its life so far, its verdict and its way across sources."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -19,18 +20,21 @@ MAX_JUDGED = 400
 TONED_SHARE = 0.3  # of its items, with twice as many as take the other side
 
 
-def story_record(group: Group, rank: int, pick: Pick, period: Period, flood: bool) -> tuple[Story, list[Sample]]:
+def story_record(group: Group, pick: Pick, period: Period, flood: bool) -> tuple[Story, list[Sample]]:
     entries = sorted(group.entries, key=lambda entry: entry.order)
     entries = entries[:: 1 + (len(entries) - 1) // MAX_JUDGED]
-    ranked = best_first(entries, group.profile)
-    terms = _shared_terms(group, entries)
+    uses = Counter([term for entry in entries for term in entry.terms])
+    # The headline speaks for most of the items, even where a few have rarer words.
+    weights = {term: weight * math.sqrt(uses[term]) for term, weight in group.profile.items()}
+    ranked = best_first(entries, weights)
+    shared = [term for term in sorted(weights, key=weights.__getitem__, reverse=True) if uses[term] > 1]
+    terms = (shared or list(ranked[0].keywords or weights))[:MAX_WORDS]
     channels, sources = add_up(part.channels for part in group.parts), add_up(part.sources for part in group.parts)
     curve, first_at = _life(group, pick, period)
     path = sorted(sources, key=lambda source: (first_at[source], source))
     steps = period.steps(curve, STEP_HOURS)
     verdict, evidence = judge(entries, period.usual_channels, period.config)
     story = Story(
-        rank=rank,
         story=group.ids[0],
         merged=group.ids[1:],
         headline=headline_of(ranked[0]),
@@ -75,12 +79,6 @@ def _life(group: Group, pick: Pick, period: Period) -> tuple[list[int], dict[str
             for source, at in part.first_at.items():
                 first_at[source] = min(at, first_at.get(source, at))
     return curve, first_at
-
-
-def _shared_terms(group: Group, entries: Sequence[Entry]) -> list[str]:
-    uses = Counter([term for entry in entries for term in entry.terms])
-    shared = [term for term in group.profile if uses[term] > 1]
-    return (shared or list(entries[0].keywords or group.profile))[:MAX_WORDS]
 
 
 def _entities(entries: Sequence[Entry]) -> list[str]:

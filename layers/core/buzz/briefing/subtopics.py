@@ -19,7 +19,7 @@ from buzz.models.entry import Entry
 MAX_SUBTOPICS = 10
 MAX_WORDS = 8
 MIN_ITEMS = 3
-MIN_SHARE = 0.4  # of the items of the third largest, since one or two can dwarf the rest of a day
+MIN_SHARE = 0.3  # of the items of the third largest, since one or two can dwarf the rest of a day
 COMMON_SHARE = 0.6  # within a topic, a word in more of its items names the topic, not a part of it
 KEYWORD_RANKS = 5  # an item's best keywords and its entities weigh twice as much as its other words
 ENTITY_GRIP = 1.3  # its links count this much more

@@ -42,4 +42,4 @@ def spelling(term: str, entries: Iterable[Entry]) -> str:
 
 
 def _most_common(words: Sequence[str]) -> str:
-    return max(sorted(set(words)), key=words.count, default="")
+    return max(sorted(set(words)), key=lambda word: (words.count(word), len(word)), default="")

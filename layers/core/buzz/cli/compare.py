@@ -34,7 +34,7 @@ def command(
     """Set two periods side by side: each platform's share, and the words that rose and fell.
 
     A period is a day, FIRST..LAST, or the last days, such as 7d. One period is compared with as many days before
-    it. The default is today against yesterday.
+    it. The default is yesterday against the day before.
 
     \b
     buzz compare 7d
@@ -44,7 +44,7 @@ def command(
         raise WrongCall("give two periods at most; write one as FIRST..LAST, without spaces")
     reports, scope = Reports(target, language), Scope(tags, words)
     reports.check_tags(scope)
-    spans = [_days(reports, period) for period in periods or ["today"]]
+    spans = [_days(reports, period) for period in periods or ["yesterday"]]
     if len(spans) == 1:
         first, last = spans[0]
         spans.insert(0, (first - (last - first) - timedelta(1), first - timedelta(1)))

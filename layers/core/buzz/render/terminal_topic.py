@@ -38,8 +38,9 @@ def print_topic(record: Mapping[str, Any], console: Console, language: str) -> N
     for subtopic in report.subtopics:
         if subtopic.story is None:
             parts.add_row(Text(f" {subtopic_name(subtopic, 3)}"), line((one_line(subtopic.headline), "dim")))
-    if parts.row_count:
+    if parts.row_count > 1:
         console.print(Text(say("subtopics"), "bold"), parts)
-    console.print(Group(*(story_details(story, words, SAMPLES) for story in report.real_stories()[:STORIES]), Text()))
+    stories = [story for story in report.real_stories() if story.items > 1] or report.real_stories()
+    console.print(Group(*(story_details(story, words, SAMPLES) for story in stories[:STORIES]), Text()))
     report.subtopics, report.watch = [], []
     console.print(Group(*below_stories(words, KEYWORDS, console.width, full=False)))
