@@ -106,6 +106,7 @@ def test_a_wrong_signing_secret_is_a_lasting_failure(chats):
         assert states(stack) == dict.fromkeys(("dingtalk", "feishu", "webhook"), "failed")
 
 
+@pytest.mark.slow
 def test_an_unknown_error_is_retried_a_few_times_and_never_shows_the_address(chats):
     chats.failing = {"wecom": (200, {"errcode": 12345, "errmsg": f"no such bot /wecom/{TOKEN}"})}
     with DeliveryStack(files({"name": "desk", "channels": channel_entry("wecom")}), **chats.secrets) as stack:
@@ -143,6 +144,7 @@ def test_a_refused_text_does_not_block_the_next(chats):
     assert all("take 2." in chats.texts[kind][0] for kind in KINDS)
 
 
+@pytest.mark.slow
 def test_an_address_comes_from_parameter_store_and_a_missing_one_is_named(chats):
     config = files({"name": "desk", "channels": [channel_entry("wecom"), channel_entry("slack")]})
     with DeliveryStack(config, BUZZ_DELIVERY="local") as stack:

@@ -1,5 +1,7 @@
 """What each subscriber's digest holds, and when it comes."""
 
+import pytest
+
 from buzz.models.times import DAY, HOUR, MINUTE
 from tests.support.chat_server import channel_entry
 from tests.support.delivery import MONDAY, WHOLE, DeliveryStack, alert, files
@@ -83,6 +85,7 @@ def test_missed_schedules_are_made_up_by_one_digest_that_covers_them():
     assert [told(email.body) for email in stack.emails] == [[BRIDGE], [CHIPS]]
 
 
+@pytest.mark.slow
 def test_a_digest_that_never_arrived_is_covered_by_the_next(chats):
     desk = {"name": "desk", "channels": channel_entry("feishu"), "digest": "incremental", "digest_times": "8:00, 9:00"}
     chats.failing = {"feishu": "busy"}
@@ -125,6 +128,7 @@ def test_what_was_held_back_is_in_the_next_digest_and_only_there():
     assert "take " not in next_digest.body
 
 
+@pytest.mark.slow
 def test_a_dead_channel_is_named_in_the_email_digest_and_catches_up_once_mended(chats):
     config = files({"name": "owner"}, {"name": "desk", "channels": channel_entry("wecom")})
     chats.failing = {"wecom": "gone"}
@@ -161,6 +165,7 @@ def test_a_long_digest_is_split_and_goes_on_from_the_part_that_failed(chats):
     assert all(sum(f"第{number}号" in part for part in parts) == 1 for number in range(12))
 
 
+@pytest.mark.slow
 def test_a_new_stack_sends_its_first_digest_once_it_has_news():
     with DeliveryStack(files(), start=MONDAY + 15 * HOUR, functions=WHOLE) as stack:
         stack.advance(stack.now + 10 * MINUTE)

@@ -64,6 +64,7 @@ def test_three_outlets_on_a_quiet_topic_alert_once_with_the_numbers():
     message = alert_message(alert.record(), "en", stream.config.zone)
     assert message.subject == "Rivals: Acme recall"
     assert "“Rivals” in 3 items in 2 h, against 0.1 expected" in message.blocks[0]
+    assert "\nVerdict: media (3 reports from 3 sources" in message.blocks[0]
 
 
 def test_it_is_told_again_when_it_has_grown_and_for_a_later_story():

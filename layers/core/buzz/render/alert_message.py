@@ -103,7 +103,9 @@ def _trend_facts(alert: Record, say: Phrases) -> str:
     channels = [say(name, n=alert[name]) for name in ("media_items", "community_items", "own_items") if alert.get(name)]
     lines = [say("why", text=reason)] if reason else []
     name = verdict_text(alert["verdict"], {}, say.language)
-    evidence = verdict_text(alert["verdict"], alert.get("verdict_evidence", {}), say.language).removeprefix(name)
+    # The evidence for `broad` is the source split, which has its own line.
+    numbers = {} if alert["verdict"] == "broad" else alert.get("verdict_evidence", {})
+    evidence = verdict_text(alert["verdict"], numbers, say.language).removeprefix(name)
     lines.append(say("verdict_with" if evidence else "verdict", name=name, evidence=evidence.lstrip(":： ")))
     lines.append(say("sources", names=_names(alert["sources"], say), split=say.join(channels)))
     if alert.get("watch") and alert.get("subject") != "watch":
