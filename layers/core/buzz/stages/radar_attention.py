@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import jmespath
 
-from buzz.adapters.history import BucketEntries
+from buzz.adapters.hour_files import read_working_set, stored_hours
 from buzz.adapters.http import Limits, send
 from buzz.adapters.secrets import read_secret
 from buzz.adapters.services import Services
@@ -44,10 +44,10 @@ def add_attention(services: Services, catalogue: Catalogue, upcoming: Sequence[M
 
 
 def _headlines(services: Services) -> Iterator[str]:
-    now, history = services.now(), BucketEntries(services.bucket)
-    for hour in history.hours():
+    now = services.now()
+    for hour in stored_hours(services.bucket):
         if now - DAY <= hour <= now:
-            entries = [entry for entry in history.entries(hour) if not entry.blacklisted]
+            entries = [entry for entry in read_working_set(services.bucket, hour).entries if not entry.blacklisted]
             yield from (entry.headline for entry in entries[:: 1 + len(entries) // MAX_HEADLINES_AN_HOUR])
 
 

@@ -28,12 +28,13 @@ from buzz.sources.refusals import refuse_web_page
 from buzz.text.markup import strip_html
 
 MAX_NESTING = 10
+_MAX_ZONES = 30  # looking up a name that is none is slow
 _PAST_OCCURRENCES = 60  # a series with more of them behind it is listed from yesterday on
 _STAMP = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d):?(\d\d)?(Z)?)?")
 _UNTIL = re.compile(r"(?:^|;)UNTIL=([^;]*)")
 _WANTED = re.compile(
     "BEGIN|END|UID|SUMMARY|DESCRIPTION|LOCATION|GEO|URL|STATUS|CATEGORIES|ORGANIZER|DT(?:START|END)|DURATION|RRULE|RDATE"
-    "|EXDATE|RECURRENCE-ID|METHOD|TZ|X-WR-(?:CALNAME|TIMEZONE)",
+    "|EXDATE|RECURRENCE-ID|METHOD|X-WR-(?:CALNAME|TIMEZONE)",
     re.IGNORECASE,
 )
 
@@ -157,7 +158,7 @@ class Ical(ListingKind):
             self._zones[name] = None
             for spelling in (WINDOWS_TO_OLSON.get(name, name), "/".join(name.split("/")[-2:])):
                 with suppress(ValueError):
-                    if name and len(self._zones) < 50:
+                    if name and len(self._zones) <= _MAX_ZONES:
                         self._zones[name] = ZoneInfo(zone_name(spelling))
                         break
         return self._zones[name]
