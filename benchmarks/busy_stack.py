@@ -1,48 +1,52 @@
 """A local stack that is as full as if it had run for over a week at a given rate.
 
-Analysing eight million items would take hours. So two generated hours go through the real fold, and copies of them,
+Analysing eight million items would take hours. So one generated hour goes through the real fold, and copies of it,
 with other ids, times and rare words, fill the rest: three days of working sets, and counts for the baseline's span.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC
 
 from msgspec import structs
 
 from benchmarks.generated import Stream
+from buzz.adapters.history import COMMIT_KEY
 from buzz.adapters.stored_ledger import StoredLedger
 from buzz.config.config import Config
 from buzz.local.replay import FUNCTIONS
 from buzz.local.stack import LocalStack
 from buzz.models.entry import Entry
-from buzz.models.times import DAY, HOUR, from_iso, hour_of
+from buzz.models.times import DAY, HOUR, day_of, from_iso, hour_of
 from buzz.records.items import read_item
 from buzz.stages.arrivals import Preparer
+from buzz.stages.report import PROGRESS_KEY, DayDone, Progress
 from buzz.trends.counts import HourCounts
 from buzz.trends.detector import Detector
 from buzz.trends.fold import Fold
 from buzz.trends.hour import HourChange, WorkingSet
 from buzz.trends.ledger import MemoryLedger
 from buzz.trends.reposts import SignatureTable
+from buzz.trends.tick import Commit
 
 # The next hour ends with the day's heaviest work: a nearly full day to report, a new baseline and words to learn.
 START = from_iso("2026-03-10T17:00:00Z")
-_REAL_HOURS = 2
+_MODEL_HOUR = START - HOUR
 
 
 @contextmanager
 def busy_stack(stream: Stream) -> Iterator[LocalStack]:
     with LocalStack({}, start=START, functions=FUNCTIONS) as stack:
-        _fill(stack, _folded_hours(stream, stack.services.config()))
+        _fill(stack, _folded_hour(stream, stack.services.config()))
+        stack.run("report")  # summarises each hour, as it would have done over the last days
+        stack.cold_start()
         yield stack
 
 
-def _folded_hours(stream: Stream, config: Config) -> MemoryLedger:
+def _folded_hour(stream: Stream, config: Config) -> MemoryLedger:
     ledger, preparer = MemoryLedger(), Preparer(config, ())
-    detector = Detector(ledger, config)
-    for hour in range(START - _REAL_HOURS * HOUR, START, HOUR):
-        items = (read_item(record, config, START) for record in stream.between(hour - 1, hour + HOUR - 1))
-        Fold(ledger, detector, 0, hour + HOUR, config).add([preparer.prepare(item) for item in items])
+    items = (read_item(record, config, START) for record in stream.between(_MODEL_HOUR - 1, START - 1))
+    Fold(ledger, Detector(ledger, config), 0, START, config).add([preparer.prepare(item) for item in items])
     return ledger
 
 
@@ -52,14 +56,16 @@ def _fill(stack: LocalStack, real: MemoryLedger) -> None:
     ledger = StoredLedger(stack.services)
     ledger.take_lease(None)
     ledger.touch(hours, 1)
+    counts = real.counts(_MODEL_HOUR)
+    assert counts
     for hour in hours:
-        model = START - ((START - hour - HOUR) // HOUR % _REAL_HOURS + 1) * HOUR
         recent = hour >= START - settings.reposts.days * DAY - HOUR
-        entries = _moved(real.entries(model), hour) if recent else []
-        counts = real.counts(model)
-        assert counts
+        entries = _moved(real.entries(_MODEL_HOUR), hour) if recent else []
         ledger.save(HourChange(WorkingSet(hour, entries)), SignatureTable.build(entries), _renamed(counts, hour))
     ledger.release()
+    stack.services.state.replace(COMMIT_KEY, Commit(generation=1), None)
+    reported = {day_of(hour, UTC): DayDone(1, START) for hour in hours}
+    stack.services.state.put(PROGRESS_KEY, Progress(generation=1, first_items_at=hours[0], days=reported))
 
 
 def _moved(entries: Sequence[Entry], hour: int) -> list[Entry]:

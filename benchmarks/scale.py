@@ -47,7 +47,7 @@ def _tick(stack: LocalStack, containers: dict[str, Container], stream: Stream, t
         containers["process"].invoke(tick, {"Records": records})
         stack.delete("process", records)
     containers["detect"].invoke(tick, {})
-    containers["report"].invoke(tick, {})
+    containers["report"].invoke(tick, {"force": tick == START + TICK})  # so that the cold run does all its work
     last = {name: (round(done.runs[-1]["seconds"], 1), done.runs[-1]["peak_mb"]) for name, done in containers.items()}
     print(f"minute {(tick - START) // 60}: seconds and MB {last}", file=sys.stderr)
 
