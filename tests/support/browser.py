@@ -9,7 +9,7 @@ from itertools import count
 
 FLAGS = (
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync", "--remote-debugging-pipe"),
+    *("--disable-component-update", "--disable-sync", "--disable-lcd-text", "--remote-debugging-pipe"),
 )
 
 

@@ -128,7 +128,8 @@ class Period:
         return _tenths(burst_of(term, self._latest_counts.get(term, 0), self.end, self.baseline, self.config).score)
 
     def peak_score(self, term: str) -> float:
-        return _tenths(peak_score(term, self._rows, self.window[0].hour, self.baseline, self.config))
+        hourly = peak_score(term, self._rows, self.window[0].hour, self.baseline, self.config)
+        return max(_tenths(hourly), self.buzz_score(term))
 
     def steps(self, curve: Sequence[int], step_hours: float) -> list[float]:
         """A curve in stretches of equal activity, from the first hour that held anything."""

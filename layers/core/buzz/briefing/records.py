@@ -17,7 +17,7 @@ Time = Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
 Link = Annotated[str, Meta(pattern=r"^[Hh][Tt][Tt][Pp][Ss]?://")] | None
 Curve = Annotated[list[int], _is("Items in each hour from window.curve_start. The last hour may be under way.")]
 BuzzScore = Annotated[float, _is("(count - usual mean) / (usual sd + 1) in the sliding window at the report's end.")]
-PeakScore = Annotated[float, _is("The highest buzz score at the end of any hour in the window.")]
+PeakScore = Annotated[float, _is("The highest buzz score at the end of the window or of any hour in it.")]
 UsualItems = Annotated[float | None, _is("What the baseline expects in the window; null if that is not known.")]
 
 
@@ -102,6 +102,7 @@ class Story(Struct, kw_only=True):
     peak_score: PeakScore
     stage: Stage
     shape: Shape
+    backlog: Annotated[bool, _is("It came all at once with first polls, so its stage and shape are not known yet.")]
     advice: str = ""
     tone: Tone
     verdict: Verdict

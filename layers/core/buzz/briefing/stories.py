@@ -11,7 +11,7 @@ from buzz.briefing.quotes import best_first, extract_of, headline_of, link_of, s
 from buzz.briefing.records import Sample, Story
 from buzz.briefing.wording import spelling
 from buzz.models.entry import Entry, Tone
-from buzz.models.times import iso
+from buzz.models.times import HOUR, iso
 from buzz.trends.verdicts import judge
 
 MAX_WORDS = 5
@@ -33,6 +33,8 @@ def story_record(group: Group, pick: Pick, period: Period, flood: bool) -> tuple
     curve, first_at = _life(group, pick, period)
     path = sorted(sources, key=lambda source: (first_at[source], source))
     steps = period.steps(curve, STEP_HOURS)
+    # A hot list gives no times, so all of its first poll looks as if it broke just now.
+    backlog = all(entry.backlog for entry in entries) and period.as_of - entries[0].at < HOUR
     verdict, evidence = judge(entries, period.usual_channels, period.config)
     story = Story(
         story=group.ids[0],
@@ -54,8 +56,9 @@ def story_record(group: Group, pick: Pick, period: Period, flood: bool) -> tuple
         heat=round(group.heat, 2),
         buzz_score=max(map(period.buzz_score, terms), default=0.0),
         peak_score=max(map(period.peak_score, terms), default=0.0),
-        stage=stage_of(steps),
+        stage="peaking" if backlog else stage_of(steps),
         shape=shape_of(steps),
+        backlog=backlog,
         tone=_tone(entries),
         verdict="coordinated" if flood else verdict,
         judged_items=len(entries),

@@ -15,6 +15,7 @@ from buzz.text.plain import one_line
 
 ARROWS = {"warming": "↑", "steady": "→", "cooling": "↓", "emerging": "↑", "peaking": "→", "fading": "↓"}
 _PATH_STEPS = 4
+_GAP_STORIES = 8  # a small story on one side says nothing
 
 
 def read_report(record: Mapping[str, Any]) -> Report:
@@ -72,7 +73,7 @@ class Sentences:
     def gap(self, width: int = 60, most: int = 2) -> str:
         """What the difference between media and community says, naming the `most` stories of each kind."""
         say, summary = self.say, self.report.summary
-        stories = [story for story in self.report.real_stories() if story.verdict != "thin"]
+        stories = [story for story in self.report.real_stories() if story.verdict != "thin"][:_GAP_STORIES]
         if not stories:
             return ""
         if not summary.media_items:
@@ -87,11 +88,16 @@ class Sentences:
     def advice(self, story: Story) -> str:
         if story.verdict == "coordinated":
             return ""
+        if story.backlog:
+            return self.say("advice_backlog")
+        if story.verdict in ("thin", "pr"):
+            return self.say(f"advice_{story.verdict}")
         spent = story.shape == "spike" and story.stage == "fading"
         return self.say("advice_spent" if spent else f"advice_{story.shape}")
 
     def outlook(self, story: Story) -> str:
-        return self.labelled(story.shape, self.advice(story))
+        advice = self.advice(story)
+        return self.labelled(story.shape, advice) if advice and not story.backlog else advice
 
     def verdict(self, story: Story) -> str:
         evidence = {
@@ -144,6 +150,11 @@ class Sentences:
 
     def sick(self, source: SourceRow) -> str:
         return self.say("sick", name=one_line(source.name, 40), state=self.say(str(source.state)))
+
+    def sick_list(self, most: int = 8) -> str:
+        sick = self.sick_sources()
+        rest = [self.say("more_sick", n=len(sick) - most)] if len(sick) > most else []
+        return self.say.join([*map(self.sick, sick[:most]), *rest])
 
     def _leads(self, width: int) -> list[str]:
         say, stories, items = self.say, self.report.real_stories(), self.report.summary.items

@@ -111,7 +111,7 @@ def below_stories(words: Sentences, keywords: int, width: int, full: bool) -> It
     active = [f"{shorten(source.name, 24)} {source.items:,}" for source in report.sources if source.items]
     yield from section("sources", " · ".join(active))
     yield from section("busy_sources", " · ".join(words.busy_sources()))
-    yield from section("sick_sources", say.join(map(words.sick, words.sick_sources())), "red")
+    yield from section("sick_sources", words.sick_list(len(report.sources) if full else max(width // 40, 1)), "red")
 
 
 def _keyword_table(keywords: Sequence[Keyword], width: int) -> Table:

@@ -47,7 +47,8 @@ function areaPath(curve, width, height) {
 }
 
 function drawSpark(spark) {
-  d3.select(spark).append("path").attr("d", areaPath(curveOf(spark), 84, 22));
+  d3.select(spark).attr({ viewBox: "0 0 84 22", preserveAspectRatio: "none" })
+    .append("path").attr("d", areaPath(curveOf(spark), 84, 22));
 }
 
 // Each series is {name, colour, curve}. The chosen zoom is kept on the container, so that it survives a redraw.
