@@ -41,7 +41,12 @@ class BurstSettings(Section):
 class StorySettings(Section):
     """How items are grouped into stories."""
 
-    likeness: float = Field(0.3, gt=0, le=1, description="How alike an item must be to a story's items to join it.")
+    likeness: float = Field(
+        0.24,
+        ge=0.12,
+        le=1,
+        description="How alike a headline must be to one of a story's to join it. Higher splits more.",
+    )
 
 
 class AlertSettings(Section):
@@ -58,7 +63,7 @@ class AlertSettings(Section):
         90, ge=10, le=360, description="The span in which a story is seen to break. Busy streams shorten it."
     )
     long_window_minutes: int = Field(
-        720, ge=40, le=1440, description="The span in which a story is seen to build. Busy streams shorten it."
+        1440, ge=40, le=1440, description="The span in which a story is seen to build. Busy streams shorten it."
     )
     buzz_score: float = Field(3, gt=0, description="The score at which the buzz_score detector alerts on a word.")
     hold_ticks: int = Field(

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, tzinfo
 from itertools import count
+from typing import Any
 
 import numpy as np
 from msgspec import Struct, field
@@ -25,8 +26,8 @@ CURVE_PRIOR = 2
 MAX_OWN_CURVES = 5000
 CURVE_UNIT = 10
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
 
 
 class Usual(Struct, frozen=True):
@@ -123,15 +124,16 @@ class _Uses:
         self.local_hours: list[int] = []
         self.volumes: list[int] = []
         self.floors = self.first_live = 0
+        self.left_out = 0.0  # the highest total of a word that found no room
         self.sources: Counter[str] = Counter()
         self.channels: Counter[str] = Counter()
         self.watch: Counter[str] = Counter()
 
     def add(self, hour: HourCounts, local_hour: int) -> None:
         size = len(hour.terms)
-        self.words.append(np.fromiter(map(self.numbers.__getitem__, hour.terms), np.int64, size))
+        self.words.append(np.fromiter(map(self.numbers.__getitem__, hour.terms), np.int32, size))
         # Counting from the floor treats a word that a busy hour left out as if it had just missed the cut.
-        self.counts.append(np.fromiter(hour.terms.values(), np.float64, size) - hour.floor)
+        self.counts.append(np.fromiter(hour.terms.values(), np.float32, size) - hour.floor)
         self.floors += hour.floor
         self.first_live = self.first_live or hour.first_live
         self.local_hours.append(local_hour)
@@ -139,6 +141,18 @@ class _Uses:
         self.sources.update(hour.sources)
         self.channels.update(hour.channels)
         self.watch.update(hour.watch)
+
+    def most_used(self, most: int) -> tuple[NDArray[np.object_], Ints, Ints, Floats]:
+        """The most used words and, for each of their word-hours, the word's place, the local hour and the count."""
+        words, counts = np.concatenate(self.words), np.concatenate(self.counts)
+        local = np.array(self.local_hours, np.int8).repeat([len(hour) for hour in self.words])
+        totals = np.bincount(words, counts)
+        kept = _top(totals, MIN_USES, most)
+        self.left_out = float(np.delete(totals, kept).max()) if (totals >= MIN_USES).sum() > most else 0
+        places = np.full(len(totals), -1, np.int32)
+        places[kept] = np.arange(len(kept))
+        mine = places[words] >= 0
+        return np.array(list(self.numbers), object)[kept], places[words[mine]], local[mine], counts[mine]
 
 
 def _hourly(totals: Mapping[str, int], hours: int) -> dict[str, float]:
@@ -152,49 +166,44 @@ def _day_curve(uses: _Uses) -> list[float]:
 
 
 def _add_words(baseline: Baseline, uses: _Uses, most: int) -> None:
-    words, counts = np.concatenate(uses.words), np.concatenate(uses.counts)
-    local = np.repeat(uses.local_hours, [len(hour) for hour in uses.words])
-    names, hours = np.array(list(uses.numbers), object), baseline.hours
-    totals = np.bincount(words, counts, len(names))
-    kept = _top(totals, MIN_USES, most)
-    curved = _top(totals, OWN_CURVE_USES, min(most, MAX_OWN_CURVES)) if baseline.day_curve else kept[:0]
-
-    rows = np.full(len(names), -1)
+    names, words, local, counts = uses.most_used(most)
+    hours = baseline.hours
+    curved = _top(np.bincount(words, counts), OWN_CURVE_USES, MAX_OWN_CURVES) if baseline.day_curve else words[:0]
+    rows = np.full(len(names), -1, np.int32)
     rows[curved] = np.arange(len(curved))
     mine = rows[words] >= 0
-    daily = _daily_counts(rows[words[mine]], local[mine], counts[mine], len(curved), uses.local_hours)
-    habit = np.zeros(len(counts))
-    habit[mine] = daily[rows[words[mine]], local[mine]]
+    cells = rows[words[mine]] * 24 + local[mine]
+    seen = np.bincount(uses.local_hours, minlength=24)
 
+    habit = np.zeros(len(counts), np.float32)
+    habit[mine] = _daily_counts(cells, counts[mine], seen)
     shape = np.array(baseline.day_curve or [1.0] * 24)
     for _ in range(CLIP_ROUNDS):
-        level = np.maximum((np.bincount(words, counts, len(names)) / hours)[words] * shape[local], habit)
+        level = np.maximum((np.bincount(words, counts) / hours)[words] * shape[local], habit)
         counts = np.minimum(counts, 1 + level + CLIP_DEVIATIONS * np.sqrt(level + baseline.unlisted))
-    means = np.bincount(words, counts, len(names)) / hours
-    variances = np.bincount(words, counts**2, len(names)) / hours - means**2
-    if len(curved):
-        seen = np.bincount(uses.local_hours, minlength=24)
-        sums = np.bincount(rows[words[mine]] * 24 + local[mine], counts[mine], len(curved) * 24).reshape(-1, 24)
-        curves = (sums + CURVE_PRIOR * shape) / (means[curved, None] * seen + CURVE_PRIOR)
-        # What the hour of day explains is not chance.
-        variances[curved] = ((variances + means**2)[curved] * hours - (sums**2 / np.maximum(seen, 1)).sum(1)) / hours
-        packed = np.clip(np.rint(curves * CURVE_UNIT), 1, 255).astype(np.uint8)
-        baseline.own_curves = dict(zip(names[curved], map(bytes, packed), strict=True))
-    wide = kept[variances[kept] > 1.1 * means[kept]]
-    baseline.means = _thousandths(names[kept], means[kept] + baseline.unlisted)
+    means, squares = np.bincount(words, counts) / hours, np.bincount(words, counts**2) / hours
+    variances = squares - means**2
+
+    sums = np.bincount(cells, counts[mine], len(curved) * 24).reshape(-1, 24)
+    curves = (sums + CURVE_PRIOR * shape) / (means[curved, None] * seen + CURVE_PRIOR)
+    packed = np.clip(np.rint(curves * CURVE_UNIT), 1, 255).astype(np.uint8)
+    baseline.own_curves = dict(zip(names[curved], map(bytes, packed), strict=True))
+    # What the hour of day explains is not chance.
+    variances[curved] = squares[curved] - (sums**2 / np.maximum(seen, 1)).sum(1) / hours
+    wide = variances > means
+    baseline.means = _thousandths(names, means + baseline.unlisted)
     baseline.variances = _thousandths(names[wide], variances[wide] + baseline.unlisted)
+    baseline.unlisted = round(baseline.unlisted + uses.left_out / hours, 3)
 
 
-def _daily_counts(rows: Ints, local: Ints, counts: Floats, words: int, local_hours: Sequence[int]) -> Floats:
-    """For each word and local hour, the count that it reached on at least half of the days."""
-    cells = rows * 24 + local
+def _daily_counts(cells: Ints, counts: Floats, days: Ints) -> Floats:
+    """For each word-hour, the count that the word reached at that time of day on more than half of the days."""
     order = np.lexsort((-counts, cells))
-    cells, counts = cells[order], counts[order]
-    place = np.arange(len(cells)) - np.searchsorted(cells, cells)
-    middle = place == np.bincount(local_hours, minlength=24)[cells % 24] // 2
-    medians = np.zeros(words * 24)
-    medians[cells[middle]] = counts[middle]
-    return medians.reshape(-1, 24)
+    ordered = cells[order]
+    middle = np.arange(len(cells)) - np.searchsorted(ordered, ordered) == days[ordered % 24] // 2
+    medians = np.zeros(cells.max(initial=0) + 1)
+    medians[ordered[middle]] = counts[order[middle]]
+    return medians[cells]
 
 
 def _top(totals: Floats, least: float, most: int) -> Ints:

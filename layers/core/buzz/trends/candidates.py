@@ -21,6 +21,8 @@ PER_STORY = 2
 # An item counts towards a story's spread from the first likeness, and in full from the second.
 UNLIKE, ALIKE = 0.15, 0.4
 MEMBER = 0.25
+# A copy says no more for a headline than a close rewording does.
+COPY = 0.5
 MIN_SPREAD = 2.3
 # Many voices on a word that is only a little above its usual are chatter.
 SPREAD_PER_COUNT = 1.5
@@ -28,6 +30,7 @@ SURPRISE_POWER = 0.4
 ENTITY_BONUS = 0.15
 RANK_BONUS = 0.3
 PROFILE_TERMS = 12
+HEADLINES_TRIED = 20
 
 
 class Reading(Struct, frozen=True):
@@ -89,7 +92,7 @@ class Scorer:
         """Scored again if its items hold a flood that was too slow to show within one hour."""
         docs = {doc for likeness, doc in self._index.alike(candidate.doc) if likeness >= MEMBER}
         entries = sorted((doc.entry for doc in docs.union(candidate.lead.members)), key=lambda entry: entry.order)
-        flooded = flooded_ids(entries, self._config)
+        flooded = flooded_ids(entries, self._config, self._config.settings.bursts.min_voices)
         return self.score(candidate.doc, frozenset(flooded)) if flooded else candidate
 
     def profile(self, candidate: Candidate) -> dict[str, int]:
@@ -104,12 +107,14 @@ class Scorer:
         return {term: round(100 * weight / length) for weight, term in top}
 
     def best_item(self, candidate: Candidate) -> Entry:
-        """Of the latest items that hold the surprising words, the one most like the story's others."""
+        """Of the latest items that hold the surprising words, the one that most of the story's others resemble."""
         members = set(candidate.lead.members)
-        return max(
-            candidate.lead.key.docs[-20:],
-            key=lambda doc: sum(likeness for likeness, other in self._index.alike(doc) if other in members),
-        ).entry
+
+        def resemblance(doc: Doc) -> float:
+            return sum(min(likeness, COPY) for likeness, other in self._index.alike(doc) if other in members)
+
+        latest = candidate.lead.key.docs[-HEADLINES_TRIED:]
+        return max([doc for doc in latest if doc.entry.at > self.spans.starts[0]] or latest, key=resemblance).entry
 
     def rank(self, entry: Entry) -> int | None:
         """Its best place on a hot list, at first or lately."""

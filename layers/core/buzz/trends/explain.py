@@ -61,7 +61,8 @@ def explain(
         and from_iso(alert["at"]) > now - DAY
         and (alert["message_id"] in ids or not shown.isdisjoint(alert["terms"]))
     ]
-    moments = _moments(live, now)
+    warm = history.baseline().first_live + config.settings.bursts.warm_up_hours * HOUR
+    moments = _moments([entry for entry in live if entry.at >= warm] or live, now)
     found.at = moments[-1] if moments else now
     if reason := _silenced(found, live, history, config):
         found.reason = reason

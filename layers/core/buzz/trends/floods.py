@@ -24,26 +24,26 @@ class Flood(Struct, frozen=True):
     entries: list[Entry]
 
 
-def find_floods(entries: Sequence[Entry], config: Config) -> list[Flood]:
-    """The floods among entries sorted by time, largest first. No entry is in two."""
-    if len(entries) < MIN_ALIKE_POSTS:
+def find_floods(entries: Sequence[Entry], config: Config, least: int = MIN_ALIKE_POSTS) -> list[Flood]:
+    """The floods among entries sorted by time, largest first. No entry is in two. `least` alike posts make one."""
+    if len(entries) < least:
         return []
     settings = config.settings.bursts
     uses = Counter(chain.from_iterable(entry.terms for entry in entries))
-    common = {term for term, count in uses.items() if count >= MIN_ALIKE_POSTS}
+    common = {term for term, count in uses.items() if count >= least}
     suspects = [entry for entry in entries if not common.isdisjoint(entry.terms)]
     floods = [
         Flood("alike", group)
-        for group in alike_groups(suspects, uses, common, settings.flood_likeness)
-        if len(group) >= MIN_ALIKE_POSTS and len({entry.source for entry in group}) <= settings.flood_sources
+        for group in _alike_groups(suspects, uses, common, settings.flood_likeness)
+        if len(group) >= least and len({entry.source for entry in group}) <= settings.flood_sources
     ]
     taken = {entry.id for flood in floods for entry in flood.entries}
     floods += _of_few_voices([entry for entry in suspects if entry.id not in taken], uses, settings)
     return sorted(floods, key=lambda flood: (-len(flood.entries), flood.entries[0].order))
 
 
-def flooded_ids(entries: Sequence[Entry], config: Config) -> set[str]:
-    return {entry.id for flood in find_floods(entries, config) for entry in flood.entries}
+def flooded_ids(entries: Sequence[Entry], config: Config, least: int = MIN_ALIKE_POSTS) -> set[str]:
+    return {entry.id for flood in find_floods(entries, config, least) for entry in flood.entries}
 
 
 def likeness(terms: frozenset[str], other: Sequence[str]) -> float:
@@ -51,7 +51,7 @@ def likeness(terms: frozenset[str], other: Sequence[str]) -> float:
     return 2 * len(terms.intersection(other)) / (len(terms) + len(other))
 
 
-def alike_groups(entries: Sequence[Entry], uses: Counter[str], common: set[str], least: float) -> list[list[Entry]]:
+def _alike_groups(entries: Sequence[Entry], uses: Counter[str], common: set[str], least: float) -> list[list[Entry]]:
     """Public posts grouped under the first that they resemble. Each meets a bounded number of groups."""
     groups: list[list[Entry]] = []
     by_key: dict[str, list[tuple[frozenset[str], list[Entry]]]] = defaultdict(list)

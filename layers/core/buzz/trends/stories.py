@@ -8,11 +8,15 @@ import numpy as np
 
 from buzz.config.config import Config
 from buzz.models.entry import Entry
-from buzz.trends.index import Doc, Index
+from buzz.trends.index import MAX_ALIKE, Doc, Index
 from buzz.trends.window import MAX_ITEMS
 
 # Two long texts on one event share less of their words than two headlines do.
-HEADLINE_TERMS = 12
+HEADLINE_TERMS, LENGTH_POWER = 12, 0.4
+# An item that resembles several stories belongs to a genre, such as match reports, and must be closer to join one.
+RIVALS, RIVAL_SHARE = 2, 0.5
+NAME_SHARE = 0.1  # short texts need this much less likeness if they share a name, and this much more if they do not
+TRIED = 5
 
 
 def group_stories(entries: Sequence[Entry], config: Config) -> None:
@@ -40,16 +44,27 @@ def join_stories(new: Sequence[Doc], index: Index, by_id: Mapping[str, Doc], con
             entry.story = original.entry.story
         else:
             alike = index.alike(doc)
-            if len(alike) > 32:  # items that have no story yet may have crowded out those that have
+            # Items that have no story yet may have crowded out those that have.
+            if len(alike) > MAX_ALIKE // 2 and not any(other.entry.story for _, other in alike[:TRIED]):
                 alike = index.search(doc, waiting)
             entry.story = _closest_story(entry, alike, config) or hashlib.sha256(entry.id.encode()).hexdigest()[:12]
         waiting[doc.number] = False
 
 
 def _closest_story(entry: Entry, alike: Iterable[tuple[float, Doc]], config: Config) -> str:
-    least = config.settings.stories.likeness
-    for likeness, doc in alike:
-        terms = min(len(entry.terms), len(doc.entry.terms))
-        if doc.entry.story and likeness >= least * min(1, HEADLINE_TERMS / terms) ** 0.5:
-            return doc.entry.story
+    placed = [(likeness, doc.entry) for likeness, doc in alike if doc.entry.story]
+    for likeness, other in placed[:TRIED]:
+        rivals = [value for value, rival in placed if rival.story != other.story][:RIVALS]
+        least = config.settings.stories.likeness + RIVAL_SHARE * sum(rivals) / RIVALS
+        if likeness >= least * _allowance(entry, other):
+            return other.story
     return ""
+
+
+def _allowance(one: Entry, other: Entry) -> float:
+    terms = min(len(one.terms), len(other.terms))
+    allowance: float = min(1, HEADLINE_TERMS / terms) ** LENGTH_POWER
+    if terms <= 2 * HEADLINE_TERMS and one.entities and other.entities:
+        shared = {entity.term for entity in one.entities} & {entity.term for entity in other.entities}
+        allowance *= 1 - NAME_SHARE if shared else 1 + NAME_SHARE
+    return allowance

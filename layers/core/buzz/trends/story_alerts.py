@@ -9,15 +9,15 @@ from buzz.config.config import Config
 from buzz.models.alert import Alert
 from buzz.models.times import HOUR, TICK
 from buzz.trends.baseline import Baseline
-from buzz.trends.budget import bar_for, remembered
+from buzz.trends.budget import DAY_SHARE, bar_for, remembered
 from buzz.trends.candidates import Candidate, Scorer
 from buzz.trends.evidence import build_alert, spelling
 from buzz.trends.told import Profile, Told, find_told, followed, is_development
 
-STRONG = 1.2  # times the bar: no need to wait
-UPDATE_BAR = 2.5
+STRONG = 1.1  # times the bar: no need to wait
 UPDATE_GAP = HOUR // 2
-UPDATE_SHARE = 0.5  # of the budget: the rest is kept for new stories
+# Once this share of the budget is spent, an update must reach this many times the bar. New stories come first.
+UPDATE_SHARE, UPDATE_BAR = 0.5, 2.5
 MAX_HELD = 20
 MAX_TOLD = 100
 
@@ -54,7 +54,7 @@ class Editor:
         if told and not (score >= bar and is_development(told, first_use, score, self._now)):
             risen = score >= told.score * (1 + settings.update_rise) and self._now - told.last_at >= UPDATE_GAP
             spare = len(self.sent) < UPDATE_SHARE * settings.budget
-            worth = spare or (score >= UPDATE_BAR * bar and len(self.sent) < 0.7 * settings.budget)
+            worth = spare or (score >= UPDATE_BAR * bar and len(self.sent) < DAY_SHARE * settings.budget)
             return "update" if risen and worth else "told"
         if score < bar:
             return "low"
@@ -112,7 +112,7 @@ def numbers_behind(candidate: Candidate, scorer: Scorer) -> dict[str, Any]:
         "words": [spelling(term, entries) for term in lead.key.terms],
         "count": len(lead.key.docs),
         "weighted_count": round(lead.key.count, 1),
-        "usual": round(lead.key.expected, 2),
+        "usual": float(f"{lead.key.expected:.2g}"),
         "window_minutes": lead.minutes,
         "surprise": round(lead.key.surprise, 1),
         "spread": round(lead.spread, 1),

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
+from operator import attrgetter
 from statistics import median_low
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -18,8 +20,11 @@ from buzz.trends.window import Window
 
 MAX_WORDS = 10
 MIN_ITEMS = 3
-# Any word is expected in this share of items, so a busy stream needs more of a new word than a quiet one.
-UNSEEN_SHARE = 1 / 5000
+MIN_SURPRISE = 1.0
+# Any word is expected in this share of items, so a busy stream needs more of a new word than a quiet one. There are
+# many more pairs than words, so an unseen pair says less.
+UNSEEN_WORD, UNSEEN_PAIR = 1 / 15_000, 1 / 5000
+UNSEEN_USES = 0.5  # in the whole baseline: a short history proves little about a word that it lacks
 FURTHER_ITEM = 0.5
 # The hours before a span tell what is usual now only if they are this many.
 MIN_EARLIER = 6 * HOUR
@@ -29,6 +34,7 @@ SURGE, SURGE_SHARE = 3, 0.15
 SOURCE_PRIOR = 5
 RITUAL = 3
 RITUAL_DAYS = 7
+_ORDER = attrgetter("entry.at", "entry.id")
 
 
 class Key(Struct, frozen=True):
@@ -38,11 +44,25 @@ class Key(Struct, frozen=True):
     docs: list[Doc]
     count: float
     expected: float
-    ritual: bool = False  # as usual at this time of the day or week
 
     @property
     def surprise(self) -> float:
         return surprise(self.count, self.expected)
+
+
+class _Holders(NamedTuple):
+    """The numbers of the items that hold a term in each span, and before the long one."""
+
+    short: set[int]
+    long: set[int]
+    earlier: set[int]
+
+
+class _Choice(NamedTuple):
+    terms: tuple[str, ...]
+    holders: Sequence[set[int]]  # in each span
+    share: float  # of all items, usually
+    unseen: float
 
 
 def surprise(count: float, expected: float) -> float:
@@ -67,72 +87,79 @@ class Spans:
         self._history, self._config, self._baseline = history, config, history.baseline()
         settings = config.settings.alerts
         longest = max((now - window.start) // 600 * 300, 600)
-        long = min(settings.long_window_minutes * 60, longest)
+        long = min(settings.long_window_minutes * 60, longest - longest % HOUR or longest)
         self.starts = now - min(settings.short_window_minutes * 60, max(long // 1200 * 300, 600)), now - long
         self.volumes = [max(window.count_after(start), 1) for start in self.starts]
         self._earlier = max(window.index.size - self.volumes[1], 1)
         self._usual_items = max(self._baseline.items, 1e-9)
-        self._holders: dict[str, tuple[set[int], set[int]]] = {}
+        self._unseen = max(UNSEEN_WORD, UNSEEN_USES / max(self._baseline.items * self._baseline.hours, 1))
+        self._holders: dict[str, _Holders] = {}
         self._rituals: dict[str, float] = {}
 
     def keys(self, doc: Doc, skip: frozenset[str]) -> list[Key | None]:
         """The item's most surprising word or pair in each span. Items in `skip` are not counted."""
-        best: list[Key | None] = [None, None]
-        for terms, numbers, share in sorted(self._choices(doc), key=lambda choice: (choice[2], choice[0])):
-            if not any(
-                self._could_beat(len(numbers), share * n, key) for n, key in zip(self.volumes, best, strict=True)
-            ):
-                continue
-            docs = [self.window.index.docs[number] for number in numbers]
-            docs = sorted((doc for doc in docs if not doc.muted and doc.entry.id not in skip), key=_order)
-            for span, start in enumerate(self.starts):
-                within = [doc for doc in docs if doc.entry.at > start]
-                if self._could_beat(len(within), share * self.volumes[span], best[span]):
-                    best[span] = self._better(best[span], terms, within, share, span)
-        return best
+        terms = [term for term in leading_terms(doc.entry) if len(self._holding(term).long) >= MIN_ITEMS][:MAX_WORDS]
+        choices = list(self._choices(terms))
+        return [self._best_key(choices, span, skip) for span in range(len(self.starts))]
 
     def word_surprise(self, term: str) -> float:
         """A quick estimate, for choosing which items to look at."""
-        recent, earlier = self._holding(term)
-        return surprise(FURTHER_ITEM * len(recent), (self._share(term, len(earlier)) + UNSEEN_SHARE) * self.volumes[1])
+        numbers = self.window.index.holders(term)
+        times = self.window.index.times(numbers)
+        short, long = (int((times > start).sum()) for start in self.starts)
+        share = self._share(term, len(numbers) - long) + self._unseen
+        return sum(
+            surprise(FURTHER_ITEM * n, share * size) for n, size in zip((short, long), self.volumes, strict=True)
+        )
 
     def first_use(self, key: Key) -> int:
         """When the key was first used in the long span."""
-        numbers = set.intersection(*(self._holding(term)[0] for term in key.terms))
+        numbers = set.intersection(*(self._holding(term).long for term in key.terms))
         return min(self.window.index.docs[number].entry.at for number in numbers)
 
-    def _better(self, best: Key | None, terms: tuple[str, ...], docs: list[Doc], share: float, span: int) -> Key | None:
-        if len({doc.entry.voice for doc in docs}) < self._config.settings.bursts.min_voices:
-            return best
-        count, expected = _weighed(terms, docs), share * self.volumes[span]
-        if not self._could_beat(count, expected, best):
-            return best
-        ritual = max(map(self.ritual, terms))
-        key = Key(terms, docs, count, max(self._in_one_source(docs, expected, span), ritual), ritual > expected)
-        return key if best is None or key.surprise > best.surprise else best
-
-    @staticmethod
-    def _could_beat(count: float, expected: float, best: Key | None) -> bool:
-        return surprise(count, expected) > (best.surprise if best else 0)
-
-    def _choices(self, doc: Doc) -> Iterator[tuple[tuple[str, ...], set[int], float]]:
-        """Each word and pair with enough items in the long span, and its expected share of items."""
-        terms = [term for term in leading_terms(doc.entry) if len(self._holding(term)[0]) >= MIN_ITEMS][:MAX_WORDS]
-        shares = {term: self._share(term, len(self._holding(term)[1])) for term in terms}
+    def _choices(self, terms: Sequence[str]) -> Iterator[_Choice]:
+        """Each word, and each pair with enough items in the long span."""
+        shares = {term: self._share(term, len(self._holders[term].earlier)) for term in terms}
         for term in terms:
-            yield (term,), self._holders[term][0], shares[term] + UNSEEN_SHARE
-        for one, other in combinations(terms, 2):
-            (recent, earlier), (other_recent, other_earlier) = self._holders[one], self._holders[other]
-            if len(both := recent & other_recent) >= MIN_ITEMS:
-                share = max(len(earlier & other_earlier) / self._earlier, shares[one] * shares[other])
-                yield (one, other), both, share + UNSEEN_SHARE
+            yield _Choice((term,), self._holders[term][:2], shares[term], self._unseen)
+        for pair in combinations(terms, 2):
+            one, other = self._holders[pair[0]], self._holders[pair[1]]
+            if len(both := one.long & other.long) >= MIN_ITEMS:
+                share = max(len(one.earlier & other.earlier) / self._earlier, shares[pair[0]] * shares[pair[1]])
+                yield _Choice(pair, (one.short & both, both), share, max(self._unseen, UNSEEN_PAIR))
 
-    def _holding(self, term: str) -> tuple[set[int], set[int]]:
-        """The numbers of the items that hold a term in the long span, and before it."""
+    def _best_key(self, choices: Sequence[_Choice], span: int, skip: frozenset[str]) -> Key | None:
+        """Weighing only lowers a plain count's surprise, so most choices need no closer look."""
+        volume = self.volumes[span]
+        hopes = [
+            (surprise(len(choice.holders[span]), (choice.share + choice.unseen) * volume), choice)
+            for choice in choices
+            if len(choice.holders[span]) >= MIN_ITEMS
+        ]
+        best, to_beat = None, MIN_SURPRISE
+        for hope, choice in sorted(hopes, key=lambda pair: -pair[0]):
+            if hope <= to_beat:
+                break
+            key = self._key(choice, span, skip)
+            if key and key.surprise > to_beat:
+                best, to_beat = key, key.surprise
+        return best
+
+    def _key(self, choice: _Choice, span: int, skip: frozenset[str]) -> Key | None:
+        docs = [self.window.index.docs[number] for number in choice.holders[span]]
+        docs = sorted((doc for doc in docs if not doc.muted and doc.entry.id not in skip), key=_ORDER)
+        if len({doc.entry.voice for doc in docs}) < self._config.settings.bursts.min_voices:
+            return None
+        volume = self.volumes[span]
+        expected = self._in_one_source(docs, choice.share * volume, span) + choice.unseen * volume
+        return Key(choice.terms, docs, _weighed(choice.terms, docs), max(expected, *map(self.ritual, choice.terms)))
+
+    def _holding(self, term: str) -> _Holders:
         if term not in self._holders:
             numbers = self.window.index.holders(term)
-            recent = self.window.index.times(numbers) > self.starts[1]
-            self._holders[term] = set(numbers[recent].tolist()), set(numbers[~recent].tolist())
+            times = self.window.index.times(numbers)
+            parts = times > self.starts[0], times > self.starts[1], times <= self.starts[1]
+            self._holders[term] = _Holders(*(set(numbers[part].tolist()) for part in parts))
         return self._holders[term]
 
     def _share(self, term: str, earlier: int) -> float:
@@ -148,8 +175,7 @@ class Spans:
         items, usual = self._sources[span][source], self._baseline.sources.get(source, 0) * hours
         if usual:
             rise = (items + SOURCE_PRIOR) / (usual + SOURCE_PRIOR) * self._usual_items * hours / self.volumes[span]
-            unseen = UNSEEN_SHARE * self.volumes[span]
-            expected = (expected - unseen) * max(rise, 1) + unseen
+            expected *= max(rise, 1)
         return max(expected, SURGE_SHARE * (items - usual - held)) if items > SURGE * usual else expected
 
     @cached_property
@@ -172,10 +198,6 @@ class Spans:
         hours = hours_between(self.starts[0] - HOUR, self.now + HOUR)
         days = ([self._history.counts(hour - back * DAY) for hour in hours] for back in range(1, RITUAL_DAYS + 1))
         return [[counts.terms for counts in day if counts] for day in days]
-
-
-def _order(doc: Doc) -> tuple[int, str]:
-    return doc.entry.at, doc.entry.id
 
 
 def _weighed(terms: Sequence[str], docs: Iterable[Doc]) -> float:

@@ -13,7 +13,7 @@ from buzz.trends.floods import flooded_ids
 from buzz.trends.history import Entries
 from buzz.trends.index import Doc, Index
 
-SPAN = 48 * HOUR
+SPAN = 51 * HOUR
 MAX_ITEMS = 20_000
 SETTLED_AFTER = 4 * HOUR
 _AT = attrgetter("at")
