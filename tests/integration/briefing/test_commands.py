@@ -6,6 +6,7 @@ import webbrowser
 
 import pytest
 
+from buzz.cli.target import Target
 from buzz.local.stack import LocalStack
 from buzz.models.times import DAY, TICK
 from tests.support.briefing import HOSTILE, NOW, Stream, check_report
@@ -54,6 +55,16 @@ def test_report_ranks_within_a_scope(data):
     assert [source["name"] for source in by_tag["sources"]] == ["herald"]
     assert "quantum" in by_tag["stories"][0]["headline"]
     assert as_json(data, "report", "--word", "orchard", "--date", "yesterday")["summary"]["items"] == 8
+
+
+def test_a_deployed_stack_gives_what_its_folder_does(data, tmp_path, monkeypatch):
+    calls = [["report"], ["report", "--tag", "local"], ["topic", "harbour"], ["history", "harbour"], ["compare", "2d"]]
+    from_folder = [as_json(data, *call) for call in calls]
+    shutil.copytree(data, tmp_path / "copy")
+    with LocalStack(None, start=NOW + TICK, data=tmp_path / "copy", functions=[]) as stack:
+        monkeypatch.setattr(Target, "session", stack.session)
+        monkeypatch.setattr(Target, "outputs", stack.template.outputs)
+        assert [json.loads(run_buzz(*call, "--json", "--stack", "buzz").stdout) for call in calls] == from_folder
 
 
 def test_topic_holds_the_items_with_every_word(data):

@@ -12,7 +12,7 @@ class ReportSettings(Section):
     curve_hours: int = Field(48, ge=12, le=96, description="How many hours a curve covers.")
     stories: int = Field(15, ge=1, le=100, description="Most stories in a report.")
     keywords: int = Field(30, ge=1, le=200, description="Most keywords in a report.")
-    screen_keywords: int = Field(10, ge=1, le=200, description="Keywords in the terminal report and the digest.")
+    screen_keywords: int = Field(10, ge=1, le=200, description="Keywords in the one-screen terminal report.")
     subtopic_words: int = Field(300, ge=20, le=1000, description="The strongest words that sub-topics are built from.")
     subtopic_link: float = Field(
         0.2, gt=0, le=1, description="The share of their items (Jaccard) that two words need in common to be linked."
