@@ -59,7 +59,7 @@ _PHRASES = {
         "按现有数据得分 {score:g}，门槛 {bar:g}，相关内容很可能到得太晚。",
     ),
     "day": (
-        "24 hours to {now}: {items:item|items}; those that count are from {voices:voice|voices} in {sources:source|sources}.",
+        "24 hours to {now}: {items:item|items}; counted: {voices:voice|voices} in {sources:source|sources}.",
         "截至 {now} 的 24 小时：{items} 条，计入的来自 {sources} 个来源的 {voices} 个发声者。",
     ),
     "buzz": (

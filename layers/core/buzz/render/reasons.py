@@ -29,15 +29,15 @@ _PHRASES = {
         "全网热议：媒体 {media_items} 条，社区 {talk_items} 条",
     ),
     "organic": (
-        "organic: {talk_items:post|posts} in varied words from {voices:voice|voices}, {media_items:media item|media items}",
+        "organic: {talk_items:post|posts} in varied words from {voices:voice|voices}, {media_items} in media",
         "自发讨论：{voices} 个发声者的 {talk_items} 条不同说法，媒体 {media_items} 条",
     ),
     "media": (
-        "media: {media_items:report|reports} from {sources:source|sources}, {talk_items:community post|community posts}",
+        "media: {media_items:report|reports} from {sources:source|sources}, {talk_items} in community",
         "媒体报道：{sources} 个来源的 {media_items} 条报道，社区 {talk_items} 条",
     ),
     "pr": (
-        "PR: {copies} of {media_items:media item|media items} are one text, {talk_items:community post|community posts}",
+        "PR: {copies} of {media_items} media items are one text, {talk_items:community post|community posts}",
         "疑似通稿：{media_items} 条媒体内容中 {copies} 条是同一篇，社区 {talk_items} 条",
     ),
     "coordinated": (

@@ -206,7 +206,7 @@ def _daily_counts(cells: Ints, counts: Floats, days: Ints) -> Floats:
     return medians[cells]
 
 
-def _top(totals: Floats, least: float, most: int) -> Ints:
+def _top(totals: NDArray[Any], least: float, most: int) -> Ints:
     """The numbers of at most `most` words with the highest totals. Ties at the cut all go."""
     if len(totals) > most:
         least = max(least, np.sort(totals)[-most - 1] + 1)

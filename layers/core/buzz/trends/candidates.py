@@ -4,6 +4,8 @@ import heapq
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -29,8 +31,17 @@ SPREAD_PER_COUNT = 1.5
 SURPRISE_POWER = 0.4
 ENTITY_BONUS = 0.15
 RANK_BONUS = 0.3
+# Items that share one word and nothing else may do so by chance.
+ONE_WORD, COHESION_SAMPLE = 0.7, 200
 PROFILE_TERMS = 12
 HEADLINES_TRIED = 20
+
+
+class _Reach(NamedTuple):
+    minutes: int
+    near: list[Doc]
+    spread: float
+    ranks: float
 
 
 class Reading(Struct, frozen=True):
@@ -40,12 +51,8 @@ class Reading(Struct, frozen=True):
     minutes: int
     spread: float
     entity: bool
+    score: float
     members: list[Doc]
-
-    @property
-    def score(self) -> float:
-        score: float = self.key.surprise**SURPRISE_POWER * self.spread ** (1 - SURPRISE_POWER)
-        return score * (1 + ENTITY_BONUS * self.entity)
 
 
 class Candidate(Struct, frozen=True):
@@ -67,26 +74,30 @@ class Scorer:
         self.spans = Spans(window, history, now, config)
         self._index, self._history, self._now, self._config = window.index, history, now, config
 
-    def candidates(self, docs: Sequence[Doc]) -> list[Candidate]:
-        """The stories around these items that score at all, strongest first."""
+    def candidates(self, docs: Sequence[Doc], least: float = 0) -> list[Candidate]:
+        """The stories around these items that reach the score `least`, strongest first."""
         docs = [doc for doc in docs if not doc.muted and doc.features]
         if len(docs) > MAX_CANDIDATES:
             docs = self._most_promising(docs)
         spreads = [(self._spread(self._index.alike(doc), self.spans.starts[1]), doc) for doc in docs]
         wide = [doc for spread, doc in sorted(spreads, key=lambda pair: -pair[0]) if spread >= MIN_SPREAD]
-        found = (self.score(doc) for doc in _few_per_story(wide))
+        found = (self.score(doc, least=least) for doc in _few_per_story(wide))
         return sorted(filter(None, found), key=lambda candidate: (-candidate.score, candidate.doc.entry.order))
 
-    def score(self, doc: Doc, skip: frozenset[str] = frozenset()) -> Candidate | None:
-        alike = [pair for pair in self._index.alike(doc) if pair[1].entry.id not in skip]
-        readings = [
-            self._read(doc, key, alike, start)
-            for key, start in zip(self.spans.keys(doc, skip), self.spans.starts, strict=True)
-            if key
-        ]
-        if not readings:
+    def score(self, doc: Doc, skip: frozenset[str] = frozenset(), least: float = 0) -> Candidate | None:
+        alike = [pair for pair in self._index.alike(doc) if not pair[1].muted and pair[1].entry.id not in skip]
+        hopes, reaches = self.spans.hopes(doc), [self._reach(alike, start) for start in self.spans.starts]
+        most = (
+            _product(hope[0][0], reach.spread + reach.ranks) for hope, reach in zip(hopes, reaches, strict=True) if hope
+        )
+        if sum(most) * (1 + ENTITY_BONUS) < least:
             return None
-        return Candidate(doc, sum(reading.score for reading in readings), max(readings, key=lambda read: read.score))
+        keys = (self.spans.best_key(hope, span, skip) for span, hope in enumerate(hopes))
+        readings = [_read(doc, key, reach) for key, reach in zip(keys, reaches, strict=True) if key]
+        score = sum(reading.score for reading in readings)
+        return (
+            Candidate(doc, score, max(readings, key=lambda read: read.score)) if readings and score >= least else None
+        )
 
     def without_floods(self, candidate: Candidate) -> Candidate | None:
         """Scored again if its items hold a flood that was too slow to show within one hour."""
@@ -129,20 +140,14 @@ class Scorer:
                     ranks[seen.id] = min(seen.rank, ranks.get(seen.id, seen.rank))
         return ranks
 
-    def _read(self, doc: Doc, key: Key, alike: list[tuple[float, Doc]], start: int) -> Reading:
-        near = [other for likeness, other in alike if likeness >= MEMBER and other.entry.at > start and not other.muted]
+    def _reach(self, alike: list[tuple[float, Doc]], start: int) -> _Reach:
+        near = [other for likeness, other in alike if likeness >= MEMBER and other.entry.at > start]
         ranks: dict[str, int] = {}
         for other in near:
             if rank := self.rank(other.entry):
                 ranks[other.entry.source] = min(rank, ranks.get(other.entry.source, rank))
-        spread = min(self._spread(alike, start), SPREAD_PER_COUNT * key.count)
-        return Reading(
-            key=key,
-            minutes=(self._now - start) // 60,
-            spread=spread + RANK_BONUS * sum(rank**-0.5 for rank in ranks.values()),
-            entity=any(entity.term in key.terms for entity in doc.entry.entities),
-            members=sorted({*near, *key.docs}, key=lambda member: (member.entry.at, member.entry.id)),
-        )
+        bonus = RANK_BONUS * sum(rank**-0.5 for rank in ranks.values())
+        return _Reach((self._now - start) // 60, near, self._spread(alike, start), bonus)
 
     @staticmethod
     def _spread(alike: Iterable[tuple[float, Doc]], start: int) -> float:
@@ -187,3 +192,21 @@ def _few_per_story(docs: Iterable[Doc]) -> Iterable[Doc]:
         taken[doc.entry.story] += 1
         if taken[doc.entry.story] <= PER_STORY:
             yield doc
+
+
+def _read(doc: Doc, key: Key, reach: _Reach) -> Reading:
+    spread = min(reach.spread, SPREAD_PER_COUNT * key.count) + reach.ranks
+    entity = any(entity.term in key.terms for entity in doc.entry.entities)
+    score = _product(key.surprise, spread) * (1 + ENTITY_BONUS * entity) * (1 if _cohere(key.docs) else ONE_WORD)
+    members = sorted({*reach.near, *key.docs}, key=lambda member: (member.entry.at, member.entry.id))
+    return Reading(key, reach.minutes, spread, entity, score, members)
+
+
+def _product(surprise: float, spread: float) -> float:
+    return float(surprise**SURPRISE_POWER * spread ** (1 - SURPRISE_POWER))
+
+
+def _cohere(docs: Sequence[Doc]) -> bool:
+    """Whether most of the items share a second word, if they have one."""
+    uses = Counter(chain.from_iterable(doc.entry.terms for doc in docs[-COHESION_SAMPLE:]))
+    return 2 * uses.most_common(2)[-1][1] > min(len(docs), COHESION_SAMPLE)

@@ -69,10 +69,9 @@ class Detector:
     def _story_alerts(self, editor: Editor, ids: Sequence[str], now: int) -> list[Alert]:
         scorer = Scorer(self._window, self._history, now, self._config)
         docs = [self._window.docs[identity] for identity in dict.fromkeys(ids) if identity in self._window.docs]
-        least = self._config.settings.alerts.story_score
         alerts = []
-        for found in scorer.candidates(docs):
-            candidate = scorer.without_floods(found) if found.score >= least else None
+        for found in scorer.candidates(docs, self._config.settings.alerts.story_score):
+            candidate = scorer.without_floods(found)
             if candidate and (alert := editor.consider(candidate, scorer, self._history.baseline())):
                 alerts.append(alert)
         return alerts

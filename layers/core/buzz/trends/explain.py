@@ -144,7 +144,7 @@ def _as_story(
     found.at = max(scored, key=lambda pair: (pair[0].score if pair[0] else 0, pair[1]))[1]
     scorer = Scorer(window, history, found.at, config)
     candidate = _strongest(live, window, scorer, found.at)
-    if (not candidate or candidate.score < config.settings.alerts.story_score) and scorer.spans.ritual(term):
+    if (not candidate or candidate.score < config.settings.alerts.story_score) and scorer.spans.rhythms.count(term):
         found.reason = "ritual"
         return
     if not candidate:

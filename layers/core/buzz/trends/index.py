@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from buzz.models.entry import IN_TITLE, Entry
 
 MIN_LIKENESS = 0.12
+MIN_VOTE = 0.096  # the share of an item's weight that another must hold to be compared in full
 MAX_ALIKE = 64
 MAX_FEATURES = 64
 MAX_CHARACTERS = 40
@@ -152,7 +153,7 @@ class Index:
         postings = [self._postings[feature] for feature in ids.tolist()]
         cells = np.frombuffer(b"".join(postings), np.int64)
         votes = np.bincount(cells, pulls.repeat([len(posting) for posting in postings]))
-        numbers = (votes >= MIN_LIKENESS * pulls.sum() * 0.8).nonzero()[0]
+        numbers: Numbers = (votes >= MIN_VOTE * pulls.sum()).nonzero()[0]
         numbers = numbers[self._times[numbers] > 0]
         if hidden is not None:
             numbers = numbers[~hidden[numbers]]

@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
-from operator import attrgetter
-from statistics import median_low
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from buzz.config.config import Config
 from buzz.models.entry import IN_TITLE, Entry
-from buzz.models.times import DAY, HOUR, hours_between
+from buzz.models.times import HOUR
 from buzz.trends.history import History
 from buzz.trends.index import BODY, TITLE, Doc
+from buzz.trends.rhythms import Rhythms
 from buzz.trends.window import Window
 
 MAX_WORDS = 10
@@ -32,8 +32,6 @@ MIN_EARLIER = 6 * HOUR
 # brings may hold any one word.
 SURGE, SURGE_SHARE = 3, 0.15
 SOURCE_PRIOR = 5
-RITUAL = 3
-RITUAL_DAYS = 7
 _ORDER = attrgetter("entry.at", "entry.id")
 
 
@@ -65,6 +63,9 @@ class _Choice(NamedTuple):
     unseen: float
 
 
+Hope = tuple[float, _Choice]
+
+
 def surprise(count: float, expected: float) -> float:
     """Poisson surprise: about -ln of the chance of so high a count.
 
@@ -84,7 +85,7 @@ class Spans:
 
     def __init__(self, window: Window, history: History, now: int, config: Config) -> None:
         self.window, self.now = window, now
-        self._history, self._config, self._baseline = history, config, history.baseline()
+        self._config, self._baseline = config, history.baseline()
         settings = config.settings.alerts
         longest = max((now - window.start) // 600 * 300, 600)
         long = min(settings.long_window_minutes * 60, longest - longest % HOUR or longest)
@@ -94,13 +95,28 @@ class Spans:
         self._usual_items = max(self._baseline.items, 1e-9)
         self._unseen = max(UNSEEN_WORD, UNSEEN_USES / max(self._baseline.items * self._baseline.hours, 1))
         self._holders: dict[str, _Holders] = {}
-        self._rituals: dict[str, float] = {}
+        self.rhythms = Rhythms(history, self.starts[0], now)
 
-    def keys(self, doc: Doc, skip: frozenset[str]) -> list[Key | None]:
-        """The item's most surprising word or pair in each span. Items in `skip` are not counted."""
+    def hopes(self, doc: Doc) -> list[list[Hope]]:
+        """For each span, the item's words and pairs with the most surprise that each could have, highest first."""
         terms = [term for term in leading_terms(doc.entry) if len(self._holding(term).long) >= MIN_ITEMS][:MAX_WORDS]
-        choices = list(self._choices(terms))
-        return [self._best_key(choices, span, skip) for span in range(len(self.starts))]
+        hopes: list[list[Hope]] = [[], []]
+        for choice in self._choices(terms):
+            for found, holders, volume in zip(hopes, choice.holders, self.volumes, strict=True):
+                if len(holders) >= MIN_ITEMS:
+                    found.append((surprise(len(holders), (choice.share + choice.unseen) * volume), choice))
+        return [sorted(found, key=itemgetter(0), reverse=True) for found in hopes]
+
+    def best_key(self, hopes: Sequence[Hope], span: int, skip: frozenset[str]) -> Key | None:
+        """Items in `skip` are not counted. Weighing only lowers a surprise, so most hopes need no closer look."""
+        best, to_beat = None, MIN_SURPRISE
+        for hope, choice in hopes:
+            if hope <= to_beat:
+                break
+            key = self._key(choice, span, skip)
+            if key and key.surprise > to_beat:
+                best, to_beat = key, key.surprise
+        return best
 
     def word_surprise(self, term: str) -> float:
         """A quick estimate, for choosing which items to look at."""
@@ -128,23 +144,6 @@ class Spans:
                 share = max(len(one.earlier & other.earlier) / self._earlier, shares[pair[0]] * shares[pair[1]])
                 yield _Choice(pair, (one.short & both, both), share, max(self._unseen, UNSEEN_PAIR))
 
-    def _best_key(self, choices: Sequence[_Choice], span: int, skip: frozenset[str]) -> Key | None:
-        """Weighing only lowers a plain count's surprise, so most choices need no closer look."""
-        volume = self.volumes[span]
-        hopes = [
-            (surprise(len(choice.holders[span]), (choice.share + choice.unseen) * volume), choice)
-            for choice in choices
-            if len(choice.holders[span]) >= MIN_ITEMS
-        ]
-        best, to_beat = None, MIN_SURPRISE
-        for hope, choice in sorted(hopes, key=lambda pair: -pair[0]):
-            if hope <= to_beat:
-                break
-            key = self._key(choice, span, skip)
-            if key and key.surprise > to_beat:
-                best, to_beat = key, key.surprise
-        return best
-
     def _key(self, choice: _Choice, span: int, skip: frozenset[str]) -> Key | None:
         docs = [self.window.index.docs[number] for number in choice.holders[span]]
         docs = sorted((doc for doc in docs if not doc.muted and doc.entry.id not in skip), key=_ORDER)
@@ -152,7 +151,9 @@ class Spans:
             return None
         volume = self.volumes[span]
         expected = self._in_one_source(docs, choice.share * volume, span) + choice.unseen * volume
-        return Key(choice.terms, docs, _weighed(choice.terms, docs), max(expected, *map(self.ritual, choice.terms)))
+        return Key(
+            choice.terms, docs, _weighed(choice.terms, docs), max(expected, *map(self.rhythms.count, choice.terms))
+        )
 
     def _holding(self, term: str) -> _Holders:
         if term not in self._holders:
@@ -181,23 +182,6 @@ class Spans:
     @cached_property
     def _sources(self) -> list[Counter[str]]:
         return [self.window.sources_after(start) for start in self.starts]
-
-    def ritual(self, term: str) -> float:
-        """The word's count about this time a week ago, or on most days, if that stood far above its mean."""
-        if term not in self._rituals:
-            days = [sum(terms.get(term, 0) for terms in day) for day in self._same_hours]
-            seen = [count for count, day in zip(days, self._same_hours, strict=True) if day]
-            count = max(median_low(seen or [0]), days[-1])
-            hours = len(hours_between(self.starts[0] - HOUR, self.now + HOUR))
-            self._rituals[term] = count if count >= RITUAL * max(self._baseline.per_hour(term) * hours, 1) else 0
-        return self._rituals[term]
-
-    @cached_property
-    def _same_hours(self) -> list[list[dict[str, int]]]:
-        """For each of the last days, the counts of the hours about the short span."""
-        hours = hours_between(self.starts[0] - HOUR, self.now + HOUR)
-        days = ([self._history.counts(hour - back * DAY) for hour in hours] for back in range(1, RITUAL_DAYS + 1))
-        return [[counts.terms for counts in day if counts] for day in days]
 
 
 def _weighed(terms: Sequence[str], docs: Iterable[Doc]) -> float:
