@@ -493,7 +493,7 @@ Resources:
       CodeUri: functions/radar
       MemorySize: 1024
       Timeout: 300
-      Layers: [!Ref CoreLayer, !Ref SourcesLayer, !Ref NumpyLayer]
+      Layers: [!Ref CoreLayer, !Ref SourcesLayer]
       Role: !GetAtt RadarRole.Arn
       Events:
         Tick:

@@ -55,7 +55,7 @@ def test_two_days_give_an_archive_reports_emails_and_the_alerts_of_a_backtest(tm
     assert summary["alerts"] == len(alerts) > 0
     assert alerts == backtest_alerts(items, tmp_path)
     emails = [path.read_text("utf-8") for path in (out / "outbox").iterdir()]
-    assert len(emails) == summary["emails"] == len(alerts) + 2  # and a digest each morning
+    assert len(emails) == summary["emails"] == len(alerts) + 3  # and a digest on each of three mornings
     assert all(any(alert["headline"] in email for email in emails) for alert in alerts)
     assert "星澜" in run_buzz("report", "--data", out).stdout
 
@@ -88,7 +88,7 @@ def test_a_long_gap_brings_no_pile_of_empty_digests(tmp_path):
     items = write_records(tmp_path / "items.jsonl", [first | {"produced_at": iso(END - 400 * DAY)}, second])
     summary = json.loads(run_buzz("replay", items, "--out", tmp_path / "out", "--json").stdout)
     assert summary["new"] == 2
-    assert summary["emails"] <= 3
+    assert summary["emails"] == 4  # three mornings at the start, and one at the end
 
 
 @pytest.mark.shared
