@@ -24,10 +24,12 @@ link_of = lru_cache(1024)(web_link)
 
 
 def best_first(entries: Sequence[Entry], profile: Mapping[str, float]) -> list[Entry]:
-    """Headlines that hold the story's heaviest words come first. Long ones, questions and chat lose."""
+    """Headlines that hold the story's heaviest words come first. Asides, long ones, questions and chat lose."""
 
     def merit(entry: Entry) -> float:
-        covered = sum(profile.get(term, 0) for term in title_terms(entry))
+        terms = title_terms(entry)
+        weights = [profile[term] for term in terms if term in profile]
+        covered = sum(weights) * (1 + len(weights) / max(len(terms), 1))
         brevity = min(1, _PLAIN_HEADLINE_BYTES / len(entry.headline.encode(errors="replace") or b" "))
         form = (0.75 if _QUESTION.search(entry.headline) else 1) * (1.15 if entry.channel == "media" else 1)
         return covered * math.sqrt(brevity) * form
