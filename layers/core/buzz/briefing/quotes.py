@@ -16,6 +16,7 @@ from buzz.text.urls import web_link
 HEADLINE_LENGTH = 200
 EXTRACT_BYTES = 260
 _PLAIN_HEADLINE_BYTES = 100  # about 33 Chinese characters, or 17 English words
+_TELLING_TERMS = 4  # a shorter headline is only a label
 _QUESTION = re.compile(r"[?？]\s*$")
 _SENTENCE_END = re.compile(r"[。！？]|(?<=[a-z]{3})[.!?](?= |$)")
 
@@ -29,7 +30,9 @@ def best_first(entries: Sequence[Entry], profile: Mapping[str, float]) -> list[E
     def merit(entry: Entry) -> float:
         terms = title_terms(entry)
         weights = [profile[term] for term in terms if term in profile]
-        covered = sum(weights) * (1 + len(weights) / max(len(terms), 1))
+        covered = (
+            sum(weights) * (1 + len(weights) / max(len(terms), _TELLING_TERMS)) * min(len(terms) / _TELLING_TERMS, 1)
+        )
         brevity = min(1, _PLAIN_HEADLINE_BYTES / len(entry.headline.encode(errors="replace") or b" "))
         form = (0.75 if _QUESTION.search(entry.headline) else 1) * (1.15 if entry.channel == "media" else 1)
         return covered * math.sqrt(brevity) * form
