@@ -16,7 +16,7 @@ from buzz.text.urls import web_link
 HEADLINE_LENGTH = 200
 EXTRACT_BYTES = 260
 _PLAIN_HEADLINE_BYTES = 100  # about 33 Chinese characters, or 17 English words
-_TELLING_TERMS = 4  # a shorter headline is only a label
+_TELLING_TERMS = 3  # a shorter headline is only a label
 _QUESTION = re.compile(r"[?？]\s*$")
 _SENTENCE_END = re.compile(r"[。！？]|(?<=[a-z]{3})[.!?](?= |$)")
 
