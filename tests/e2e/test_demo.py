@@ -36,7 +36,8 @@ def test_with_a_users_configuration_it_polls_none_of_their_sources(tmp_path):
     config = write_config(
         tmp_path / "mine", buzz_yaml="language: zh", sources_yaml="- {name: mine, url: 'http://127.0.0.1:9/'}"
     )
-    run_buzz("demo", "--out", tmp_path / "out", "--config", config)
+    result = run_buzz("demo", "--out", tmp_path / "out", "--config", config)
     report = json.loads((tmp_path / "out" / "reports" / "latest.json").read_text("utf-8"))
-    assert report["language"] == "zh"
+    assert "星澜" in result.stdout
+    assert "emerging" not in result.stdout
     assert "mine" not in json.dumps(report["sources"])
