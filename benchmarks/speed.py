@@ -16,6 +16,7 @@ import jieba
 from benchmarks.containers import container
 from buzz.adapters.config_store import read_folder
 from buzz.adapters.item_files import read_items
+from buzz.adapters.memory import collect_rarely
 from buzz.config.config import Config
 from buzz.local.stack import LocalStack
 from buzz.local.template import Template
@@ -82,6 +83,7 @@ if __name__ == "__main__":
     data = Path(sys.argv[1])
     jieba.setLogLevel(logging.ERROR)
     jieba.initialize()
+    collect_rarely()
     print(json.dumps({"backtest": backtest(data / "streams/zh-dev.jsonl.gz")}), flush=True)
     print(json.dumps({"articles": articles(data / "labelled/news-2023-zh-dev.jsonl.gz")}), flush=True)
     print(json.dumps({"cold_imports": cold_imports()}))

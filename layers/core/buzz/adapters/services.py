@@ -11,6 +11,7 @@ from botocore.config import Config as ClientConfig
 
 from buzz.adapters.bucket import S3Bucket, Stored
 from buzz.adapters.config_store import CONFIG_KEY, read_folder, unpack_files
+from buzz.adapters.memory import collect_rarely
 from buzz.adapters.queue import Queue
 from buzz.adapters.table import Table
 from buzz.config.config import Config
@@ -25,6 +26,7 @@ class Services:
     """One per function container. `environment` holds the `BUZZ_*` variables that `template.yaml` sets."""
 
     def __init__(self, environment: Mapping[str, str] = os.environ, session: boto3.Session | None = None) -> None:
+        collect_rarely()
         self.environment = dict(environment)
         self._make_client: Callable[..., Any] = (session or boto3).client
         self._warm: dict[object, Any] = {}

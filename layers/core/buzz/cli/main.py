@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from buzz.adapters.memory import collect_rarely
 from buzz.models.errors import BuzzError
 
 # Each name is also a module of this package that holds `command`.
@@ -96,4 +97,5 @@ def buzz() -> None:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    collect_rarely()
     buzz()
