@@ -1,4 +1,4 @@
-"""python -m tests.faults [--seeds N] [--crash-every N]: the fault harness at full length."""
+"""python -m tests.faults [--seeds N] [--crashes all|writes|none]: the fault harness at full length."""
 
 import argparse
 import sys
@@ -20,13 +20,22 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=200, help="runs with random faults of every kind")
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--crash-every", type=int, default=1, help="crash before and after every Nth call; 0 for none")
+    parser.add_argument(
+        "--crashes",
+        choices=["all", "writes", "none"],
+        default="all",
+        help="crash before and after each call in turn, or only after each write, which leaves the same stored states",
+    )
     parser.add_argument("--jobs", type=int)
     args = parser.parse_args()
     clean = run(NoFaults())
     plans = [(f"seed {seed}", RandomFaults(seed)) for seed in range(args.first_seed, args.first_seed + args.seeds)]
-    calls = range(1, clean.calls + 1, args.crash_every) if args.crash_every else ()
-    plans += [(f"crash {when} call {call}", CrashAt(call, when)) for call in calls for when in ("before", "after")]
+    points = {
+        "all": [(call, when) for call in range(1, clean.calls + 1) for when in ("before", "after")],
+        "writes": [(call, "after") for call in sorted(clean.writes)],
+        "none": [],
+    }
+    plans += [(f"crash {when} call {call}", CrashAt(call, when)) for call, when in points[args.crashes]]
     failed, injected = 0, Counter()
     with ProcessPoolExecutor(args.jobs) as pool:
         for name, faults, used in pool.map(partial(check, clean), plans):

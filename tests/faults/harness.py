@@ -35,6 +35,7 @@ class Outcome:
     unrecorded_sends: int = 0  # invocations that failed after they had sent an email
     unexpected: list = field(default_factory=list)
     calls: int = 0
+    writes: set = field(default_factory=set)  # the numbers of the calls that changed something
     injected: Counter = field(default_factory=Counter)
 
 
@@ -145,6 +146,8 @@ class _Run:
             )
 
     def _note(self, call):
+        if call.writes and not self._outcome.calls:
+            self._outcome.writes.add(self._injector.plan.calls)
         if call.operation == "Publish":
             self._sent[-1] += 1
         elif call.operation == "PutItem" and call.params["Item"]["pk"]["S"] == COMMIT_KEY:
