@@ -57,7 +57,7 @@ class AlertSettings(Section):
     )
     budget: int = Field(20, ge=0, le=100, description="Most alerts in any 24 hours, updates included.")
     story_score: float = Field(
-        8, gt=0, description="The least score at which a story alerts. The bar rises from here to keep to the budget."
+        7.5, gt=0, description="The least score at which a story alerts. The bar rises from here to keep to the budget."
     )
     short_window_minutes: int = Field(
         90, ge=10, le=360, description="The span in which a story is seen to break. Busy streams shorten it."

@@ -103,6 +103,8 @@ class Scorer:
         """Scored again if its items hold a flood that was too slow to show within one hour."""
         docs = {doc for likeness, doc in self._index.alike(candidate.doc) if likeness >= MEMBER}
         entries = sorted((doc.entry for doc in docs.union(candidate.lead.members)), key=lambda entry: entry.order)
+        if len({entry.source for entry in entries}) == len(entries):
+            return candidate
         flooded = flooded_ids(entries, self._config, self._config.settings.bursts.min_voices)
         return self.score(candidate.doc, frozenset(flooded)) if flooded else candidate
 

@@ -129,9 +129,9 @@ class Index:
         shared = np.einsum("ij,ij->i", self._query.take(rows), others)
         self._query[ids] = 0
         likeness = shared / np.sqrt(np.einsum("ij,ij,ij->i", weights.take(rows), others, others) * own)
-        pairs = zip(likeness.tolist(), numbers.tolist(), strict=True)
-        found = [(value, self.docs[number]) for value, number in pairs if value >= MIN_LIKENESS]
-        return sorted(found, key=lambda pair: (-pair[0], pair[1].entry.at, pair[1].entry.id))
+        best = np.lexsort((self._ties[numbers], self._times[numbers], -likeness))
+        best = best[: np.count_nonzero(likeness >= MIN_LIKENESS)]
+        return list(zip(likeness[best].tolist(), map(self.docs.__getitem__, numbers[best].tolist()), strict=True))
 
     def holders(self, term: str) -> Numbers:
         """The numbers of the items that hold a term."""
@@ -150,9 +150,9 @@ class Index:
             rarest = np.argsort(holders, kind="stable")
             rarest = rarest[: max(1, int(np.searchsorted(holders[rarest].cumsum(), SEARCH_BREADTH)))]
             ids, pulls = ids[rarest], pulls[rarest]
-        postings = [self._postings[feature] for feature in ids.tolist()]
+        postings = list(map(self._postings.__getitem__, ids.tolist()))
         cells = np.frombuffer(b"".join(postings), np.int64)
-        votes = np.bincount(cells, pulls.repeat([len(posting) for posting in postings]))
+        votes = np.bincount(cells, pulls.repeat(list(map(len, postings))))
         numbers: Numbers = (votes >= MIN_VOTE * pulls.sum()).nonzero()[0]
         numbers = numbers[self._times[numbers] > 0]
         if hidden is not None:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from operator import attrgetter
 
 import numpy as np
@@ -52,12 +53,13 @@ def join_stories(new: Sequence[Doc], index: Index, by_id: Mapping[str, Doc], con
 
 
 def _closest_story(entry: Entry, alike: Iterable[tuple[float, Doc]], config: Config) -> str:
+    least = config.settings.stories.likeness
     placed = [(likeness, doc.entry) for likeness, doc in alike if doc.entry.story]
     for likeness, other in placed[:TRIED]:
-        rivals = [value for value, rival in placed if rival.story != other.story][:RIVALS]
-        least = config.settings.stories.likeness + RIVAL_SHARE * sum(rivals) / RIVALS
-        if likeness >= least * _allowance(entry, other):
-            return other.story
+        if (spare := likeness / _allowance(entry, other) - least) >= 0:
+            rivals = islice((value for value, rival in placed if rival.story != other.story), RIVALS)
+            if spare >= RIVAL_SHARE * sum(rivals) / RIVALS:
+                return other.story
     return ""
 
 

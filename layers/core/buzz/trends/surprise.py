@@ -169,8 +169,9 @@ class Spans:
 
     def _in_one_source(self, docs: Sequence[Doc], expected: float, span: int) -> float:
         """Where one source holds most of the items, its own rise in volume explains part of them."""
-        source, held = Counter(doc.entry.source for doc in docs).most_common(1)[0]
-        if 2 * held <= len(docs):
+        sources = sorted(doc.entry.source for doc in docs)
+        source = sources[len(sources) // 2]  # a majority covers the middle
+        if 2 * (held := sources.count(source)) <= len(docs):
             return expected
         hours = self._baseline.weighted_hours(self.starts[span], self.now, self._config.zone)
         items, usual = self._sources[span][source], self._baseline.sources.get(source, 0) * hours
