@@ -6,6 +6,7 @@ With --write, the usage also goes to infra/usage.json, from which `buzz cost` es
 import argparse
 import json
 import time
+from collections.abc import Callable
 from email.utils import formatdate
 from http import HTTPStatus
 from typing import Any
@@ -104,7 +105,7 @@ def _recorded() -> dict[str, dict[str, float]]:
 
 
 def main() -> None:
-    workloads = {
+    workloads: dict[str, Callable[[], dict[str, Any]]] = {
         "sources": sources,
         "posts": lambda: busy(1_000_000, "post"),
         "articles": lambda: busy(100_000, "article"),

@@ -13,7 +13,10 @@ import random
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Callable
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 MAP = "listing_id=id,text=lead"
 ATTRIBUTES = (
@@ -22,7 +25,10 @@ ATTRIBUTES = (
 )
 
 
-def read_rows(paths):
+Row = dict[str, Any]
+
+
+def read_rows(paths: list[Path]) -> dict[str, Row]:
     rows = {}
     for path in paths:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
@@ -31,14 +37,14 @@ def read_rows(paths):
     return rows
 
 
-def profile(paths):
-    command = [Path(sys.executable).with_name("buzz"), "events", "profile", "--map", MAP, *paths]
+def profile(paths: list[Path]) -> list[Row]:
+    command: list[Path | str] = [Path(sys.executable).with_name("buzz"), "events", "profile", "--map", MAP, *paths]
     return [
         json.loads(line) for line in subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()
     ]
 
 
-def measures(rows, events):
+def measures(rows: dict[str, Row], events: list[Row]) -> dict[str, object]:
     groups = [[rows[name] for name in event["listings"]] for event in events]
     event_of = {name: event["event_id"] for event in events for name in event["listings"]}
     identical = defaultdict(list)
@@ -65,22 +71,19 @@ def measures(rows, events):
     }
 
 
-def shares(events):
-    def share(among, has):
+def shares(events: list[Row]) -> dict[str, object]:
+    def share(among: list[Row], has: Callable[[Row], object]) -> str:
         return f"{sum(len(e['listings']) for e in among if has(e)) / sum(len(e['listings']) for e in among):.0%}"
 
     weather = [event for event in events if event["category"] == "weather"]
-    return (
-        {"category (not other)": share(events, lambda event: event["category"] != "other")}
-        | {name: share(events, lambda event, name=name: event[name]) for name in ATTRIBUTES.split()}
-        | {
-            f"{name} (of weather)": share(weather, lambda event, name=name: event[name])
-            for name in ("hazard", "severity")
-        }
-    )
+    return {
+        "category (not other)": share(events, lambda event: event["category"] != "other"),
+        **{name: share(events, itemgetter(name)) for name in ATTRIBUTES.split()},
+        **{f"{name} (of weather)": share(weather, itemgetter(name)) for name in ("hazard", "severity")},
+    }
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sample", type=int, metavar="SEED")

@@ -10,6 +10,7 @@ import random
 import resource
 import sys
 import time
+from collections.abc import Iterator
 from datetime import date, timedelta
 
 from buzz.config.config import Config
@@ -21,7 +22,7 @@ CITIES = ["上海"] * 4 + ["北京"] * 3 + ["广州", "深圳", "成都", "杭�
 NOW = 1_767_225_600
 
 
-def listings(count):
+def listings(count: int) -> Iterator[tuple[int, dict[str, object]]]:
     rng = random.Random(1)
     words = ["".join(chr(0x5400 + rng.randrange(900)) for _ in range(2)) for _ in range(3000)]
     weights = [1 / (rank + 10) for rank in range(len(words))]
@@ -41,7 +42,7 @@ def listings(count):
             yield events, {"listing_id": count, "source": f"s{site}", "title": title, "city": city, "date_text": when}
 
 
-def measure(count):
+def measure(count: int) -> float:
     truth, rows = zip(*listings(count), strict=True)
     config = Config({})
     began = time.process_time()

@@ -22,7 +22,7 @@ from buzz.trends.tick import kept_seconds
 
 # Longer than the detect function may run, and shorter than the gap between ticks.
 LEASE_SECONDS = 270
-_CACHED_SIGNATURE_BYTES = 100_000_000
+_CACHED_SIGNATURE_BYTES = 40_000_000
 
 
 class StoredLedger(StoredHistory):

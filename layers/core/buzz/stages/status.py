@@ -72,7 +72,7 @@ def _detect(services: Services) -> StageStatus:
 
 def _report(services: Services) -> StageStatus:
     latest = read_stored_report(services.bucket)
-    status = StageStatus("report", last_work=latest["generated_at"] if latest else None)
+    status = StageStatus("report", last_work=latest["window"]["end"] if latest else None)
     if status.last_work and (age := services.now() - from_iso(status.last_work)) > _REPORT_PATIENCE:
         status.problems.append(f"the latest report is {age // HOUR} hours old")
     return status

@@ -7,6 +7,7 @@ from msgspec import Struct, field, structs
 
 from buzz.config.config import Config
 from buzz.models.alert import Alert
+from buzz.models.entry import Entry
 from buzz.models.learned import WORDS_NOTICE
 from buzz.models.times import DAY, HOUR, MINUTE, day_of, day_start, hour_of, hours_between
 from buzz.text.newwords import learn_words
@@ -21,6 +22,7 @@ _NEWS_SPAN = 6 * HOUR
 _LATE_REBUILD_GAP = 30 * MINUTE
 _EVENING = 6 * HOUR
 _LEARNING_SPAN = 2 * DAY
+_LEARNING_ITEMS = 40_000
 
 
 class Commit(Struct):
@@ -65,10 +67,20 @@ def _learn_words(commit: Commit, ledger: Ledger, now: int, config: Config) -> No
     starts = day_start(day_of(now + WORDS_NOTICE, config.zone) + timedelta(days=1), config.zone)
     if commit.words_at < starts - _EVENING <= now or now - commit.words_at > DAY + _EVENING:
         known = ledger.learned()
-        words = learn_words(entries_between(ledger, now - _LEARNING_SPAN, now), known, starts, config)
+        words = learn_words(_entries_to_learn_from(ledger, now), known, starts, config)
         if words != list(known):
             ledger.save_learned(words)
         commit.words_at = now
+
+
+def _entries_to_learn_from(ledger: Ledger, now: int) -> Iterator[Entry]:
+    """The last two days' whole hours. A busy stream has shown enough in fewer, and reading them all would time out."""
+    start = end = hour_of(now)
+    items = 0
+    while start > end - _LEARNING_SPAN and items < _LEARNING_ITEMS:
+        start -= HOUR
+        items += counts.items if (counts := ledger.counts(start)) else 0
+    return entries_between(ledger, start - 1, end - 1)
 
 
 def _refresh_baseline(commit: Commit, ledger: Ledger, now: int, config: Config) -> None:
