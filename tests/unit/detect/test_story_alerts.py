@@ -149,3 +149,10 @@ def test_cutting_a_stream_short_leaves_earlier_alerts_unchanged(cut):
     short = warm_world().run([one for one in eventful() if one.at <= cut], until=cut)
     assert 0 < len(short) < len(whole)
     assert short == [alert for alert in whole if alert.at <= cut]
+
+
+def test_another_story_about_the_same_person_is_told():
+    world = warm_world()
+    world.run(burst("smith visits harbour", NOW, gap=0))
+    (alert,) = world.run(burst("smith signs treaty", NOW + 2 * HOUR, gap=0))
+    assert (alert.kind, "treaty" in alert.terms) == ("new", True)

@@ -4,6 +4,7 @@ Every weight is a whole number, so sums are exact and no result depends on the o
 """
 
 import re
+import sys
 import zlib
 from array import array
 from collections import defaultdict
@@ -48,7 +49,7 @@ def _features(entry: Entry) -> dict[str, int]:
     features = {term: TITLE for term, bits in zip(entry.terms, entry.places, strict=True) if bits & IN_TITLE}
     for term in entry.keywords:
         features.setdefault(term, KEYWORD)
-    for character in _HAN.findall(entry.headline)[:MAX_CHARACTERS]:
+    for character in map(sys.intern, _HAN.findall(entry.headline)[:MAX_CHARACTERS]):
         features.setdefault(character, CHARACTER)
     for term in entry.terms:
         features.setdefault(term, BODY)

@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 from buzz.models.times import HOUR
 
 SAME_STORY = 0.3
+SAME_BY_ONE_WORD = 0.5  # a much-quoted person is in many stories a day
 MAX_TERMS = 20
 # A story takes on the words of its later items, at this share of their weight.
 LATER_WORDS = 0.7
@@ -30,7 +31,9 @@ def find_told(told: Sequence[Told], profile: Profile) -> int | None:
     """The place of the latest told story with much the same words."""
     for place in reversed(range(len(told))):
         terms = told[place].terms
-        if sum(terms[term] * profile[term] for term in terms.keys() & profile.keys()) >= SAME_STORY * 100 * 100:
+        shared = terms.keys() & profile.keys()
+        likeness = sum(terms[term] * profile[term] for term in shared) / 100**2
+        if likeness >= (SAME_STORY if len(shared) > 1 else SAME_BY_ONE_WORD):
             return place
     return None
 
