@@ -12,7 +12,9 @@ from msgspec import structs
 
 from benchmarks.generated import Stream
 from buzz.adapters.history import COMMIT_KEY
+from buzz.adapters.hour_summaries import StoredSummaries
 from buzz.adapters.stored_ledger import StoredLedger
+from buzz.briefing.hours import summarise
 from buzz.config.config import Config
 from buzz.local.replay import FUNCTIONS
 from buzz.local.stack import LocalStack
@@ -32,14 +34,13 @@ from buzz.trends.tick import Commit
 # The next hour ends with the day's heaviest work: a nearly full day to report, a new baseline and words to learn.
 START = from_iso("2026-03-10T17:00:00Z")
 _MODEL_HOUR = START - HOUR
+_SUMMARISED = 1000
 
 
 @contextmanager
 def busy_stack(stream: Stream) -> Iterator[LocalStack]:
     with LocalStack({}, start=START, functions=FUNCTIONS) as stack:
         _fill(stack, _folded_hour(stream, stack.services.config()))
-        stack.run("report")  # summarises each hour, as it would have done over the last days
-        stack.cold_start()
         yield stack
 
 
@@ -51,7 +52,8 @@ def _folded_hour(stream: Stream, config: Config) -> MemoryLedger:
 
 
 def _fill(stack: LocalStack, real: MemoryLedger) -> None:
-    settings = stack.services.config().settings
+    config = stack.services.config()
+    settings, summaries = config.settings, StoredSummaries(stack.services.bucket, config)
     hours = range(START - (settings.bursts.baseline_days + 1) * DAY, START, HOUR)
     ledger = StoredLedger(stack.services)
     ledger.take_lease(None)
@@ -62,6 +64,9 @@ def _fill(stack: LocalStack, real: MemoryLedger) -> None:
         recent = hour >= START - settings.reposts.days * DAY - HOUR
         entries = _moved(real.entries(_MODEL_HOUR), hour) if recent else []
         ledger.save(HourChange(WorkingSet(hour, entries)), SignatureTable.build(entries), _renamed(counts, hour))
+        if entries and hour >= START - settings.report.curve_hours * HOUR:
+            # A summary's size is bounded, so one of a sample is as large as one of the whole hour.
+            summaries.save((1, summarise(entries[:: len(entries) // _SUMMARISED + 1], _renamed(counts, hour), config)))
     ledger.release()
     stack.services.state.replace(COMMIT_KEY, Commit(generation=1), None)
     reported = {day_of(hour, UTC): DayDone(1, START) for hour in hours}
