@@ -87,7 +87,7 @@ def chatter(hours, burst_hour=None):
 def test_a_learned_word_is_no_burst_on_its_first_day():
     backtest = Backtest(config_of(buzz_yaml="alerts: {detector: buzz_score}"))
     alerts = list(backtest.run(chatter(44, burst_hour=40)))
-    assert [(word.word, word.starts) for word in backtest.ledger.learned()] == [("显眼包", MIDNIGHT + DAY)]
-    assert all("显眼包" in entry.terms for entry in backtest.ledger.entries(MIDNIGHT + DAY))
+    assert [(word.word, word.starts) for word in backtest.ledger.learned()] == [("显眼包", MIDNIGHT)]
+    assert all("显眼包" in entry.terms for entry in backtest.ledger.entries(MIDNIGHT))
     assert alerts
     assert all("矿难" in alert.terms for alert in alerts)
