@@ -107,11 +107,12 @@ def _recorded() -> dict[str, dict[str, float]]:
 def main() -> None:
     workloads: dict[str, Callable[[], dict[str, Any]]] = {
         "sources": sources,
-        "posts": lambda: busy(1_000_000, "post"),
+        "posts": lambda: busy(args.posts_a_day, "post"),
         "articles": lambda: busy(100_000, "article"),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD")
+    parser.add_argument("--posts-a-day", type=int, default=1_000_000)
     parser.add_argument("--write", action="store_true")
     args = parser.parse_args()
     for name in args.workloads or workloads:
