@@ -40,8 +40,10 @@ def build_alert(
     verdict, evidence = judge(entries, baseline.channels, config)
     channels = Counter(entry.channel for entry in entries)
     sources = Counter(entry.source for entry in entries)
+    # One tick can bring both an update on a story and a new development in it.
+    identity = f"{subject}\t{kind}\t{story}\t{best.id}\t{terms[0]}\t{now}"
     return Alert(
-        alert_id=hashlib.sha256(f"{subject}\t{story}\t{terms[0]}\t{now}".encode()).hexdigest()[:16],
+        alert_id=hashlib.sha256(identity.encode()).hexdigest()[:16],
         at=now,
         kind=kind,
         subject=subject,
