@@ -9,12 +9,12 @@ from buzz.briefing.period import Period, add_up
 from buzz.briefing.quotes import samples_of
 from buzz.briefing.records import Sample, SourceRow, Summary, WatchSection
 from buzz.models.entry import Entry
+from buzz.sources.status import SICK
 from buzz.text.plain import one_line
 from buzz.trends.bursts import buzz_score
 from buzz.trends.verdicts import MIN_COMMUNITY_SHARE
 from buzz.trends.watch_file import Group
 
-SICK_STATES = ("stale", "blocked", "failing")
 MAX_SOURCES = 300
 BUSY_SOURCE_RATIO = 1.5
 BUSY_WINDOW_RATIO = 1.4  # a weekday has up to a third more than the mean of a week
@@ -70,7 +70,7 @@ def summary_of(period: Period, sources: Sequence[SourceRow], alerts: int) -> Sum
         talk_expected=talk > 0 and talk >= MIN_COMMUNITY_SHARE * (talk + media),
         alerts=alerts,
         busy_sources=[source.name for source in sources if source.busy],
-        sick_sources=[source.name for source in sources if source.state in SICK_STATES],
+        sick_sources=[source.name for source in sources if source.state in SICK],
         stage=stage_of(steps),
         shape=shape_of(steps),
         curve=curve,

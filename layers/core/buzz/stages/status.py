@@ -13,8 +13,8 @@ from buzz.adapters.report_store import read_stored_report
 from buzz.adapters.services import Services
 from buzz.adapters.source_rows import source_health
 from buzz.models.times import DAY, HOUR, MINUTE, from_iso, iso
+from buzz.sources.status import SICK
 
-_SICK = ("stale", "blocked", "failing")
 _INBOX_PATIENCE = 20 * MINUTE
 _LISTING_PATIENCE = 2 * HOUR + 10 * MINUTE
 _REPORT_PATIENCE = 2 * HOUR
@@ -54,7 +54,7 @@ def _fetch(services: Services) -> StageStatus:
     return StageStatus(
         "fetch",
         last_work=max((source["last_success"] for source in sources if source["last_success"]), default=None),
-        problems=[f"{s['name']} is {s['state']}: {s['last_error']}" for s in sources if s["state"] in _SICK],
+        problems=[f"{s['name']} is {s['state']}: {s['last_error']}" for s in sources if s["state"] in SICK],
     )
 
 
