@@ -18,25 +18,33 @@ def holds_messages(mapped: Mapped) -> bool:
 
 
 def receive(mapped: Mapped) -> list[Record]:
-    """One batch, as the records of a Lambda event. moto moves what failed too often to the dead-letter queue."""
-    sqs = backend("sqs")
-    queue = sqs.get_queue(mapped.queue)
-    count = size = 0
-    for message in queue.messages[: mapped.batch_size]:
-        size += len(message.body.encode()) + _RECORD_OVERHEAD
-        if size > _MAX_EVENT_BYTES:
-            break
-        count += 1
-    messages = sqs.receive_message(mapped.queue, count, 0, queue.visibility_timeout) if count else []
-    return [_record(message, queue.queue_arn) for message in messages]
+    """One batch, as the records of a Lambda event. What failed too often moves to the dead-letter queue."""
+    # moto's own receive and delete take time in proportion to the queue for each message.
+    queue = backend("sqs").get_queue(mapped.queue)
+    records: list[Record] = []
+    gone: set[str] = set()
+    size = 0
+    for message in queue.messages:
+        if queue.redrive_policy and message.approximate_receive_count >= queue.redrive_policy["maxReceiveCount"]:
+            gone.add(message.id)
+            queue.dead_letter_queue.add_message(message)
+        else:
+            size += len(message.body.encode()) + _RECORD_OVERHEAD
+            if size > _MAX_EVENT_BYTES or len(records) == mapped.batch_size:
+                break
+            message.mark_received(queue.visibility_timeout)
+            records.append(_record(message, queue.queue_arn))
+    _remove(queue, gone)
+    return records
 
 
 def delete(mapped: Mapped, records: Iterable[Record]) -> None:
-    queue = backend("sqs").get_queue(mapped.queue)
-    done = {record["messageId"] for record in records}
-    # moto's own delete takes time in proportion to the queue for each message, and remembers it for ever.
-    queue._messages = [message for message in queue._messages if message.id not in done]
-    queue.pending_messages.intersection_update(queue._messages)
+    _remove(backend("sqs").get_queue(mapped.queue), {record["messageId"] for record in records})
+
+
+def _remove(queue: Any, ids: set[str]) -> None:
+    if ids:
+        queue._messages = [message for message in queue._messages if message.id not in ids]
 
 
 def _record(message: Any, queue_arn: str) -> Record:
