@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from botocore.exceptions import ClientError
@@ -15,6 +16,7 @@ from buzz.local.emails import Email
 from buzz.local.folder import DataFolder
 from buzz.local.layout import OUTBOX
 from buzz.local.limits import breach
+from buzz.local.queues import seeming_empty
 from buzz.local.roles import denial
 from buzz.local.template import Function
 
@@ -38,7 +40,9 @@ class Cloud:
                 return 202, {}, b""
             if self.folder:
                 self.folder.before(call)
-            answer = ask_moto(call, request)
+            sending = call.operation == "SendMessageBatch"
+            with seeming_empty(call.params["QueueUrl"].rpartition("/")[2]) if sending else nullcontext():
+                answer = ask_moto(call, request)
             if call.writes and answer[0] < 300:
                 self._keep(call)
             return answer

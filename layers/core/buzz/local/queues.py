@@ -1,6 +1,7 @@
 """The part of Lambda that feeds a queue's messages to a function."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from buzz.local.aws import backend
@@ -40,6 +41,18 @@ def receive(mapped: Mapped) -> list[Record]:
 
 def delete(mapped: Mapped, records: Iterable[Record]) -> None:
     _remove(backend("sqs").get_queue(mapped.queue), {record["messageId"] for record in records})
+
+
+@contextmanager
+def seeming_empty(name: str) -> Iterator[None]:
+    """For sending: moto counts a queue's messages three times for each that it adds."""
+    queue = backend("sqs").get_queue(name)
+    waiting, queue._messages = queue._messages, []
+    try:
+        yield
+    finally:
+        waiting += queue._messages
+        queue._messages = waiting
 
 
 def _remove(queue: Any, ids: set[str]) -> None:
