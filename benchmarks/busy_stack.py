@@ -45,7 +45,7 @@ def busy_stack(stream: Stream) -> Iterator[LocalStack]:
 
 
 def _folded_hour(stream: Stream, config: Config) -> MemoryLedger:
-    ledger, preparer = MemoryLedger(), Preparer(config, ())
+    ledger, preparer = MemoryLedger(), Preparer(config, archived=False)
     items = (read_item(record, config, START) for record in stream.between(_MODEL_HOUR - 1, START - 1))
     Fold(ledger, Detector(ledger, config), 0, START, config).add([preparer.prepare(item) for item in items])
     return ledger

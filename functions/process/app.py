@@ -12,7 +12,6 @@ services = Services()
 @observed("process", services)
 def handler(event: Any, context: Any) -> dict[str, Any]:
     messages = [
-        Message(record["messageId"], record["body"], int(record["attributes"]["SentTimestamp"]) // 1000)
-        for record in event["Records"]
+        Message(record["body"], int(record["attributes"]["SentTimestamp"]) // 1000) for record in event["Records"]
     ]
     return process(services, messages)

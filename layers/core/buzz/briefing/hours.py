@@ -74,7 +74,7 @@ def summarise(entries: Sequence[Entry], whole: HourCounts, config: Config) -> Ho
         observed=bool(whole.first_live),
         reposts=sum(1 for entry in honest if entry.repost_of),
         counts=_strongest_counts(counts),
-        heat=_heat(entries, honest, hour, config),
+        heat=_heat(honest, hour, config),
         channel_of={entry.source: entry.channel for entry in entries},
         stories={story: _tally(group, round(len(group) * share), hour, config) for story, group in stories.items()},
         floods={
@@ -90,9 +90,9 @@ def summarise(entries: Sequence[Entry], whole: HourCounts, config: Config) -> Ho
     )
 
 
-def _heat(entries: Sequence[Entry], honest: Sequence[Entry], hour: int, config: Config) -> dict[str, float]:
+def _heat(honest: Sequence[Entry], hour: int, config: Config) -> dict[str, float]:
     stride = 1 + len(honest) // MAX_HEAT_ENTRIES
-    heat = term_heat(honest[::stride] if stride > 1 else entries, hour + HOUR, config)
+    heat = term_heat(honest[::stride], hour + HOUR, config)
     return {term: value * stride for term, value in _strongest(heat).items()}
 
 

@@ -15,11 +15,18 @@ from buzz.text.analyzer import Analyzer
 
 
 class Preparer:
-    def __init__(self, config: Config, learned: Sequence[LearnedWord]) -> None:
+    def __init__(self, config: Config, *, archived: bool = True) -> None:
+        """Without `archived`, arrivals have no line for the archive."""
         self.config = config
-        self.learned = learned
-        self._analyzer = Analyzer(config, learned)
+        self._archived = archived
+        self._learned: Sequence[LearnedWord] = ()
+        self._analyzer = Analyzer(config)
         self._watch_list = WatchList(config)
+
+    def learn(self, learned: Sequence[LearnedWord]) -> None:
+        if learned is not self._learned:
+            self._learned = learned
+            self._analyzer.learn(learned)
 
     def prepare(self, item: Item, seed: bool = False) -> Arrival:
         if item.seen_at:
@@ -29,5 +36,5 @@ class Preparer:
         else:
             entry = self._analyzer.analyze(item)
             entry.watch = self._watch_list.labels(item)
-        line = msgspec.json.encode(item_record(item))
+        line = msgspec.json.encode(item_record(item)) if self._archived else b""
         return Arrival(entry, line, max(item.arrival, item.produced_at), sighting=bool(item.seen_at), seed=seed)

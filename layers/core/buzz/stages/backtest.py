@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from buzz.config.config import Config
 from buzz.models.alert import Alert
+from buzz.models.arrival import Arrival
 from buzz.models.item import Item
+from buzz.models.learned import WORDS_NOTICE
 from buzz.models.times import HOUR, TICK
 from buzz.stages.arrivals import Preparer
 from buzz.trends.detector import Detector, DetectorState
@@ -27,13 +29,17 @@ def tick_after(at: int) -> int:
     return -(-at // TICK) * TICK
 
 
+def _tick_of(item: Item) -> int:
+    return tick_after(item.arrival)
+
+
 class Backtest:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._commit = Commit()
         self.ledger = MemoryLedger()
         self._detector = Detector(self.ledger, config)
-        self._preparer = Preparer(config, ())
+        self._preparer = Preparer(config, archived=False)
         self.now = 0
         self.tally: Counter[str] = Counter()
 
@@ -43,11 +49,15 @@ class Backtest:
 
     def run(self, items: Iterable[Item], until: int | None = None) -> Iterator[Alert]:
         """Alerts for items given in arrival order, up to the tick at or before `until`, else until the run-out ends."""
-        for tick, arrived in groupby(items, lambda item: tick_after(item.arrival)):
-            if until is not None and tick > until:
-                break
-            yield from self._idle_ticks(tick - TICK)
-            yield from self._tick(tick, list(arrived))
+        due = items if until is None else takewhile(lambda item: _tick_of(item) <= until, items)
+        # Several ticks' items are analysed at once, which is faster. No word learned meanwhile starts that soon.
+        for _, batch in groupby(due, lambda item: _tick_of(item) // WORDS_NOTICE):
+            ticks = [(tick, list(arrived)) for tick, arrived in groupby(batch, _tick_of)]
+            yield from self._idle_ticks(ticks[0][0] - TICK)
+            self._preparer.learn(self.ledger.learned())
+            for tick, arrivals in [(tick, list(map(self._preparer.prepare, arrived))) for tick, arrived in ticks]:
+                yield from self._idle_ticks(tick - TICK)
+                yield from self._tick(tick, arrivals)
         yield from self._idle_ticks(self.now + RUN_OUT if until is None else until - until % TICK)
 
     def _idle_ticks(self, last: int) -> Iterator[Alert]:
@@ -56,13 +66,11 @@ class Backtest:
                 yield from self._tick(due, [])
             self.now = max(self.now, last)
 
-    def _tick(self, now: int, items: list[Item]) -> list[Alert]:
+    def _tick(self, now: int, arrivals: list[Arrival]) -> list[Alert]:
         self.now = now
-        if self._preparer.learned is not self.ledger.learned():
-            self._preparer = Preparer(self._config, self.ledger.learned())
         fold = Fold(self.ledger, self._detector, self._commit.generation + 1, now, self._config)
-        if items:
-            fold.add([self._preparer.prepare(item) for item in items])
+        if arrivals:
+            fold.add(arrivals)
         self.tally.update(fold.tally)
         self._commit = step(self._commit, self.ledger, self._detector, now, self._config)
         alerts, self._commit.pending = self._commit.pending, []

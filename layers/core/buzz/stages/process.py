@@ -24,7 +24,6 @@ _LOGGED_REJECTS = 5
 
 @dataclass(frozen=True)
 class Message:
-    id: str
     body: str
     sent_at: int  # SQS's own stamp, which stays the same when the message comes again
 
@@ -86,18 +85,17 @@ def process(services: Services, messages: Sequence[Message]) -> dict[str, Any]:
 
 
 class _Preparers:
-    """Keeps a Preparer until the configuration or the learned words change."""
+    """Keeps a Preparer until the configuration changes, and its learned words up to date."""
 
     def __init__(self) -> None:
         self._preparer: Preparer | None = None
         self._words_read_at = 0
 
     def current(self, services: Services) -> Preparer:
-        config, now, kept = services.config(), services.now(), self._preparer
-        if kept and now - self._words_read_at < WORDS_NOTICE // 2:
-            learned = kept.learned
-        else:
-            learned, self._words_read_at = read_learned(services.bucket), now
-        if kept is None or kept.config is not config or kept.learned != learned:
-            kept = self._preparer = Preparer(config, learned)
-        return kept
+        config, now = services.config(), services.now()
+        if self._preparer is None or self._preparer.config is not config:
+            self._preparer, self._words_read_at = Preparer(config), 0
+        if now - self._words_read_at >= WORDS_NOTICE // 2:
+            self._preparer.learn(read_learned(services.bucket))
+            self._words_read_at = now
+        return self._preparer

@@ -45,8 +45,12 @@ class Analyzer:
         self._vocabulary = Vocabulary(config)
         self._tokenizer = Tokenizer(self._vocabulary)
         self._signer = Signer(self._tokenizer)
-        self._learned = LearnedWords(learned, vetoed_words(config), self._tokenizer)
         self._blacklist = Blacklist(config)
+        self.learn(learned)
+
+    def learn(self, learned: Sequence[LearnedWord]) -> None:
+        """Replaces the learned words, far faster than a new analyzer would."""
+        self._learned = LearnedWords(learned, vetoed_words(self._config), self._tokenizer)
 
     def analyze(self, item: Item) -> Entry:
         title, body = strip_html(item.title), strip_html(item.content)

@@ -40,12 +40,12 @@ class _Tally:
         if entry.repost_of or entry.blacklisted or not (terms or entry.runs):
             return
         self.terms.update(terms)
-        pairs = [f"{one} {other}" for one, other in pairwise(terms[:_HEADLINE_TERMS]) if _is_pair(one, other, entry)]
-        for run in dict.fromkeys((*entry.runs, *pairs)):
-            candidate = self.runs.setdefault(run, _Candidate())
+        voice = entry.voice
+        for run in dict.fromkeys((*entry.runs, *_pairs(terms[:_HEADLINE_TERMS], entry))):
+            candidate = self.runs.get(run) or self.runs.setdefault(run, _Candidate())
             candidate.items += 1
             if len(candidate.voices) < MIN_VOICES:
-                candidate.voices.add(entry.voice)
+                candidate.voices.add(voice)
         if len(self.runs) > MAX_CANDIDATES:
             self.runs = dict(sorted(self.runs.items(), key=lambda pair: -pair[1].items)[: MAX_CANDIDATES // 2])
         if len(self.terms) > MAX_CANDIDATES:
@@ -67,11 +67,15 @@ def learn_words(
     return _bounded([*known, *new[: max(room, 0)]], tally.terms)
 
 
-def _is_pair(one: str, other: str, entry: Entry) -> bool:
+def _pairs(terms: Sequence[str], entry: Entry) -> list[str]:
     """Two ordinary words can make a new one, as in 电子榨菜. A name stays a term by itself."""
-    if len(one) != 2 or len(other) != 2 or one + other not in entry.headline or not is_han(one + other):
-        return False
-    return not any(entity.term in (one, other) for entity in entry.entities)
+    names = {entity.term for entity in entry.entities}
+    return [
+        f"{one} {other}"
+        for one, other in pairwise(terms)
+        if len(one) == 2 == len(other) and one + other in entry.headline
+        if one not in names and other not in names and is_han(one + other)
+    ]
 
 
 def _cohesive(tally: _Tally, least: int) -> Iterator[tuple[str, int]]:

@@ -1,6 +1,7 @@
 """Addresses without the parts that only track a click."""
 
 import re
+from functools import lru_cache
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit, urlunsplit
 
 MAX_URL_LENGTH = 4000
@@ -45,7 +46,7 @@ def url_key(url: str) -> str:
     """The same for every spelling of one page's address."""
     try:
         parts = _cleaned(url)
-        port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
+        port = "" if ":" not in parts.netloc or parts.port in (None, 80, 443) else f":{parts.port}"
     except ValueError:
         return url.strip()
     host = _MIRROR.sub("", (parts.hostname or "").rstrip("."))
@@ -70,13 +71,17 @@ def web_link(link: object, base: str = "") -> str | None:
 def _cleaned(url: str) -> SplitResult:
     parts = urlsplit(url.strip())
     if parts.query:
-        host = f".{parts.hostname}"
-        local = {name for site, names in _SITE_TRACKERS.items() if host.endswith(f".{site}") for name in names}
+        local = _site_trackers(parts.hostname)
         pairs = parts.query.replace("&amp;", "&").split("&")
         parts = parts._replace(query="&".join(pair for pair in pairs if pair and not _tracks(pair.lower(), local)))
     if _TRACKING_FRAGMENT.match(parts.fragment):
         parts = parts._replace(fragment="")
     return parts._replace(path=_SESSION.sub("", parts.path)) if ";" in parts.path else parts
+
+
+@lru_cache(1000)
+def _site_trackers(host: str | None) -> set[str]:
+    return {name for site, names in _SITE_TRACKERS.items() if f".{host}".endswith(f".{site}") for name in names}
 
 
 def _tracks(pair: str, local: set[str]) -> bool:

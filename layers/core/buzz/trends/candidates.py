@@ -131,7 +131,8 @@ class Scorer:
 
     def rank(self, entry: Entry) -> int | None:
         """Its best place on a hot list, at first or lately."""
-        return min(filter(None, (entry.rank, self._sighted.get(entry.id))), default=None)
+        lately = self._sighted.get(entry.id)
+        return min(entry.rank, lately) if entry.rank and lately else entry.rank or lately
 
     @cached_property
     def _sighted(self) -> dict[str, int]:
@@ -162,11 +163,11 @@ class Scorer:
             entry = doc.entry
             if entry.at <= start or doc.muted:
                 continue
-            weight = min(1, (likeness - UNLIKE) / (ALIKE - UNLIKE))
+            weight = 1 if likeness >= ALIKE else (likeness - UNLIKE) / (ALIKE - UNLIKE)
             if entry.source not in heard:
                 spread += weight
                 heard.update((entry.source, entry.voice))
-            elif entry.voice not in heard and not entry.repost_of:
+            elif not entry.repost_of and entry.voice not in heard:
                 spread += FURTHER_ITEM * weight
                 heard.add(entry.voice)
         return spread

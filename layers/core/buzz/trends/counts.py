@@ -42,7 +42,7 @@ class HourCounts(Struct, omit_defaults=True):
 def count_hour(hour: int, entries: Iterable[Entry], config: Config) -> HourCounts:
     everything = sorted(entries, key=attrgetter("at", "id"))
     honest = honest_entries(everything, config)
-    content = list(counted_terms((entry for entry in honest if not entry.repost_of), config))
+    content = list(content_terms(honest, config))
     terms, floor = _strongest(chain.from_iterable(terms for _, terms in content), MAX_TERMS)
     reposted, _ = _strongest(chain.from_iterable(entry.terms for entry in honest if entry.repost_of), MAX_SIDE_TERMS)
     sources = dict(Counter([entry.source for entry in honest]).most_common(MAX_SOURCES))
@@ -73,12 +73,14 @@ def honest_entries(entries: Sequence[Entry], config: Config) -> list[Entry]:
     return [entry for entry in entries if not entry.blacklisted and entry.id not in flooded]
 
 
-def counted_terms(entries: Iterable[Entry], config: Config) -> Iterator[tuple[Entry, Collection[str]]]:
-    """Each of the sorted entries with the terms that count: an author counts once per term per minute."""
+def content_terms(honest: Iterable[Entry], config: Config) -> Iterator[tuple[Entry, Collection[str]]]:
+    """Each sorted entry that is no repost, with the terms that count: an author counts once per term per minute."""
     seconds = config.settings.bursts.author_seconds
     slot = 0
     said: dict[tuple[str, str], tuple[str, ...] | set[str]] = {}
-    for entry in entries:
+    for entry in honest:
+        if entry.repost_of:
+            continue
         if not entry.author:
             yield entry, entry.terms
             continue
@@ -93,11 +95,6 @@ def counted_terms(entries: Iterable[Entry], config: Config) -> Iterator[tuple[En
             said[author] = before = set(before) if isinstance(before, tuple) else before
             yield entry, [term for term in entry.terms if term not in before]
             before.update(entry.terms)
-
-
-def content_terms(entries: Sequence[Entry], config: Config) -> Iterator[tuple[Entry, Collection[str]]]:
-    """One hour's sorted entries that count as content, each with its counted terms: what `terms` adds up."""
-    return counted_terms((entry for entry in honest_entries(entries, config) if not entry.repost_of), config)
 
 
 def _strongest(uses: Iterable[str], most: int) -> tuple[dict[str, int], int]:

@@ -125,37 +125,37 @@ class Index:
         pulls = weights[ids] * strengths
         own = pulls @ strengths
         numbers = self._shortlist(ids, pulls, hidden)
-        rows, others = self._rows[numbers], self._strengths[numbers]
+        rows, others = self._rows.take(numbers, 0), self._strengths.take(numbers, 0)
         self._query[ids] = pulls
-        shared = np.einsum("ij,ij->i", self._query.take(rows), others)
+        shared = np.vecdot(self._query.take(rows), others)
         self._query[ids] = 0
-        likeness = shared / np.sqrt(np.einsum("ij,ij,ij->i", weights.take(rows), others, others) * own)
+        likeness = shared / np.sqrt(np.vecdot(weights.take(rows) * others, others) * own)
         best = np.lexsort((self._ties[numbers], self._times[numbers], -likeness))
         best = best[: np.count_nonzero(likeness >= MIN_LIKENESS)]
         return list(zip(likeness[best].tolist(), map(self.docs.__getitem__, numbers[best].tolist()), strict=True))
 
-    def holders(self, term: str) -> Numbers:
-        """The numbers of the items that hold a term."""
-        numbers = np.array(self._postings[self._ids[term]] if term in self._ids else (), np.intp)
-        return numbers[self._times[numbers] > 0]
+    def holder_count(self, term: str) -> int:
+        return int(self._holders.item(self._ids.get(term, 0)))
 
-    def times(self, numbers: Numbers) -> NDArray[np.int64]:
-        return self._times[numbers]
+    def holders(self, term: str) -> tuple[Numbers, NDArray[np.int64]]:
+        """The numbers and times of the items that hold a term. Removed ones may be among them, with time 0."""
+        numbers = np.array(self._postings[self._ids[term]] if term in self._ids else (), np.intp)
+        return numbers, self._times[numbers]
 
     def rarity(self, term: str) -> float:
         return float(self._rarities()[self._ids.get(term, 0)] ** 0.5)
 
     def _shortlist(self, ids: Numbers, pulls: NDArray[np.float64], hidden: NDArray[np.bool_] | None) -> Numbers:
         holders = self._holders[ids]
-        if holders.sum() > SEARCH_BREADTH:
+        if sum(holders.tolist()) > SEARCH_BREADTH:
             rarest = np.argsort(holders, kind="stable")
             rarest = rarest[: max(1, int(np.searchsorted(holders[rarest].cumsum(), SEARCH_BREADTH)))]
             ids, pulls = ids[rarest], pulls[rarest]
         postings = list(map(self._postings.__getitem__, ids.tolist()))
         cells = np.frombuffer(b"".join(postings), np.int64)
         votes = np.bincount(cells, pulls.repeat(list(map(len, postings))))
-        numbers: Numbers = (votes >= MIN_VOTE * pulls.sum()).nonzero()[0]
-        numbers = numbers[self._times[numbers] > 0]
+        numbers: Numbers = (votes >= MIN_VOTE * sum(pulls.tolist())).nonzero()[0]
+        numbers = numbers[self._times[numbers].nonzero()]
         if hidden is not None:
             numbers = numbers[~hidden[numbers]]
         if len(numbers) > MAX_ALIKE:

@@ -1,7 +1,7 @@
 """Groups items into stories as they come. A story keeps the id that its first item gave it."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from operator import attrgetter
 
@@ -52,15 +52,18 @@ def join_stories(new: Sequence[Doc], index: Index, by_id: Mapping[str, Doc], con
         waiting[doc.number] = False
 
 
-def _closest_story(entry: Entry, alike: Iterable[tuple[float, Doc]], config: Config) -> str:
+def _closest_story(entry: Entry, alike: Sequence[tuple[float, Doc]], config: Config) -> str:
     least = config.settings.stories.likeness
-    placed = [(likeness, doc.entry) for likeness, doc in alike if doc.entry.story]
-    for likeness, other in placed[:TRIED]:
+    for likeness, other in islice(_placed(alike), TRIED):
         if (spare := likeness / _allowance(entry, other) - least) >= 0:
-            rivals = islice((value for value, rival in placed if rival.story != other.story), RIVALS)
+            rivals = islice((value for value, rival in _placed(alike) if rival.story != other.story), RIVALS)
             if spare >= RIVAL_SHARE * sum(rivals) / RIVALS:
                 return other.story
     return ""
+
+
+def _placed(alike: Iterable[tuple[float, Doc]]) -> Iterator[tuple[float, Entry]]:
+    return ((likeness, doc.entry) for likeness, doc in alike if doc.entry.story)
 
 
 def _allowance(one: Entry, other: Entry) -> float:

@@ -8,6 +8,7 @@ from itertools import combinations
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
 from buzz.config.config import Config
@@ -54,6 +55,9 @@ class _Holders(NamedTuple):
     short: set[int]
     long: set[int]
     earlier: set[int]
+
+
+_NO_HOLDERS = _Holders(set(), set(), set())
 
 
 class _Choice(NamedTuple):
@@ -120,10 +124,9 @@ class Spans:
 
     def word_surprise(self, term: str) -> float:
         """A quick estimate, for choosing which items to look at."""
-        numbers = self.window.index.holders(term)
-        times = self.window.index.times(numbers)
-        short, long = (int((times > start).sum()) for start in self.starts)
-        share = self._share(term, len(numbers) - long) + self._unseen
+        _, times = self.window.index.holders(term)
+        short, long = (int(np.count_nonzero(times > start)) for start in self.starts)
+        share = self._share(term, self.window.index.holder_count(term) - long) + self._unseen
         return sum(
             surprise(FURTHER_ITEM * n, share * size) for n, size in zip((short, long), self.volumes, strict=True)
         )
@@ -157,11 +160,18 @@ class Spans:
 
     def _holding(self, term: str) -> _Holders:
         if term not in self._holders:
-            numbers = self.window.index.holders(term)
-            times = self.window.index.times(numbers)
-            parts = times > self.starts[0], times > self.starts[1], times <= self.starts[1]
-            self._holders[term] = _Holders(*(set(numbers[part].tolist()) for part in parts))
+            self._holders[term] = self._find_holders(term)
         return self._holders[term]
+
+    def _find_holders(self, term: str) -> _Holders:
+        """Most terms are too rare to matter, and get none."""
+        if self.window.index.holder_count(term) < MIN_ITEMS:
+            return _NO_HOLDERS
+        numbers, times = self.window.index.holders(term)
+        long = set(numbers[times > self.starts[1]].tolist())
+        if len(long) < MIN_ITEMS:
+            return _NO_HOLDERS
+        return _Holders(set(numbers[times > self.starts[0]].tolist()), long, set(numbers[times > 0].tolist()) - long)
 
     def _share(self, term: str, earlier: int) -> float:
         usual = self._baseline.per_hour(term) / self._usual_items
