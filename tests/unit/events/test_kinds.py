@@ -1,5 +1,4 @@
 import json
-import random
 
 import pytest
 
@@ -11,8 +10,9 @@ from buzz.sources.events.kinds import KINDS
 from buzz.sources.refusals import Blocked
 from buzz.stages.config_checks import checked_config
 from tests.support.cli import CASES, records, run_buzz
+from tests.support.damage import mutations
 from tests.support.events import events_of, ics
-from tests.support.sites import LOGIN_PAGE, START, as_bytes, parsed, read
+from tests.support.sites import LOGIN_PAGE, START, parsed, read
 
 CAP = """<alert xmlns="urn:oasis:names:tc:emergency:cap:1.2"><identifier>w2</identifier><status>Actual</status>
 <sent>2026-03-02T08:00:00-06:00</sent><msgType>Update</msgType><references>a,w1,2026-03-01T08:00:00-06:00</references>
@@ -126,32 +126,10 @@ def test_a_login_page_is_reported_as_a_block(kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_damaged_reply_gives_listings_that_profile_or_a_reason(kind):
-    rng, seed = random.Random(kind), as_bytes(REPLIES[kind])
-    pieces = [
-        b"",
-        b"null",
-        b"[]",
-        b"{}",
-        b"1e999",
-        b"-1",
-        b"99",
-        b"0000",
-        b'"',
-        b"<",
-        b"\\ud800",
-        b"\0",
-        b"\n",
-        b"\xff",
-        b"nan",
-    ]
     found = []
-    for _ in range(40):
-        data = bytearray(seed)
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(data))
-            data[at : at + rng.choice([0, 1, 2, 8])] = rng.choice(pieces)
+    for data in mutations(REPLIES[kind], 40):
         try:
-            found += parsed(bytes(data), kind)
+            found += parsed(data, kind)
         except BadInput as error:
             assert str(error)
     rows = [row | {"listing_id": n} for n, row in enumerate(json.loads(json.dumps(found, allow_nan=False)))]

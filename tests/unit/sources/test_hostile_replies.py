@@ -1,5 +1,4 @@
 import json
-import random
 
 import pytest
 
@@ -8,7 +7,8 @@ from buzz.sources.exports import HEADERS
 from buzz.sources.feeds.discovery import read_opml
 from buzz.sources.tables import read_table
 from tests.support.cli import run_buzz
-from tests.support.sites import as_bytes, entry, read, rss
+from tests.support.damage import mutations
+from tests.support.sites import entry, read, rss
 
 FIELDS = {"fields": {"title": "a", "url": "a", "produced_at": "b"}}
 POST = {
@@ -30,29 +30,12 @@ SEEDS = [
     ("json", [{"a": "标题", "b": 1772413200}], FIELDS),
     ("html", '<html><li><a href="/1">标题</a><b>3月1日</b></li></html>', {"rows": "li"} | FIELDS),
 ]
-PIECES = [
-    *map(
-        as_bytes,
-        ["<", ">", "&", '"', "]]>", "<![CDATA[", "&#x110000;", "null", "[]", "1e999", "\\ud800", "\0", "\n", ","],
-    ),
-    b"\xff",
-]
-
-
-def mutations(seed, count):
-    chance = random.Random(len(seed))
-    for _ in range(count):
-        data = bytearray(seed)
-        for _ in range(chance.randint(1, 4)):
-            at = chance.randrange(len(data) + 1)
-            data[at : at + chance.choice([0, 0, 1, 4, 20])] = chance.choice([*PIECES, b"", seed[at // 2 : at]])
-        yield bytes(data)
 
 
 @pytest.mark.parametrize(("kind", "seed", "options"), SEEDS, ids=[kind for kind, *_ in SEEDS])
 def test_a_damaged_reply_gives_sendable_items_or_a_reason(kind, seed, options):
     outcomes = set()
-    for body in mutations(as_bytes(seed), 100):
+    for body in mutations(seed, 100):
         try:
             reading = read(body, kind, **options)
         except BadInput:
@@ -74,7 +57,7 @@ def test_a_damaged_reply_gives_sendable_items_or_a_reason(kind, seed, options):
 )
 def test_a_damaged_file_gives_rows_or_a_reason(seed, reader):
     rows = 0
-    for data in mutations(seed.encode(), 100):
+    for data in mutations(seed, 100):
         try:
             rows += len(list(reader(data)))
         except BadInput as error:

@@ -12,6 +12,7 @@ from buzz.config.config import Config
 from buzz.models.errors import BadInput, BuzzError
 from buzz.models.times import HOUR
 from buzz.records.items import item_record, read_item
+from buzz.sources.crowding import refuse_crowded
 from buzz.sources.fields import amount, whole_characters
 from buzz.sources.kind import Kind, Page, Record, Reply
 from buzz.text.dates import DateOrder, date_order, parse_time
@@ -54,6 +55,7 @@ def expected_form(kind: Kind) -> Iterator[None]:
 
 def read_reply(kind: Kind, reply: Reply, config: Config, conceal: Callable[[str], str] = str) -> Reading:
     """A bad row is left out and named in `faults`. Raises `BadInput` if nothing at all can be read."""
+    refuse_crowded(reply.body)
     with expected_form(kind):
         page = kind.parse(reply)
         rows = list(page.rows)

@@ -12,6 +12,10 @@ from buzz.models.errors import BadInput
 SEPARATORS = ",;\t|"
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_COLUMNS = 1000
+MAX_LINE_LENGTH = 4_000_000
+MAX_SHEET_ROWS = 2**20  # as in Excel
+# No real part of a workbook that is this large packs this well.
+_LARGE_PART, _MAX_PACKING = 5_000_000, 100
 
 
 class Line(NamedTuple):
@@ -26,6 +30,8 @@ def csv_lines(text: str, separator: str) -> Iterator[Line]:
 
     def lines() -> Iterator[str]:
         for line in io.StringIO(text, newline=None):
+            if len(line) > MAX_LINE_LENGTH:
+                raise BadInput(f"a line is longer than {MAX_LINE_LENGTH:,} characters")
             taken.append(line)
             yield line
 
@@ -41,7 +47,8 @@ def csv_lines(text: str, separator: str) -> Iterator[Line]:
             cause = "a cell is too long, or a quote is not closed" if "limit" in str(error) else "a quote is misplaced"
             yield Line(number, (), "".join(taken), f"{cause} in lines {number} to {reader.line_num}")
         else:
-            yield Line(number, cells, "".join(taken))
+            wide = any(map(str.strip, cells[MAX_COLUMNS:]))
+            yield Line(number, cells[:MAX_COLUMNS], "".join(taken), f"more than {MAX_COLUMNS} cells" if wide else None)
 
 
 def workbook_sheets(data: bytes) -> Iterator[Iterator[Line]]:
@@ -49,8 +56,7 @@ def workbook_sheets(data: bytes) -> Iterator[Iterator[Line]]:
     import openpyxl  # it imports numpy if it can
 
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
-            raise BadInput(f"the workbook unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
+        _check_size(zipfile.ZipFile(io.BytesIO(data)).infolist())
         with warnings.catch_warnings(action="ignore"):
             workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except BadInput:
@@ -60,13 +66,23 @@ def workbook_sheets(data: bytes) -> Iterator[Iterator[Line]]:
     yield from (_sheet_lines(sheet) for sheet in workbook.worksheets if sheet.sheet_state == "visible")
 
 
+def _check_size(parts: Sequence[zipfile.ZipInfo]) -> None:
+    if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+        raise BadInput(f"the workbook unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
+    if any(part.file_size > max(_LARGE_PART, _MAX_PACKING * part.compress_size) for part in parts):
+        raise BadInput(f"the workbook unpacks to more than {_MAX_PACKING} times its size; save it as CSV")
+
+
 def _sheet_lines(sheet: Any) -> Iterator[Line]:
     sheet.reset_dimensions()  # many exporters state a wrong size
     try:
         for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield Line(number, [_whole(cell) for cell in cells[:MAX_COLUMNS]])
+            if number > MAX_SHEET_ROWS:
+                raise ValueError("too many rows")
+            if cells:
+                yield Line(number, [_whole(cell) for cell in cells[:MAX_COLUMNS]])
     except Exception as error:
-        raise BadInput(f"the sheet {sheet.title} is damaged") from error
+        raise BadInput(f"the sheet {sheet.title} is damaged, or has more than {MAX_SHEET_ROWS:,} rows") from error
 
 
 def _whole(cell: Any) -> Any:

@@ -18,6 +18,7 @@ from buzz.sources.decoding import decode_text
 from buzz.sources.sheets import SEPARATORS, Line, csv_lines, workbook_sheets
 
 MAX_FILE_MB = 100
+MAX_LINES = 3_000_000
 _HEADER_WITHIN = 30  # lines; a title and notes may stand above it
 _LOST_BYTE = "\ufffd"
 _GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -106,6 +107,8 @@ def _text(data: bytes, encoding: str | None) -> str:
         raise BadInput(f"not {encoding} text: {error}") from error
     if text[:100].count("\0") > len(text[:100]) // 4:
         raise BadInput("not a text file; save it as UTF-8, or give its encoding")
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES or text.count("{") + text.count("[") > MAX_LINES:
+        raise BadInput(f"the file has more than {MAX_LINES:,} lines or brackets; split it")
     return text.removeprefix("\ufeff")
 
 
@@ -181,7 +184,10 @@ def _json_lines(text: str) -> Iterator[tuple[int, str]]:
     """Also takes one JSON array, and then numbers its records in place of lines."""
     if text.lstrip().startswith("["):
         try:
-            yield from enumerate((json.dumps(record) for record in json.loads(text)), 1)
+            records = json.loads(text)
+            if len(records) > MAX_LINES:
+                raise BadInput(f"the file has more than {MAX_LINES:,} records; split it")
+            yield from enumerate(map(json.dumps, records), 1)
         except (ValueError, RecursionError) as error:
             raise BadInput(f"not a JSON array or JSON Lines: {error}") from error
     else:

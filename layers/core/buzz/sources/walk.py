@@ -12,6 +12,7 @@ from buzz.config.config import Config
 from buzz.models.errors import BadInput
 from buzz.sources.answers import NoReply, Postponed, refuse_status, retry_time
 from buzz.sources.concealment import Concealer
+from buzz.sources.crowding import refuse_crowded
 from buzz.sources.fields import whole_characters
 from buzz.sources.kind import Kind, Reply, Request
 from buzz.sources.memory import Memory, reply_count
@@ -164,6 +165,7 @@ class Walk:
 
     def _comments_at(self, request: Request) -> list[str]:
         refuse_status(reply := self._get(replace(request, optional=True)))
+        refuse_crowded(reply.body)
         with expected_form(self._kind):
             texts = [whole_characters(text).strip() for text in self._kind.parse_comments(reply) if text]
         return [self._concealer.text(text)[:MAX_COMMENT_LENGTH] for text in texts if text]

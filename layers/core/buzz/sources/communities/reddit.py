@@ -8,7 +8,7 @@ from urllib.parse import urljoin, urlsplit
 from pydantic import Field
 
 from buzz.config.section import Section
-from buzz.config.sources import AnyCase, Names
+from buzz.config.values import AnyCase, Names
 from buzz.sources.fields import dig, table, with_query
 from buzz.sources.kind import Kind, Page, Record, Reply, Request, authorization
 

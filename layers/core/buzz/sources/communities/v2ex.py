@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 from pydantic import Field
 
 from buzz.config.section import Section
-from buzz.config.sources import AnyCase
+from buzz.config.values import AnyCase
 from buzz.sources.fields import dig, table, with_query
 from buzz.sources.kind import Kind, Page, Record, Reply, Request
 from buzz.text.markup import strip_html

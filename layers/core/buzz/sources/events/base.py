@@ -11,12 +11,13 @@ from defusedxml.ElementTree import fromstring
 from pydantic import Field
 
 from buzz.config.section import Section
-from buzz.config.sources import AnyCase
+from buzz.config.values import AnyCase
 from buzz.models.errors import BadInput
 from buzz.models.event import Category
 from buzz.models.times import day_of
 from buzz.radar.sketch import listing_record
 from buzz.radar.when import horizon
+from buzz.sources.crowding import MAX_TAGS
 from buzz.sources.kind import Kind, Record, Reply, Request
 from buzz.sources.refusals import refuse_web_page
 
@@ -69,6 +70,8 @@ class ListingKind(Kind):
 def read_xml(reply: Reply, expected: str) -> Element:
     """The document, with namespaces dropped: CAP alone has three."""
     refuse_web_page(reply.body, expected)
+    if reply.body.count(b"<") > MAX_TAGS:
+        raise BadInput(f"the reply has more than {MAX_TAGS} tags")
     try:
         root: Element = fromstring(re.sub(r"^[\s\ufeff]*<\?xml[^>]*>", "", reply.text()))
     except (ParseError, DefusedXmlException) as error:

@@ -14,6 +14,7 @@ from buzz.radar.sketch import WARNING_ID
 from buzz.sources.events.base import HOURLY, ListingKind, ListingOptions, position, read_xml
 from buzz.sources.fields import dig, table
 from buzz.sources.kind import Page, Record, Reply, Request
+from buzz.sources.reading import MAX_ROWS
 from buzz.text.urls import web_link
 
 MAX_FOLLOWED = 50
@@ -69,7 +70,8 @@ class Nws(ListingKind):
         document = reply.json()
         if "features" not in document and document.get("title"):
             raise BadInput(f"NWS says: {document.get('detail') or document['title']}")
-        rows = [(feature, city) for feature in table(document["features"]) for city in _cities_of(feature) or [""]]
+        features = table(document["features"])[: MAX_ROWS + 1]
+        rows = [(feature, city) for feature in features for city in _cities_of(feature) or [""]]
         following = dig(document, "pagination", "next")
         return Page(rows, Request(following) if following and rows else None)
 

@@ -28,6 +28,7 @@ from buzz.sources.refusals import refuse_web_page
 from buzz.text.markup import strip_html
 
 MAX_NESTING = 10
+_MAX_PARAMETERS = 50
 _MAX_ZONES = 30  # looking up a name that is none is slow
 _PAST_OCCURRENCES = 60  # a series with more of them behind it is listed from yesterday on
 _STAMP = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d):?(\d\d)?(Z)?)?")
@@ -169,7 +170,7 @@ def _components(text: str) -> list[Component]:
     closed: list[Component] = []
     opened: list[Component] = []
     for line in Contentlines.from_ical(text.lstrip("\ufeff \r\n")):  # type: ignore[no-untyped-call]
-        if not _WANTED.match(line):
+        if not _WANTED.match(line) or line.partition(":")[0].count(";") > _MAX_PARAMETERS:
             continue
         try:
             name, params, value = line.parts()

@@ -1,11 +1,9 @@
 """Events that are announced in prose: in a feed, on a page that lists notices, or in JSON Lines."""
 
-import io
 import re
 from collections.abc import Iterable
 from time import strftime
 
-import feedparser
 from pydantic import Field
 from selectolax.lexbor import LexborHTMLParser
 
@@ -13,8 +11,11 @@ from buzz.models.errors import BadInput
 from buzz.radar.categories import category_in
 from buzz.radar.listings import short_hash
 from buzz.sources.events.base import ListingKind, ListingOptions
+from buzz.sources.feeds.entries import parse_feed
+from buzz.sources.feeds.mending import has_feed_root, mend
 from buzz.sources.kind import Page, Record, Reply, Request
 from buzz.sources.mapped.pages import parse_page
+from buzz.sources.reading import MAX_ROWS
 from buzz.sources.refusals import is_web_page, refuse_wall
 from buzz.text.markup import strip_html
 from buzz.text.normalise import normalise
@@ -46,7 +47,8 @@ class Notices(ListingKind):
             page = self._notice(parse_page(reply).tree, reply.url)
             return Page([page | {name: value for name, value in reply.note.items() if value and name != "text"}])
         if reply.text().lstrip().startswith("{"):
-            return Page([Reply(line).json() for line in reply.text().encode().splitlines() if line.strip()])
+            lines = [line for line in reply.text().encode().splitlines() if line.strip()]
+            return Page([Reply(line).json() for line in lines[: MAX_ROWS + 1]])
         return self._web_page(reply) if is_web_page(reply.body) else self._feed(reply)
 
     def listing(self, row: Record) -> Record | None:
@@ -70,21 +72,22 @@ class Notices(ListingKind):
         return wanted and (category == "traffic" or bool(_HAPPENS.search(title)))
 
     def _feed(self, reply: Reply) -> Page:
-        feed = feedparser.parse(io.BytesIO(reply.body.lstrip()), sanitize_html=False, resolve_relative_uris=False)
-        if not feed.get("version"):
+        if not has_feed_root(text := reply.text()):
             raise BadInput("the reply is not a feed, a web page or JSON Lines")
+        xml, fault = mend(text)
         rows = [
             {
                 "title": strip_html(entry.get("title", "")),
                 "url": web_link(entry.get("link"), reply.url),
                 "text": _lines((entry.get("content") or [{}])[0].get("value") or entry.get("summary", "")),
-                "published_at": _published(entry),
+                "published_at": _published(dict(entry)),
             }
-            for entry in feed.entries
+            for entry in parse_feed(xml).entries
             if self._wanted(entry.get("title", ""))
         ]
         undated = [row for row in rows if row["url"] and not self.normalise(row)]
-        return Page(rows, follow=[Request(str(row["url"]), note=row, optional=True) for row in undated[:MAX_FOLLOWED]])
+        follow = [Request(str(row["url"]), note=row, optional=True) for row in undated[:MAX_FOLLOWED]]
+        return Page(rows, follow=follow, fault=fault)
 
     def _web_page(self, reply: Reply) -> Page:
         page = parse_page(reply).tree

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -13,6 +14,7 @@ from buzz.radar.date_spelling import day_order, in_order
 from buzz.radar.listings import HEADERS, short_hash
 from buzz.sources.events.base import ListingKind, ListingOptions
 from buzz.sources.kind import Page, Record, Reply
+from buzz.sources.reading import MAX_ROWS
 from buzz.sources.refusals import refuse_web_page
 from buzz.sources.tables import read_table
 
@@ -35,11 +37,17 @@ def column_map(columns: Mapping[str, str]) -> dict[str, str]:
 
 
 def read_rows(
-    data: bytes, filename: str, columns: Mapping[str, str], order: str | None, *, strict: bool = True
+    data: bytes,
+    filename: str,
+    columns: Mapping[str, str],
+    order: str | None,
+    *,
+    strict: bool = True,
+    most: int | None = None,
 ) -> list[ListingRow]:
     """Only the mapped columns and those with a field's usual header are read."""
     rows, found = [], set[str]()
-    for row in read_table(data, filename, columns, HEADERS):
+    for row in islice(read_table(data, filename, columns, HEADERS), most):
         if not _is_footer(row.values):
             rows.append(ListingRow(row.line, row.values, row.problem, row.original))
         found |= row.headers.keys()
@@ -95,7 +103,7 @@ class Table(ListingKind):
 
     def parse(self, reply: Reply) -> Page:
         refuse_web_page(reply.body, "a table")
-        rows = read_rows(reply.body, reply.url, self.options.columns, self.source.date_order)
+        rows = read_rows(reply.body, reply.url, self.options.columns, self.source.date_order, most=MAX_ROWS + 1)
         give_ids(rows)
         return Page(rows)
 

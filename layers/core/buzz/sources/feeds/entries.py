@@ -9,6 +9,7 @@ from typing import Any
 
 from buzz.models.errors import BadInput
 from buzz.sources.fields import dig, title_text
+from buzz.sources.reading import MAX_ROWS
 from buzz.text.markup import strip_html
 from buzz.text.urls import web_link
 
@@ -36,16 +37,21 @@ class FeedEntry:
     shared_guid: bool = False
 
 
-def xml_entries(xml: str, base: str) -> list[FeedEntry]:
+def parse_feed(xml: str) -> Any:
+    """What feedparser makes of mended XML."""
     import feedparser  # an unchanged poll never needs it
 
     # A stream, because feedparser takes bytes or text for a file name or address if it can.
-    parsed = feedparser.parse(
+    return feedparser.parse(
         io.BytesIO(xml.encode(errors="ignore")),
         response_headers={"content-type": "application/xml; charset=utf-8"},
         sanitize_html=False,
         resolve_relative_uris=False,
     )
+
+
+def xml_entries(xml: str, base: str) -> list[FeedEntry]:
+    parsed = parse_feed(xml)
     base = base or web_link(parsed.feed.get("link")) or ""
     language = parsed.feed.get("language") or ""
     return [_xml_entry(entry, base, language, parsed.get("version", "").startswith("atom")) for entry in parsed.entries]
@@ -55,7 +61,7 @@ def json_entries(feed: Any, base: str) -> list[FeedEntry]:
     if not isinstance(dig(feed, "items"), list):
         raise BadInput("the reply is JSON but not a JSON Feed; the kind json reads other APIs")
     base = base or web_link(feed.get("feed_url")) or web_link(feed.get("home_page_url")) or ""
-    return [_json_entry(item, base) for item in feed["items"]]
+    return [_json_entry(item, base) for item in feed["items"][: MAX_ROWS + 1]]
 
 
 def drop_footers(entries: Sequence[FeedEntry]) -> None:

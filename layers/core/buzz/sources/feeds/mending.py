@@ -6,9 +6,9 @@ import re
 from itertools import islice
 
 from buzz.models.errors import BadInput
+from buzz.sources.crowding import MAX_TAGS
 
 MAX_ENTRIES = 1000
-MAX_TAGS = 200_000
 MAX_TAG_LENGTH = 100_000
 MAX_DEPTH = 200
 
@@ -16,7 +16,9 @@ _ROOT = re.compile(r"<((?:\w{1,20}:)?(?:rss|feed|rdf))[\s>]", re.I)
 _ENTRY_END = re.compile(r"</(?:\w{1,20}:)?(?:item|entry)\s*>", re.I)
 _VERBATIM = r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
 _FAULTS = re.compile(
-    rf"{_VERBATIM}|(?:&#(?:\d{{1,8}}|[xX][0-9a-fA-F]{{1,8}});)++|&(?:\w{{1,31}};)?|<(?![a-zA-Z_/?!])", re.S
+    rf"{_VERBATIM}|(?:&#(?:\d{{1,8}}|[xX][0-9a-fA-F]{{1,8}});)++|&(?!(?:amp|lt|gt|quot);)(?:\w{{1,31}};)?"
+    r"|<(?![a-zA-Z_/?!])",
+    re.S,
 )
 _TAGS = re.compile(rf"{_VERBATIM}|<([^<>]*+)", re.S)
 # feedparser's time grows with the square of an entry's categories, and of the length of a word in a person's name.

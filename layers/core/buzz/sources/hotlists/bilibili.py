@@ -6,7 +6,7 @@ from urllib.parse import quote
 from pydantic import Field
 
 from buzz.config.section import Section
-from buzz.config.sources import AnyCase
+from buzz.config.values import AnyCase
 from buzz.models.errors import BadInput
 from buzz.sources.fields import dig, table
 from buzz.sources.hotlists.hotlist import HotList, title_id

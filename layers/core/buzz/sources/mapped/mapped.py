@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from buzz.config.section import Section
-from buzz.config.sources import AnyCase
+from buzz.config.values import AnyCase
 from buzz.models.errors import BadInput
 from buzz.models.listing import FIELDS as LISTING_FIELDS
 from buzz.models.times import DAY, HOUR

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from buzz.models.errors import BadInput
+from buzz.sources.crowding import MAX_TAGS
 from buzz.sources.kind import Reply
 from buzz.text.urls import web_link
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser
 
-MAX_TAGS = 200_000
 MAX_DEPTH = 2000  # an HTML parser's time grows with the square of the depth
 MAX_ATTRIBUTES = 1000  # and with the square of one tag's attributes
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s<>/]*+)([^<>]*+)")
