@@ -39,6 +39,8 @@ def test_each_commented_default_is_the_default(tmp_path):
         ("buzz_yaml", "a: &a [*a]", "more than 20 levels"),
         ("sources_yaml", "- {name: a, url: 'https://example.com'}\n" * 2, "sources.yaml:2: the name a is used twice"),
         ("sources_yaml", "- name: a\n  url: https://example.com\n- url: x", "sources.yaml:3: name is missing"),
+        ("buzz_yaml", "fetch: {contact: 编辑部}", "buzz.yaml:1: fetch.contact: goes into a header"),
+        ("sources_yaml", "- {name: a, kind: weibo, secret: 'id:key'}", "secret: give the name of a secret, not"),
         ("sorces_yaml", "- name: a", "sorces.yaml:1: buzz reads no such file; did you mean sources.yaml?"),
     ],
     ids=lambda value: value[:24],

@@ -1,6 +1,5 @@
 """`buzz secret`: store a token or webhook address."""
 
-import re
 import sys
 
 import click
@@ -8,7 +7,7 @@ import click
 from buzz.adapters.secrets import variable_of, write_secret
 from buzz.cli.common import say
 from buzz.cli.target import Target
-from buzz.config.sources import SECRET_NAME
+from buzz.config.values import is_secret_name
 from buzz.models.errors import WrongCall
 
 _MAX_BYTES = 4096  # a standard SSM parameter
@@ -24,7 +23,7 @@ def command() -> None:
 @click.option("--stack", metavar="NAME", help="The deployed stack, in the region of your AWS profile.")
 def set_secret(name: str, stack: str | None) -> None:
     """Store the secret NAME, encrypted. Its value is asked for, or read from standard input, and never shown."""
-    if not re.fullmatch(SECRET_NAME, name):
+    if not is_secret_name(name):
         raise WrongCall("a secret's name is up to 100 letters, digits, dots, hyphens and underscores")
     if not stack:
         raise WrongCall(f"give --stack NAME; a local run reads this secret from the variable {variable_of(name)}")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from buzz.config.section import Section, ZoneName
-from buzz.config.sources import AnyCase
+from buzz.config.values import AnyCase, Names, SecretName, comma_listed
 
 OWNER = "owner"
 MAX_CHATS = 8
@@ -14,7 +14,6 @@ MAX_DIGEST_TIMES = 24
 
 _CLOCK = re.compile(r"(\d{1,2})(?:[:：.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _EMAIL = re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+\.[^@\s,;<>]+")
-_SECRET_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 
 
 def _minute_of_day(text: object) -> int:
@@ -40,31 +39,14 @@ def _listed(value: object) -> object:
     return value if isinstance(value, list | tuple) else [value]
 
 
-def _comma_listed(value: object) -> object:
-    """Also between brackets, where YAML takes a Chinese comma for part of a name."""
-    texts = [value] if isinstance(value, str) else value
-    if isinstance(texts, list) and all(isinstance(text, str) for text in texts):
-        return [part.strip() for text in texts for part in re.split("[,，、;；]", text) if part.strip()]
-    return value
-
-
 def _email(address: str) -> str:
     if not _EMAIL.fullmatch(address):
         raise ValueError(f"{address[:60]!r} is not one email address")
     return address
 
 
-def _secret_name(name: str) -> str:
-    if not _SECRET_NAME.fullmatch(name):
-        # The text is not quoted: it is probably the secret itself.
-        raise ValueError("give the name of a secret, not the address or key; store that with `buzz secret set NAME`")
-    return name
-
-
 ChatKind = Annotated[Literal["wecom", "dingtalk", "feishu", "slack", "telegram", "webhook"], AnyCase]
 Sensitivity = Annotated[Literal["high", "normal", "low", "off"], AnyCase]
-SecretName = Annotated[str, AfterValidator(_secret_name)]
-Names = Annotated[tuple[str, ...], BeforeValidator(_comma_listed)]
 MinuteOfDay = Annotated[int, BeforeValidator(_minute_of_day)]
 
 
@@ -125,7 +107,7 @@ class Subscriber(Section):
     digest: Annotated[Literal["daily", "current", "incremental"], AnyCase] = Field(
         "daily", description="What a digest covers: daily (the day), current (hot now) or incremental (only the new)."
     )
-    digest_times: Annotated[tuple[MinuteOfDay, ...], BeforeValidator(_comma_listed)] | None = Field(
+    digest_times: Annotated[tuple[MinuteOfDay, ...], BeforeValidator(comma_listed)] | None = Field(
         None,
         max_length=MAX_DIGEST_TIMES,
         description="When digests go, such as [08:00, 18:00]; [] for none. By default delivery.digest_time.",

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
-from buzz.config.problems import ConfigError, Problem
+from buzz.config.problems import MAX_SHOWN, ConfigError, Problem
 from buzz.config.section import plain_name
 
 T = TypeVar("T")
@@ -23,6 +23,8 @@ class Document:
     def __init__(self, file: str, text: str) -> None:
         self.file = file
         self._lines: dict[Path, int] = {}
+        if text.count("\n") + text.count(",") > MAX_VALUES:
+            raise ConfigError([Problem(file, 1, f"more than {MAX_VALUES} lines and commas")])
         try:
             root = yaml.compose(text, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
@@ -47,7 +49,8 @@ class Document:
             return adapter.validate_python(empty if self.value is None else self.value)
         except ValidationError as error:
             known = set(_field_names(adapter.json_schema()))
-            raise ConfigError(self.problem(fault["loc"], _cause(fault, known)) for fault in error.errors()) from error
+            faults = error.errors()[:MAX_SHOWN]
+            raise ConfigError(self.problem(fault["loc"], _cause(fault, known)) for fault in faults) from error
 
     def _read(self, node: yaml.Node, path: Path, line: int) -> Any:
         self._lines[path] = line
@@ -63,7 +66,9 @@ class Document:
         inherited: dict[str, Any] = {}
         values: dict[str, Any] = {}
         for key, child in node.value:
-            name, line = str(key.value), key.start_mark.line + 1
+            name, line = key.value, key.start_mark.line + 1
+            if not isinstance(name, str):
+                raise ConfigError([Problem(self.file, line, "a name must be plain text; put brackets in quotes")])
             if name in values:
                 raise ConfigError([Problem(self.file, line, f"{name} is given twice")])
             value = self._read(child, (*path, plain_name(name)), line)

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from buzz.models.errors import WrongCall
 
+MAX_SHOWN = 100
+_MAX_CAUSE = 500  # it may quote what was typed
+
 
 @dataclass(frozen=True, order=True)
 class Problem:
@@ -13,10 +16,10 @@ class Problem:
     cause: str
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.cause}"
+        return f"{self.file}:{self.line}: {self.cause[:_MAX_CAUSE]}"
 
 
 class ConfigError(WrongCall):
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = sorted(problems)
-        super().__init__("\n".join(map(str, self.problems)))
+        super().__init__("\n".join(map(str, self.problems[:MAX_SHOWN])))

@@ -35,7 +35,7 @@ def zone_name(name: str) -> str:
         for known in available_timezones():
             if known.lower() == name.lower():
                 return known
-    raise ValueError(f"{name!r} is not a time zone; write one like Asia/Shanghai")
+    raise ValueError(f"{name[:60]!r} is not a time zone; write one like Asia/Shanghai")
 
 
 ZoneName = Annotated[str, AfterValidator(zone_name)]

@@ -3,13 +3,13 @@
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from buzz.config.section import Section, ZoneName
+from buzz.config.values import AnyCase, Names, SecretName
 from buzz.models.item import Channel
 
 PUSHED = "pushed"  # the kind of a source that is never polled: its items come from `buzz ingest` or the queue
-SECRET_NAME = r"^[A-Za-z0-9_.-]{1,100}$"
 _HOT_LISTS = {"weibo", "zhihu", "baidu", "toutiao", "bilibili", "newsnow", "dailyhot"}
 _COMMUNITIES = {"hackernews", "reddit", "mastodon", "bluesky", "v2ex", "discourse", "lobsters"}
 
@@ -29,19 +29,12 @@ def web_address(url: str) -> str:
     return url.strip()
 
 
-def _folded(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
+def _header_text(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("goes into a header, so write it on one line, in Latin letters without accents")
+    return text
 
 
-def _listed(value: object) -> object:
-    """`a, b` as well as `[a, b]`."""
-    if isinstance(value, str):
-        return [part.strip() for part in value.replace("，", ",").split(",") if part.strip()]
-    return value
-
-
-AnyCase = BeforeValidator(_folded)
-Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 WebAddress = Annotated[str, AfterValidator(web_address)]
 
 
@@ -72,9 +65,7 @@ class Source(Section):
     )
     stale_hours: int | None = Field(None, ge=1, description="It is stale after this long without anything new.")
     referer: WebAddress | None = Field(None, description="Sent as the Referer header.")
-    secret: str | None = Field(
-        None, pattern=SECRET_NAME, description="The name of its token, as given to `buzz secret set`."
-    )
+    secret: SecretName | None = Field(None, description="The name of its token, as given to `buzz secret set`.")
     enabled: bool = Field(True, description="With false it is kept in the file but not polled.")
     robots: bool = Field(True, description="Obey robots.txt. Turn it off only for a site whose owner agrees.")
 
@@ -125,8 +116,8 @@ class FetchSettings(Section):
     allow_private: Names = Field(
         (), description="Your own hosts or networks (10.0.0.0/8) that links and redirects may lead to."
     )
-    contact: str = Field(
-        "", pattern=r"^[ -~]{0,200}$", description="An address or page that the User-Agent gives site owners."
+    contact: Annotated[str, AfterValidator(_header_text)] = Field(
+        "", max_length=200, description="An address or page that the User-Agent gives site owners."
     )
     timeout_seconds: int = Field(20, ge=1, le=45, description="Longest that one request may take, redirects included.")
     max_reply_mb: int = Field(8, ge=1, le=20, description="A reply that is larger once decompressed is refused.")
