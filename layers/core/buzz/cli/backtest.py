@@ -24,7 +24,7 @@ from buzz.cli.common import (
     load_config,
     print_record,
     say,
-    say_rejected,
+    say_first_rejected,
     with_progress,
 )
 from buzz.config.config import Config
@@ -36,7 +36,6 @@ from buzz.stages.backtest import Backtest, in_arrival_order
 from buzz.text.plain import one_line
 from buzz.trends.labels import Label, Outcome, due_time, label_scores, outcomes
 
-_SHOWN_REJECTS = 10
 _SHOWN_DIFFERENCES = 15
 
 
@@ -97,10 +96,7 @@ def read_stream(files: Sequence[Path], config: Config, quiet: bool = False) -> t
     rejected: list[Rejected] = []
     items = in_arrival_order(read_items(files, config, int(time.time()), rejected.append))
     if not quiet:
-        for bad in rejected[:_SHOWN_REJECTS]:
-            say_rejected(bad)
-        if len(rejected) > _SHOWN_REJECTS:
-            say(f"{len(rejected) - _SHOWN_REJECTS:,} more lines were set aside.")
+        say_first_rejected(rejected)
     if rejected and not items:
         raise BadInput("no line could be read as an item")
     return items, len(rejected)

@@ -1,6 +1,6 @@
 """Options and output that several commands share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,6 +17,7 @@ from buzz.text.plain import one_line
 
 T = TypeVar("T")
 
+_SHOWN_REJECTS = 10
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -45,6 +46,13 @@ def say(message: str) -> None:
 
 def say_rejected(rejected: Rejected) -> None:
     say(f"{rejected.origin}: set aside: {rejected.reason}")
+
+
+def say_first_rejected(rejected: Sequence[Rejected]) -> None:
+    for bad in rejected[:_SHOWN_REJECTS]:
+        say_rejected(bad)
+    if len(rejected) > _SHOWN_REJECTS:
+        say(f"{len(rejected) - _SHOWN_REJECTS:,} more were set aside.")
 
 
 def with_progress(values: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:

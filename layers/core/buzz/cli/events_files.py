@@ -10,7 +10,7 @@ import yaml
 
 from buzz.adapters.preview import read_file
 from buzz.adapters.set_aside import Rejected, set_aside
-from buzz.cli.common import INPUT_FILE, config_option, load_config, print_record, say, say_rejected
+from buzz.cli.common import INPUT_FILE, config_option, load_config, print_record, say, say_first_rejected
 from buzz.cli.events_views import Radar
 from buzz.cli.target import Target, target_options
 from buzz.config.config import Config
@@ -29,7 +29,6 @@ from buzz.text.dates import parse_time
 
 MAX_PROFILED = 500_000
 MAX_UPLOAD = 20_000  # their ids travel together in one message
-_SHOWN = 10
 _HINTS = {"ambiguous_date": " (give --date-order)"}
 
 
@@ -151,8 +150,7 @@ def _listings(rows: Sequence[ListingRow], name: str, rejected: list[Rejected]) -
 
 
 def _merged(known: Sequence[Known], rejected: Sequence[Rejected], config: Config, now: int) -> list[Merged]:
-    for row in rejected[:_SHOWN]:
-        say_rejected(row)
+    say_first_rejected(rejected)
     if rejected and not known:
         raise BadInput("no row could be read")
     if len(known) > MAX_PROFILED:

@@ -10,7 +10,7 @@ import click
 
 from buzz.adapters.preview import read_file
 from buzz.adapters.set_aside import Rejected, set_aside
-from buzz.cli.common import INPUT_FILE, print_record, say, say_rejected, with_progress
+from buzz.cli.common import INPUT_FILE, print_record, say, say_first_rejected, with_progress
 from buzz.cli.target import Target, target_options
 from buzz.config.section import zone_name
 from buzz.models.errors import BadInput, WrongCall
@@ -21,8 +21,6 @@ from buzz.records.messages import envelopes
 from buzz.sources.exports import HEADERS, Export, known_fields, stated_time
 from buzz.sources.tables import MAX_FILE_MB, TableRow, guesses_encoding, read_table
 from buzz.text.dates import AmbiguousDate, DateOrder, date_order
-
-_SHOWN = 10
 
 
 @dataclass
@@ -70,8 +68,7 @@ def command(
             _read(path, columns, encoding, export, upload)
         except BadInput as error:
             raise BadInput(f"{path}: {error}; nothing was sent") from error
-    for rejected in upload.rejected[:_SHOWN]:
-        say_rejected(rejected)
+    say_first_rejected(upload.rejected)
     if not upload.items:
         raise BadInput("no row could be read; nothing was sent")
     if dry_run:

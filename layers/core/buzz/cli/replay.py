@@ -14,15 +14,13 @@ from buzz.cli.common import (
     load_config,
     print_record,
     say,
-    say_rejected,
+    say_first_rejected,
     with_progress,
 )
 from buzz.local.meter import Meter
 from buzz.local.replay import FUNCTIONS, by_tick, count_replies, replay
 from buzz.local.scratch import clear_output
 from buzz.local.stack import LocalStack
-
-_SHOWN_REJECTS = 10
 
 
 @click.command()
@@ -40,8 +38,7 @@ def command(files: tuple[Path, ...], out: Path, as_json: bool, config_folder: Pa
     config, now = load_config(config_folder), int(time.time())
     rejected: list[Rejected] = []
     arrivals = by_tick(read_items(files, config, now, rejected.append))
-    for bad in rejected[:_SHOWN_REJECTS]:
-        say_rejected(bad)
+    say_first_rejected(rejected)
     clear_output(out, [*files, config_folder])
 
     with LocalStack(
