@@ -104,7 +104,7 @@ class _Services(Services):
     def now(self) -> int:
         return self._world.now
 
-    def config(self) -> Config:
+    def config(self, *, fresh: bool = False) -> Config:
         return self._fixed
 
 

@@ -15,7 +15,7 @@ from botocore.exceptions import ClientError
 from buzz.adapters.stack_outputs import read_outputs
 from buzz.local.demo_news import Outlet, Post
 from buzz.local.demo_site import feed, serving
-from tests.support.cli import ROOT, run_buzz, write_config
+from tests.support.cli import ROOT, records, run_buzz, write_config
 from tests.support.deployment import SAM, ministack, run, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("sam")]
@@ -115,13 +115,39 @@ def test_a_feed_ends_as_a_report_and_a_digest_and_the_archive_outlives_the_stack
     buzz("secret", "set", "web-token", stdin=TOKEN)
     assert invoke(aws, "web", request)["statusCode"] == 401
     assert invoke(aws, "web", request | {"headers": {"authorization": f"Bearer {TOKEN}"}})["statusCode"] == 200
-    assert "detect" in buzz("status")
-    assert "outlet-0" in buzz("sources")
+    operate(aws, buzz, outputs, tmp_path)
 
     sam("delete", "--no-prompts", "--region", aws.region_name)
     with pytest.raises(ClientError, match="ResourceNotFound"):
         aws.client("dynamodb").describe_table(TableName=outputs["StateTable"])
     assert keys("archive/")
+
+
+def operate(aws, buzz, outputs, folder):
+    """The commands of docs/operations.md."""
+
+    def counted(word):
+        invoke(aws, "detect")
+        invoke(aws, "report", {"force": True})
+        return sum(
+            row["total_count"]
+            for row in records(buzz("export", "aggregates", "--format", "jsonl"))
+            if row["word"] == word
+        )
+
+    assert "outlet-0" in buzz("sources")
+    (folder / "tickets.csv").write_text(f"time,text\n{int(time.time())},glacier tickets\n")
+    buzz("ingest", folder / "tickets.csv", "--source", "tickets")
+    dead = {"source": "tickets", "produced_at": int(time.time()), "title": "glacier walk"}
+    aws.client("sqs").send_message(QueueUrl=outputs["ItemDeadLetters"], MessageBody=json.dumps(dead))
+    assert "process: 1 messages failed five times" in buzz("status")
+    assert "Retried 1 dead letters" in buzz("redrive")
+    wait_for("the upload and the dead letter", lambda: counted("glacier") == 2, 180)
+    assert {row["stage"] for row in records(buzz("logs", "detect", "--json"))} == {"detect"}
+
+    buzz("config", "push", write_config(folder / "config", aliases_txt="iceberg = glacier"))
+    assert f"Sent {len(HEADLINES) + 2} records" in buzz("rebuild")
+    wait_for("the rebuild", lambda: counted("iceberg") == 2, 180)
 
 
 def users_with_the_shipped_policies(aws):

@@ -4,6 +4,7 @@ import time
 import pytest
 
 from buzz.adapters.bucket import FolderBucket
+from buzz.adapters.config_store import CONFIG_KEY, pack_files
 from buzz.adapters.history import FOLD_KEY, counts_key
 from buzz.local.stack import LocalStack
 from buzz.models.times import DAY, HOUR, hour_of
@@ -47,6 +48,16 @@ def test_rebuild_seeds_a_new_stack_from_an_old_bucket(tmp_path):
     new = FolderBucket(tmp_path / "new")
     assert archived(new) == archived(FolderBucket(tmp_path / "old"))
     assert list(new.keys("aggregates/"))
+
+
+def test_a_warm_function_rebuilds_with_a_configuration_pushed_a_moment_ago():
+    with folding_stack() as stack:
+        stack.send([json.dumps(item("a", "Glacier walk"))])
+        stack.drain()
+        stack.services.bucket.put(CONFIG_KEY, pack_files({"stopwords.txt": "tunnel"}))
+        send_as_history(stack.services, [item("b")])
+        stack.advance(NOW + HOUR)
+        assert (count_of(stack, "harbour"), count_of(stack, "tunnel")) == (1, 0)
 
 
 @pytest.mark.parametrize("as_history", [False, True])

@@ -69,9 +69,9 @@ class Services:
     def queue(self, variable: str) -> Queue:
         return Queue(self.client("sqs"), self.environment[variable])
 
-    def config(self) -> Config:
+    def config(self, *, fresh: bool = False) -> Config:
         """The pushed configuration, else the bundled one. The same object comes back until a push changes it."""
-        if self._config and time.monotonic() - self._config_checked < _CONFIG_CHECK_SECONDS:
+        if self._config and not fresh and time.monotonic() - self._config_checked < _CONFIG_CHECK_SECONDS:
             return self._config
         pushed = self.bucket.get_stored(CONFIG_KEY, self._pushed)
         if self._config is None or pushed is not self._pushed:

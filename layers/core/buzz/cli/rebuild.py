@@ -29,8 +29,8 @@ def command(paths: tuple[Path, ...], target: Target) -> None:
             items = read_items(with_progress(files, "Sending"), services.config(), services.now(), say_rejected)
             sent = send_as_history(services, map(item_record, items))
         else:
-            keys = archived_keys(services)
             forget_counts(services)
+            keys = archived_keys(services)  # only now, or an hour that began in between would be left out
             sent = send_as_history(services, archived_records(services, with_progress(keys, "Sending")))
     later = " `buzz status` shows the backlog while the stack works through them." if target.stack else ""
     click.echo(f"Sent {sent:,} records as history.{later}")

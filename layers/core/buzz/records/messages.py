@@ -8,6 +8,8 @@ import msgspec
 # SQS bills by 64 KB, and Lambda takes 6 MB a batch.
 ENVELOPE_BYTES = 250_000
 ENVELOPE_RECORDS = 500
+# The `source` of envelopes whose records were here before.
+RESENDERS = REBUILD, REDRIVE = "rebuild", "redrive"
 
 
 class Envelope(msgspec.Struct):

@@ -11,11 +11,12 @@ from buzz.adapters import inbox
 from buzz.adapters.learned_words import read_learned
 from buzz.adapters.services import Services
 from buzz.adapters.set_aside import Rejected, set_aside
+from buzz.config.config import Config
 from buzz.models.arrival import Arrival
 from buzz.models.errors import BadInput
 from buzz.models.learned import WORDS_NOTICE
 from buzz.records.items import parse_record, read_item
-from buzz.records.messages import Envelope
+from buzz.records.messages import RESENDERS, Envelope
 from buzz.stages.arrivals import Preparer
 
 _log = logging.getLogger("buzz")
@@ -28,14 +29,25 @@ class Message:
     sent_at: int  # SQS's own stamp, which stays the same when the message comes again
 
 
+@dataclass(frozen=True)
+class _Unread:
+    """What should be an item."""
+
+    record: object
+    sent_at: int
+    origin: str = "queue"
+    original: str = ""
+    seed: bool = False
+
+
 @dataclass
 class _Batch:
-    preparer: Preparer
+    unread: list[_Unread] = field(default_factory=list)
     arrivals: list[Arrival] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
     listings: list[Envelope] = field(default_factory=list)
 
-    def add_message(self, message: Message) -> None:
+    def open(self, message: Message) -> None:
         try:
             record = parse_record(message.body)
             envelope = msgspec.convert(record, Envelope) if "buzz_envelope" in record else None
@@ -43,32 +55,36 @@ class _Batch:
             self.rejected.append(Rejected("queue", str(error), message.body.encode(errors="surrogatepass")))
             return
         if envelope is None:
-            self._add_item(record, message, original=message.body.encode())
+            self.unread.append(_Unread(record, message.sent_at, original=message.body))
         elif envelope.buzz_envelope == "listings":
             self.listings.append(envelope)
         else:
-            for enclosed in envelope.records:
-                self._add_item(enclosed, message, envelope.source, seed=envelope.notes.get("seed") is True)
+            seed = envelope.notes.get("seed") is True
+            self.unread += (_Unread(one, message.sent_at, envelope.source, seed=seed) for one in envelope.records)
 
-    def _add_item(
-        self, record: object, message: Message, origin: str = "queue", original: bytes = b"", seed: bool = False
-    ) -> None:
+    def read(self, unread: _Unread, preparer: Preparer) -> None:
         try:
-            if not isinstance(record, dict):
+            if not isinstance(unread.record, dict):
                 raise BadInput("not a JSON object")
-            item = read_item(record, self.preparer.config, message.sent_at)
-            self.arrivals.append(self.preparer.prepare(item, seed))
+            item = read_item(unread.record, preparer.config, unread.sent_at)
+            self.arrivals.append(preparer.prepare(item, unread.seed))
         except Exception as error:
             # No I/O happens here, so any failure is this item's, and a retry would only fail its whole batch again.
             reason = str(error) if isinstance(error, BadInput) else f"could not be analysed: {error!r}"
-            self.rejected.append(Rejected(origin, reason, original or msgspec.json.encode(record)))
+            original = unread.original.encode() or msgspec.json.encode(unread.record)
+            self.rejected.append(Rejected(unread.origin, reason, original))
 
 
 def process(services: Services, messages: Sequence[Message]) -> dict[str, Any]:
     """Raises only if AWS does. Then the whole batch comes again, which is harmless."""
-    batch = _Batch(services.warm(_Preparers, _Preparers).current(services))
+    batch = _Batch()
     for message in sorted(messages, key=lambda message: message.sent_at):
-        batch.add_message(message)
+        batch.open(message)
+    # A rebuild or a redrive is meant to apply a configuration that may have been pushed seconds before it.
+    resent = any(unread.origin in RESENDERS for unread in batch.unread)
+    preparer = services.warm(_Preparers, _Preparers).current(services, services.config(fresh=resent))
+    for unread in batch.unread:
+        batch.read(unread, preparer)
     sent_at = min((message.sent_at for message in messages), default=0)
     inbox.put_arrivals(services.bucket, batch.arrivals, sent_at)
     for envelope in batch.listings:
@@ -91,8 +107,8 @@ class _Preparers:
         self._preparer: Preparer | None = None
         self._words_read_at = 0
 
-    def current(self, services: Services) -> Preparer:
-        config, now = services.config(), services.now()
+    def current(self, services: Services, config: Config) -> Preparer:
+        now = services.now()
         if self._preparer is None or self._preparer.config is not config:
             self._preparer, self._words_read_at = Preparer(config), 0
         if now - self._words_read_at >= WORDS_NOTICE // 2:

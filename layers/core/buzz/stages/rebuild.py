@@ -14,7 +14,7 @@ from buzz.adapters.stored_ledger import StoredLedger
 from buzz.models.errors import Conflict
 from buzz.models.times import iso
 from buzz.records.items import parse_record
-from buzz.records.messages import envelopes
+from buzz.records.messages import REBUILD, envelopes
 from buzz.trends.fold import oldest_counted_hour
 from buzz.trends.tick import Commit
 
@@ -50,6 +50,6 @@ def send_as_history(services: Services, records: Iterable[dict[str, Any]]) -> in
     """They are counted and train baselines, but are never news. Returns how many were sent."""
     sent = 0
     for batch in chunks(records, _RECORDS_PER_SEND):
-        services.items.send(envelopes("items", "rebuild", batch, services.now(), {"seed": True}))
+        services.items.send(envelopes("items", REBUILD, batch, services.now(), {"seed": True}))
         sent += len(batch)
     return sent

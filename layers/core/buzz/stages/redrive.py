@@ -9,7 +9,7 @@ from buzz.adapters.services import Services
 from buzz.adapters.set_aside import Rejected
 from buzz.models.errors import BadInput
 from buzz.records.items import parse_record, read_item
-from buzz.records.messages import envelopes
+from buzz.records.messages import REDRIVE, envelopes
 
 # These stages set aside item records. A broken reply needs no retry: its source is polled again anyway.
 _ITEM_STAGES = ("process", "replay", "ingest")
@@ -31,7 +31,7 @@ def redrive(services: Services, dry_run: bool) -> Redriven:
             good, bad = _sort_out(services, key, done.still_bad)
             done.items += len(good)
             if good and not dry_run:
-                services.items.send(envelopes("items", "redrive", good, services.now()))
+                services.items.send(envelopes("items", REDRIVE, good, services.now()))
                 set_aside.keep_only(services.bucket, key, bad)
     return done
 
