@@ -38,7 +38,7 @@ class Reply:
     status: int = 200
 
     def text(self) -> str:
-        return decode_text(self.body, self.headers.get("content-type", ""))
+        return decode_text(self.body)
 
     def json(self) -> Any:
         try:
