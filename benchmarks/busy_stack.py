@@ -4,15 +4,15 @@ Analysing eight million items would take hours. So one generated hour goes throu
 with other ids, times and rare words, fill the rest: three days of working sets, and counts for the baseline's span.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC
 
 from msgspec import structs
 
 from benchmarks.generated import Stream
+from buzz.adapters.busy_hours import StoredBusyHours
 from buzz.adapters.history import COMMIT_KEY
-from buzz.adapters.hour_summaries import StoredSummaries
 from buzz.adapters.stored_ledger import StoredLedger
 from buzz.briefing.hours import summarise
 from buzz.config.config import Config
@@ -38,8 +38,8 @@ _SUMMARISED = 1000
 
 
 @contextmanager
-def busy_stack(stream: Stream) -> Iterator[LocalStack]:
-    with LocalStack({}, start=START, functions=FUNCTIONS) as stack:
+def busy_stack(stream: Stream, files: Mapping[str, str]) -> Iterator[LocalStack]:
+    with LocalStack(files, start=START, functions=FUNCTIONS) as stack:
         _fill(stack, _folded_hour(stream, stack.services.config()))
         yield stack
 
@@ -53,7 +53,7 @@ def _folded_hour(stream: Stream, config: Config) -> MemoryLedger:
 
 def _fill(stack: LocalStack, real: MemoryLedger) -> None:
     config = stack.services.config()
-    settings, summaries = config.settings, StoredSummaries(stack.services.bucket, config)
+    settings, summaries = config.settings, StoredBusyHours(stack.services.bucket, config)
     hours = range(START - (settings.bursts.baseline_days + 1) * DAY, START, HOUR)
     ledger = StoredLedger(stack.services)
     ledger.take_lease(None)

@@ -18,8 +18,13 @@ def peak_mb() -> int:
     return int(status["VmHWM"].split()[0]) // 1024
 
 
-def main(handler_file: str, timeout: int) -> None:
-    context = SimpleNamespace(aws_request_id="benchmark", get_remaining_time_in_millis=lambda: timeout * 1000)
+def main(handler_file: str, timeout: float, cores: float) -> None:
+    """Its time runs out as it would with Lambda's share of a core."""
+
+    def milliseconds_left() -> float:
+        return 1000 * (timeout - (time.process_time() - used) / cores)
+
+    context = SimpleNamespace(aws_request_id="benchmark", get_remaining_time_in_millis=milliseconds_left)
     handler = runpy.run_path(handler_file)["handler"]
     used = time.process_time()
     heavy = [name for name in ("jieba", "numpy", "moto") if name in sys.modules]
@@ -33,4 +38,4 @@ def main(handler_file: str, timeout: int) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main(sys.argv[1], float(sys.argv[2]), float(sys.argv[3]))

@@ -43,7 +43,12 @@ def container(function: Function, endpoint: str = _NOWHERE) -> Iterator[Containe
         "BUZZ_DELIVERY": "rehearsal",
         "BUZZ_WEB_URL": "",
     }
-    command = [sys.executable, "-m", "benchmarks.container", str(function.code), str(function.timeout)]
+    command = [
+        sys.executable,
+        "-m",
+        "benchmarks.container",
+        *map(str, (function.code, function.timeout, function.cores)),
+    ]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, text=True
     ) as process:

@@ -64,7 +64,7 @@ def sources() -> dict[str, Any]:
 def busy(per_day: int, unit: str) -> dict[str, Any]:
     """An hour in which producers send each item as its own message, ten to a request."""
     stream = Stream(per_day, articles=unit == "article")
-    with busy_stack(stream) as stack:
+    with busy_stack(stream, {}) as stack:
         meter = Meter(stack)
         _send_until(stack, stream, START + 2 * TICK)
         meter.start()

@@ -9,14 +9,20 @@ from buzz.stages.report import report
 
 services = Services()
 
+# One more day or digest of a busy stream can take a minute. With this much time left, half the timeout is to spare.
+_RESERVE_MS = 220_000
+
 
 @observed("report", services)
 def handler(event: Any, context: Any) -> dict[str, Any]:
+    def in_time() -> bool:
+        return bool(context.get_remaining_time_in_millis() > _RESERVE_MS)
+
     replies = {}
     try:
-        replies["report"] = report(services, force=bool(event.get("force")))
+        replies["report"] = report(services, bool(event.get("force")), in_time)
     finally:  # a digest is owed even if the reports fail
-        replies["digests"] = send_due_digests(services)
+        replies["digests"] = send_due_digests(services, in_time)
     if all("idle_until" in reply for reply in replies.values()):
         return {"idle_until": min(reply["idle_until"] for reply in replies.values())}
     return replies

@@ -5,10 +5,10 @@ from collections import Counter
 import pytest
 
 from buzz.briefing import reader
+from buzz.briefing.scope import Scope
 from buzz.local.stack import LocalStack
 from buzz.models.times import DAY, HOUR, TICK, iso
-from buzz.stages import report as stage
-from buzz.stages.report import report
+from buzz.stages.report import report, scoped_report
 from tests.support.briefing import NOW, Stream, check_report
 
 FILES = {"buzz.yaml": "timezone: Asia/Kolkata"}  # its days start in the middle of an hour
@@ -126,6 +126,17 @@ def test_a_warm_container_writes_what_a_cold_one_would(bodies, monkeypatch, busy
         assert stored(stack, "reports/") == warm
 
 
+def test_a_scope_finds_the_same_in_hours_that_are_only_skimmed(bodies, monkeypatch):
+    with LocalStack(FILES, start=NOW, functions=FOLDING) as stack:
+        fold(stack, bodies[-20:])
+        last = json.loads(bodies[-1])
+        scopes = [Scope(tags=(last["source"],)), Scope(words=(last["title"].split()[0],))]
+        read = [scoped_report(stack.services, NOW - DAY, NOW + 1, scope) for scope in scopes]
+        monkeypatch.setattr(reader, "BUSY_HOUR", 1)
+        assert [scoped_report(stack.services, NOW - DAY, NOW + 1, scope) for scope in scopes] == read
+        assert all(0 < one["summary"]["items"] < 20 for one in read)
+
+
 def test_it_rebuilds_for_the_first_polls_then_hourly_and_after_a_push(bodies):
     with LocalStack(FILES, start=NOW, functions=FOLDING) as stack:
         report(stack.services)
@@ -163,12 +174,11 @@ def test_a_day_s_report_is_closed_when_the_day_ends(bodies):
 
 
 @pytest.mark.slow
-def test_days_that_do_not_fit_one_invocation_are_written_by_the_next(bodies, clean, monkeypatch):
-    monkeypatch.setattr(stage, "START_DAYS_WITHIN_SECONDS", -1)
+def test_days_that_do_not_fit_one_invocation_are_written_by_the_next(bodies, clean):
     with LocalStack(FILES, start=NOW, functions=FOLDING) as stack:
         fold(stack, bodies)
         for _ in range(3):
-            assert len(report(stack.services)["days"]) == 1
+            assert len(report(stack.services, in_time=lambda: False)["days"]) == 1
             stack.move_clock(stack.now + TICK)
         assert stored(stack, "aggregates/") == clean[0]
 

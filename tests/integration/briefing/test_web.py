@@ -1,11 +1,14 @@
 import base64
 import json
+from datetime import UTC
 
 import pytest
 
+from buzz.adapters.report_store import aggregates_key
 from buzz.adapters.secrets import write_secret
 from buzz.local.stack import LocalStack
-from buzz.models.times import TICK
+from buzz.models.times import DAY, TICK, day_of
+from buzz.stages import web
 from tests.support.briefing import NOW, Stream
 
 TOKEN = "a long token & 令牌"
@@ -60,6 +63,15 @@ class TestWithToken:
         samples = get("/api/samples", word="bridge", limit="7")["samples"]
         assert len(samples) == 7 and samples[0]["at"] > samples[-1]["at"]
         assert get("/api/samples", word="zebra")["samples"] == []
+
+    def test_a_trend_too_long_to_download_in_time_is_refused(self, stack, monkeypatch):
+        day = aggregates_key(day_of(NOW - DAY, UTC))
+        stack.services.bucket.put(day, b"\n" * 1000)
+        monkeypatch.setattr(web, "MAX_TREND_BYTES", 20_000)
+        replies = [request(stack, "/api/trend", query={"word": "bridge", "days": days}) for days in ("20", "21")]
+        stack.services.bucket.delete([day])
+        assert [reply["statusCode"] for reply in replies] == [200, 400]
+        assert "more than 20 days" in replies[1]["body"]
 
     @pytest.mark.parametrize(
         ("path", "method", "query", "status"),

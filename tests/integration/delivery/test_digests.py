@@ -2,6 +2,7 @@
 
 import pytest
 
+from buzz.local.runtime import Invocation
 from buzz.models.times import DAY, HOUR, MINUTE
 from tests.support.chat_server import channel_entry
 from tests.support.delivery import MONDAY, WHOLE, DeliveryStack, alert, files
@@ -32,6 +33,15 @@ def test_the_owner_gets_one_morning_digest_on_time():
     (digest,) = stack.emails
     assert (digest.time, digest.attributes) == (MONDAY + 7 * HOUR, {"subscriber": "owner"})
     assert digest.subject.startswith("[buzz] ") and "Harbour bridge" in digest.subject
+
+
+def test_digests_that_do_not_fit_one_invocation_come_with_the_next_ticks(monkeypatch):
+    monkeypatch.setattr(Invocation, "get_remaining_time_in_millis", lambda _: 140_000)
+    config = files(*({"name": name, "email": f"{name}@example.com"} for name in "abc"))
+    with DeliveryStack(config, start=MONDAY + 7 * HOUR, functions=WHOLE) as stack:
+        stack.publish(BRIDGE)
+        stack.advance(MONDAY + 9 * HOUR)
+    assert [email.time - MONDAY - 8 * HOUR for email in stack.emails] == [0, 5 * MINUTE, 10 * MINUTE]
 
 
 def test_each_subscriber_has_their_own_scope_language_and_time():

@@ -12,6 +12,7 @@ from typing import IO
 import msgspec
 
 from buzz.adapters.bucket import ReadableBucket
+from buzz.models.entry import Entry, Glimpse
 from buzz.models.errors import BuzzError
 from buzz.models.times import iso
 from buzz.trends.hour import WorkingSet
@@ -19,7 +20,31 @@ from buzz.trends.hour import WorkingSet
 PREFIX = "work/hours/"
 FORMAT = 1
 _HEADER = struct.Struct(">HQ")  # the format, and the table's length
+_FIELDS = Entry.__struct_fields__
 _DECODER = msgspec.msgpack.Decoder(WorkingSet)
+_ENTRY_DECODER = msgspec.msgpack.Decoder(Entry)
+_GLIMPSE_DECODER: msgspec.msgpack.Decoder[Glimpse] = msgspec.msgpack.Decoder(
+    msgspec.defstruct(
+        "Glimpse",
+        [(name, Glimpse.__annotations__.get(name, msgspec.Raw)) for name in _FIELDS[: _FIELDS.index("watch") + 1]],
+        array_like=True,
+        gc=False,
+    )
+)
+
+
+class _Unread(msgspec.Struct):
+    entries: list[msgspec.Raw] = []
+
+
+class Skimmed(msgspec.Struct, gc=False):
+    packed: msgspec.Raw
+
+    def glimpse(self) -> Glimpse:
+        return _GLIMPSE_DECODER.decode(self.packed)
+
+    def whole(self) -> Entry:
+        return _ENTRY_DECODER.decode(self.packed)
 
 
 def hour_key(hour: int) -> str:
@@ -43,13 +68,25 @@ def read_signatures(bucket: ReadableBucket, hour: int) -> bytes | None:
 
 
 def read_working_set(bucket: ReadableBucket, hour: int) -> WorkingSet:
-    if (stream := bucket.open(hour_key(hour))) is None:
-        return WorkingSet(hour)
-    with stream:
-        _read_table(stream, hour)
-        working_set = _DECODER.decode(zlib.decompress(stream.read()))
+    body = _read_body(bucket, hour)
+    working_set = _DECODER.decode(body) if body else WorkingSet(hour)
+    del body
     _share_strings(working_set)
     return working_set
+
+
+def skim(bucket: ReadableBucket, hour: int) -> list[Skimmed]:
+    """An hour's entries, still packed. A search through them is several times faster than reading them whole."""
+    body = _read_body(bucket, hour)
+    return list(map(Skimmed, msgspec.msgpack.decode(body, type=_Unread).entries)) if body else []
+
+
+def _read_body(bucket: ReadableBucket, hour: int) -> bytes | None:
+    if (stream := bucket.open(hour_key(hour))) is None:
+        return None
+    with stream:
+        _read_table(stream, hour)
+        return zlib.decompress(stream.read())
 
 
 def _read_table(stream: IO[bytes], hour: int) -> bytes:

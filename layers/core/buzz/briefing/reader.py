@@ -1,12 +1,13 @@
 """Reads the hours of a report from history, one at a time, and keeps their summaries for the next report."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
 from buzz.briefing.hours import HourSummary, summarise
 from buzz.briefing.period import Period
-from buzz.briefing.scope import Scope
+from buzz.briefing.scope import Scope, Test
 from buzz.config.config import Config
+from buzz.models.entry import Entry
 from buzz.models.times import HOUR, hour_of, hours_between
 from buzz.trends.baseline import Baseline
 from buzz.trends.bursts import window_counts
@@ -20,14 +21,18 @@ MAX_SEARCHED, MAX_FOUND = 1_100_000, 150_000
 Kept = tuple[int, HourSummary]  # with the generation at which the hour was read
 
 
-class SummaryStore(Protocol):
+class BusyHours(Protocol):
+    """Shortcuts to the hours that are slow to read whole."""
+
     def load(self, hour: int) -> Kept | None: ...
 
     def save(self, kept: Kept) -> None: ...
 
+    def matching(self, hour: int, holds: Test) -> Sequence[Entry]: ...
+
 
 class PeriodReader:
-    def __init__(self, history: History, config: Config, store: SummaryStore | None = None) -> None:
+    def __init__(self, history: History, config: Config, store: BusyHours | None = None) -> None:
         self.config = config
         self._history, self._store = history, store
         self._summaries: dict[int, Kept] = {}
@@ -65,12 +70,19 @@ class PeriodReader:
         searched = found = 0
         for hour in reversed(hours):
             low = start if hour < start < hour + HOUR else hour
-            entries = self._history.entries(hour) if holds or low > hour or end < hour + HOUR else ()
-            kept = [entry for entry in entries if low <= entry.at < end and (holds is None or holds(entry))]
-            yield self._whole(hour) if len(kept) == len(entries) else summarise(kept, self._counts(hour), self.config)
-            searched, found = searched + len(entries), found + len(kept)
+            items, entries = self._in_scope(hour, holds) if holds or low > hour or end < hour + HOUR else (0, ())
+            kept = [entry for entry in entries if low <= entry.at < end]
+            yield self._whole(hour) if len(kept) == items else summarise(kept, self._counts(hour), self.config)
+            searched, found = searched + items, found + len(kept)
             if holds and (searched > MAX_SEARCHED or found > MAX_FOUND):
                 return
+
+    def _in_scope(self, hour: int, holds: Test | None) -> tuple[int, Sequence[Entry]]:
+        """How many entries the hour has, and those of them that are in scope."""
+        if holds and self._store and (items := self._counts(hour).items) >= BUSY_HOUR:
+            return items, self._store.matching(hour, holds)
+        entries = self._history.entries(hour)
+        return len(entries), list(filter(holds, entries)) if holds else entries
 
     def _whole(self, hour: int) -> HourSummary:
         if hour in self._summaries:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from buzz.config.config import Config
-from buzz.models.entry import Entry
+from buzz.models.entry import Glimpse
 from buzz.models.errors import WrongCall
 from buzz.text.normalise import normalise
 from buzz.text.terms import Vocabulary
 
-Test = Callable[[Entry], bool]
+Test = Callable[[Glimpse], bool]
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Scope:
         labels = frozenset(self.watch)
         sources: dict[str, bool] = {}
 
-        def holds(entry: Entry) -> bool:
+        def holds(entry: Glimpse) -> bool:
             if entry.source not in sources:
                 sources[entry.source] = self.has_source(entry.source, config)
             if not (sources[entry.source] and (queries or labels)):
@@ -61,7 +61,7 @@ def _query_test(query: str, vocabulary: Vocabulary) -> Test:
     whole = vocabulary.term(query)
     parts = [(vocabulary.term(word), _in_text(word)) for word in normalise(query).split()]
 
-    def matches(entry: Entry) -> bool:
+    def matches(entry: Glimpse) -> bool:
         if whole in entry.terms:
             return True
         return bool(parts) and all(term in entry.terms or found(entry.headline) for term, found in parts)

@@ -20,7 +20,6 @@ from buzz.trends.tick import kept_seconds
 
 MONTH = 30 * DAY
 _GB = 1024**3
-_MB_FOR_ONE_CORE = 1769
 _ROW_OVERHEAD_BYTES = 100
 # Assumptions. Lambda keeps five long polls of 20 s open on each queue, and replaces a container every few hours.
 _IDLE_POLLS_PER_SECOND = 5 / 20
@@ -123,7 +122,7 @@ class Meter:
     def _close(self, invocation: Invocation, bill: _Bill, computing: float) -> None:
         function, reply = invocation.function, invocation.reply or {}
         waiting = bill.pop("waiting", 0) + (_SITE_WAIT_SECONDS if function.name == "fetch" else 0)
-        seconds = waiting + computing * max(1, _MB_FOR_ONE_CORE / function.memory_mb)
+        seconds = waiting + computing / function.cores
         bill.add({"lambda_requests": 1, "lambda_gb_seconds": seconds * function.memory_mb / 1024})
         bill["cloudwatch_log_gb"] += len(invocation.log.encode()) / _GB
         for records in chunks(invocation.event.get("Records", ()), 10):

@@ -17,6 +17,7 @@ REGION = "us-east-1"
 ACCOUNT = "123456789012"  # moto's
 STACK = "local"
 
+_MB_FOR_ONE_CORE = 1769
 _PSEUDO = {"AWS::Region": REGION, "AWS::AccountId": ACCOUNT, "AWS::Partition": "aws", "AWS::StackName": STACK}
 _ARNS = {
     "AWS::S3::Bucket": "arn:aws:s3:::{}",
@@ -49,6 +50,11 @@ class Function:
     statements: list[dict[str, Any]]  # of its role
     period: int | None  # seconds between scheduled runs
     mapped: Mapped | None
+
+    @property
+    def cores(self) -> float:
+        """The share of a core that Lambda gives one thread."""
+        return min(1, self.memory_mb / _MB_FOR_ONE_CORE)
 
 
 def physical_name(logical: str) -> str:

@@ -1,6 +1,6 @@
 """What analysis keeps of an item."""
 
-from typing import Literal
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
@@ -67,6 +67,16 @@ class Entry(Struct, array_like=True, gc=False):
 
     def show(self, term: str) -> str:
         return self.shown.get(term, term)
+
+
+class Glimpse(Protocol):
+    """The fields by which an entry is looked for."""
+
+    source: str
+    headline: str
+    terms: tuple[str, ...]
+    blacklisted: bool
+    watch: tuple[str, ...]
 
 
 class Sighting(Struct, array_like=True, gc=False):

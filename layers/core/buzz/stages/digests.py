@@ -1,6 +1,6 @@
 """Builds each subscriber's digest when it is due, and puts it in their outbox."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -28,7 +28,8 @@ from buzz.stages.report import scoped_report
 MAX_TOLD_STORIES = 300
 
 
-def send_due_digests(services: Services) -> dict[str, Any]:
+def send_due_digests(services: Services, in_time: Callable[[], bool] = lambda: True) -> dict[str, Any]:
+    """Once `in_time` is false, the digests after the first stay due until the next tick."""
     now = services.now()
     last_run = int(text) if (text := services.environment.get("BUZZ_LAST_RUN")) else None
     boxes = read_outboxes(services)
@@ -41,9 +42,13 @@ def send_due_digests(services: Services) -> dict[str, Any]:
     if not due:
         return {"idle_until": now + HOUR}
     queued, errors = 0, []
+    written = False
     for box, at in due:
+        if written and not in_time():
+            break
         try:
             queued += _queue(services, writer, box, at)
+            written = True
         except Exception as error:  # the others still get theirs
             errors.append(error)
     if errors:

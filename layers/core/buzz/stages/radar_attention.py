@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import jmespath
 
-from buzz.adapters.hour_files import read_working_set, stored_hours
+from buzz.adapters.hour_files import Skimmed, skim, stored_hours
 from buzz.adapters.http import Limits, send
 from buzz.adapters.secrets import read_secret
 from buzz.adapters.services import Services
@@ -47,8 +47,9 @@ def _headlines(services: Services) -> Iterator[str]:
     now = services.now()
     for hour in stored_hours(services.bucket):
         if now - DAY <= hour <= now:
-            entries = [entry for entry in read_working_set(services.bucket, hour).entries if not entry.blacklisted]
-            yield from (entry.headline for entry in entries[:: 1 + len(entries) // MAX_HEADLINES_AN_HOUR])
+            entries = skim(services.bucket, hour)
+            sample = map(Skimmed.glimpse, entries[:: 1 + len(entries) // MAX_HEADLINES_AN_HOUR])
+            yield from (entry.headline for entry in sample if not entry.blacklisted)
 
 
 def _search(services: Services, catalogue: Catalogue, wanted: Sequence[Merged], today: str) -> None:

@@ -1,8 +1,7 @@
 """The report stage: the latest report and the dashboard each hour, and each day whose items or baseline changed."""
 
 import hashlib
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from typing import Any
 
@@ -26,7 +25,6 @@ PROGRESS_KEY = "report"
 LEASE_KEY = "report#lease"
 LEASE_SECONDS = 285  # longer than the function's timeout, shorter than a tick
 TODAYS_REPORT_SECONDS = 6 * HOUR  # the latest report stands in for it in between
-START_DAYS_WITHIN_SECONDS = 120  # days that are left wait for the next tick
 
 
 class DayDone(msgspec.Struct, array_like=True):
@@ -50,8 +48,9 @@ class Progress(msgspec.Struct):
         return not self.first_items_at or now < self.first_items_at + HOUR
 
 
-def report(services: Services, force: bool = False) -> dict[str, Any]:
-    started, now = time.monotonic(), services.now()
+def report(services: Services, force: bool = False, in_time: Callable[[], bool] = lambda: True) -> dict[str, Any]:
+    """Once `in_time` is false, the days after the first wait for the next tick."""
+    now = services.now()
     reporter = warm_reporter(services)
     row = services.state.get(PROGRESS_KEY, Progress)
     progress = row.value if row else Progress()
@@ -66,7 +65,7 @@ def report(services: Services, force: bool = False) -> dict[str, Any]:
     stale = list(_stale_days(progress, folded, now, reporter.config, force))
     written: list[str] = []
     for day, with_report in stale:
-        if written and time.monotonic() - started > START_DAYS_WITHIN_SECONDS:
+        if written and not in_time():
             break
         _write_day(services, reporter, day, with_report)
         progress.days[day] = DayDone(folded.generation, now if with_report else progress.days[day].reported_at)

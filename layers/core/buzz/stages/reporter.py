@@ -6,13 +6,13 @@ from typing import Any, Protocol
 
 from buzz.adapters.alert_log import read_alerts
 from buzz.adapters.bucket import ReadableBucket
+from buzz.adapters.busy_hours import StoredBusyHours
 from buzz.adapters.history import Folded, StoredHistory
-from buzz.adapters.hour_summaries import StoredSummaries
 from buzz.adapters.services import Services
 from buzz.briefing.aggregates import DayTotals, WordDay, day_baseline, day_hours
 from buzz.briefing.build import build_report
 from buzz.briefing.period import Period
-from buzz.briefing.reader import PeriodReader, SummaryStore
+from buzz.briefing.reader import BusyHours, PeriodReader
 from buzz.briefing.records import AlertRow, Report
 from buzz.briefing.scope import Scope
 from buzz.config.config import Config
@@ -41,7 +41,7 @@ class Reporter:
         history: ChangingHistory,
         config: Config,
         language: str = "",
-        store: SummaryStore | None = None,
+        store: BusyHours | None = None,
     ) -> None:
         self.config = config
         self._language = language or config.settings.language
@@ -116,6 +116,6 @@ def warm_reporter(services: Services) -> Reporter:
     config = services.config()
     kept: list[Reporter] = services.warm("reporter", list)
     if not kept or kept[0].config is not config:
-        store = StoredSummaries(services.bucket, config)
+        store = StoredBusyHours(services.bucket, config)
         kept[:] = [Reporter(services.bucket, StoredHistory(services), config, store=store)]
     return kept[0]

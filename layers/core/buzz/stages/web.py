@@ -5,19 +5,20 @@ import binascii
 import hashlib
 import hmac
 from collections.abc import Callable, Mapping
+from itertools import islice
 from typing import Any
 from urllib.parse import parse_qs
 
 import msgspec
 
-from buzz.adapters.hour_files import read_working_set
-from buzz.adapters.report_store import DASHBOARD_KEY, read_stored_report
+from buzz.adapters.hour_files import skim
+from buzz.adapters.report_store import DASHBOARD_KEY, aggregates_key, read_stored_report
 from buzz.adapters.secrets import MissingSecret, read_secret
 from buzz.adapters.services import Services
 from buzz.briefing.quotes import samples_of
 from buzz.briefing.records import Sample
 from buzz.briefing.scope import Scope
-from buzz.models.times import DAY, HOUR, hour_of
+from buzz.models.times import DAY, HOUR, day_of, hour_of
 from buzz.stages.lookups import history_of
 from buzz.text.normalise import normalise
 
@@ -25,6 +26,8 @@ TOKEN_SECRET = "web-token"
 COOKIE = "__Host-buzz"
 MAX_WORD_LENGTH = 100
 MAX_DAYS = 90
+MAX_TREND_BYTES = 400_000_000  # about six seconds of downloads
+_ALWAYS_SERVED_DAYS = 7
 MAX_SAMPLES = 50
 SAMPLE_HOURS = 48
 MAX_SEARCHED_ENTRIES = 200_000
@@ -123,6 +126,11 @@ def _words(services: Services, query: Query) -> Reply:
 
 def _trend(services: Services, query: Query) -> Reply:
     word, days, now = _word(query), _number(query, "days", 2, MAX_DAYS), services.now()
+    if days > _ALWAYS_SERVED_DAYS:
+        yesterday = services.bucket.get(aggregates_key(day_of(now - DAY, services.config().zone))) or b""
+        if len(yesterday) * days > MAX_TREND_BYTES:
+            most = max(MAX_TREND_BYTES // len(yesterday), _ALWAYS_SERVED_DAYS)
+            raise _Refusal(400, f"this stream is too busy for more than {most} days; `buzz history` has no such limit")
     return _json(history_of(services.bucket, word, now - days * DAY, now + 1, services.config()))
 
 
@@ -133,9 +141,9 @@ def _samples(services: Services, query: Query) -> Reply:
     samples: list[Sample] = []
     searched = 0
     for age in range(SAMPLE_HOURS + 1):
-        entries = read_working_set(services.bucket, hour_of(services.now()) - age * HOUR).entries
-        found = [entry for entry in reversed(entries) if not entry.blacklisted and holds(entry)]
-        samples += samples_of("keyword", word, found[: limit - len(samples)])
+        entries = skim(services.bucket, hour_of(services.now()) - age * HOUR)
+        found = (one.whole() for one in reversed(entries) if holds(seen := one.glimpse()) and not seen.blacklisted)
+        samples += samples_of("keyword", word, list(islice(found, limit - len(samples))))
         searched += len(entries)
         if len(samples) == limit or searched > MAX_SEARCHED_ENTRIES:
             break

@@ -1,21 +1,24 @@
-"""Busy hours' summaries in the bucket, so that a cold start, or a run that timed out, need not make them again."""
+"""Shortcuts to busy hours. Their summaries are stored, so that a cold start need not make them again."""
 
 import zlib
 
 import msgspec
 
 from buzz.adapters.bucket import S3Bucket
+from buzz.adapters.hour_files import skim
 from buzz.briefing.hours import HourSummary
 from buzz.briefing.reader import Kept
+from buzz.briefing.scope import Test
 from buzz.config.config import Config
+from buzz.models.entry import Entry
 from buzz.models.times import HOUR
 
 FORMAT = 1
 _SLOTS = 100  # more than the longest curve has hours. They are used in turn, so nothing needs deleting
 
 
-class StoredSummaries:
-    """One of another format or hour, or made with other settings, counts as absent."""
+class StoredBusyHours:
+    """A summary of another format or hour, or made with other settings, counts as absent."""
 
     def __init__(self, bucket: S3Bucket, config: Config) -> None:
         self._bucket = bucket
@@ -30,6 +33,9 @@ class StoredSummaries:
     def save(self, kept: Kept) -> None:
         hour = kept[1].hour
         self._bucket.put(_key(hour), self._header(hour) + b"\n" + zlib.compress(msgspec.msgpack.encode(kept), 1))
+
+    def matching(self, hour: int, holds: Test) -> list[Entry]:
+        return [entry.whole() for entry in skim(self._bucket, hour) if holds(entry.glimpse())]
 
     def _header(self, hour: int) -> bytes:
         return f"{FORMAT} {self._settings} {hour}".encode()
