@@ -30,6 +30,7 @@ from buzz.trends.hour import HourChange, WorkingSet
 from buzz.trends.ledger import MemoryLedger
 from buzz.trends.reposts import SignatureTable
 from buzz.trends.tick import Commit
+from buzz.trends.watch_alerts import WatchState, watch_step
 
 # The next hour ends with the day's heaviest work: a nearly full day to report, a new baseline and words to learn.
 START = from_iso("2026-03-10T17:00:00Z")
@@ -68,9 +69,17 @@ def _fill(stack: LocalStack, real: MemoryLedger) -> None:
             # A summary's size is bounded, so one of a sample is as large as one of the whole hour.
             summaries.save((1, summarise(entries[:: len(entries) // _SUMMARISED + 1], _renamed(counts, hour), config)))
     ledger.release()
-    stack.services.state.replace(COMMIT_KEY, Commit(generation=1), None)
+    stack.services.state.replace(COMMIT_KEY, Commit(generation=1, watch=_warm_watch(real, config)), None)
     reported = {day_of(hour, UTC): DayDone(1, START) for hour in hours}
     stack.services.state.put(PROGRESS_KEY, Progress(generation=1, first_items_at=hours[0], days=reported))
+
+
+def _warm_watch(real: MemoryLedger, config: Config) -> WatchState:
+    """As if the watch groups had learned from the generated hour for a day."""
+    state, _ = watch_step(WatchState(), [], real, _MODEL_HOUR - HOUR, config)
+    state, _ = watch_step(state, [], real, START + config.settings.watch.window_hours * HOUR, config)
+    groups = {key: structs.replace(group, hours=DAY // HOUR) for key, group in state.groups.items()}
+    return WatchState(START - config.settings.watch.window_hours * HOUR, groups)
 
 
 def _moved(entries: Sequence[Entry], hour: int) -> list[Entry]:

@@ -28,6 +28,7 @@ _READERS = [
     *({"name": f"r{n}", "email": f"r{n}@example.com", "digest_times": ["18:00"], "tags": f"s{n}"} for n in range(3)),
 ]
 _FILES = {
+    "frequency_words.txt": "[Watched]\n市场",
     "subscribers.yaml": json.dumps(_READERS),
     "sources.yaml": json.dumps([{"name": f"generated-{n}", "channel": "media", "tags": f"s{n}"} for n in range(3)]),
 }

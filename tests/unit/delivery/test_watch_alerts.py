@@ -9,6 +9,7 @@ from buzz.delivery.watch import WatchList
 from buzz.models.entry import Entry
 from buzz.models.times import DAY, HOUR, MINUTE, hour_of
 from buzz.render.alert_message import alert_message
+from buzz.trends import watch_alerts
 from buzz.trends.baseline import Baseline
 from buzz.trends.watch_alerts import WatchState, watch_step
 from tests.support.delivery import MONDAY
@@ -118,3 +119,11 @@ def test_a_group_added_later_learns_its_own_usual_first():
     stream.configure("[Rivals]\nAcme\n\nworld")
     stream.days(BURST, BURST + DAY).post(BURST + DAY, "Acme recall", 3)
     assert [alert.watch for alert in stream.alerts] == [["Rivals"]]
+
+
+def test_a_very_busy_stream_gets_a_shorter_window(monkeypatch):
+    stream = Stream().days(MONDAY, BURST)
+    monkeypatch.setattr(watch_alerts, "MAX_WINDOW_ENTRIES", 30)
+    stream.post(BURST + 10 * MINUTE, "world news", 40)
+    stream.post(BURST + 30 * MINUTE, "Acme recalls its kettles", 6)
+    assert [(alert.why["count"], alert.why["window_minutes"]) for alert in stream.alerts] == [(6, 20)]

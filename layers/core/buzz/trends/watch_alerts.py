@@ -24,6 +24,7 @@ HOURLY_DECAY = 0.5 ** (1 / 96)
 BURST_SECONDS = 6 * HOUR  # after an alert, this long is not learned as usual
 UPDATE_GAP = 2 * HOUR
 MAX_LEARNED_ENTRIES = 60_000  # in one tick
+MAX_WINDOW_ENTRIES = 30_000
 
 
 class Told(Struct, frozen=True, array_like=True):
@@ -64,11 +65,10 @@ def watch_step(
     stirred = warm.intersection(label for entry in new if entry.at > start for label in entry.watch)
     alerts = []
     if stirred:
-        live = (entry for hour in hours_between(start + 1, now) for entry in _live(history, hour, config))
-        window = [entry for entry in live if start < entry.at <= now]
+        start, window = _window(history, start, now, config)
         volumes, matches = Counter[str](entry.channel for entry in window), _by_label(window)
         for label in sorted(stirred):
-            if alert := _alert(label, groups[label], matches[label], volumes, history, now, config):
+            if alert := _alert(label, groups[label], matches[label], volumes, history, start, now, config):
                 groups[label] = structs.replace(groups[label], told=Told(now, alert.score, alert.story))
                 alerts.append(alert)
     return WatchState(learned_until, {_key(label): group for label, group in groups.items()}), alerts
@@ -89,7 +89,7 @@ def _learn(groups: dict[str, Watched], history: History, start: int, end: int, c
     for hour in range(max(start, end - 2 * DAY), end, HOUR):
         if read >= MAX_LEARNED_ENTRIES:
             return hour
-        if entries := _live(history, hour, config):
+        if entries := _live(history.entries(hour), config):
             read += len(entries)
             volumes, matches = Counter[str](entry.channel for entry in entries), _by_label(entries)
             for label, group in groups.items():
@@ -113,6 +113,7 @@ def _alert(
     entries: list[Entry],
     volumes: Mapping[str, int],
     history: History,
+    start: int,
     now: int,
     config: Config,
 ) -> Alert | None:
@@ -128,7 +129,7 @@ def _alert(
     if told and (score < told.score * (1 + config.settings.alerts.update_rise) or now - told.at < UPDATE_GAP):
         return None
     why = {"words": [label], "count": len(entries), "usual": round(expected, 1), "bar": bar}
-    why |= {"window_minutes": settings.window_hours * 60, "voices": len(voices)}
+    why |= {"window_minutes": (now - start) // 60, "voices": len(voices)}
     why |= {"sources": len({entry.source for entry in entries})} | ({"previous_score": told.score} if told else {})
     leading = [entry for entry in entries if entry.story == story]
     alert = build_alert(
@@ -156,8 +157,22 @@ def _still_told(told: Told | None, story: str, now: int, config: Config) -> Told
     return told if story == told.story or now - told.at < BURST_SECONDS else None
 
 
-def _live(history: History, hour: int, config: Config) -> list[Entry]:
-    return [entry for entry in honest_entries(history.entries(hour), config) if not entry.backlog]
+def _window(history: History, start: int, now: int, config: Config) -> tuple[int, list[Entry]]:
+    """Its start, which is later than asked on a very busy stream, and its entries."""
+    window: list[Entry] = []
+    room = MAX_WINDOW_ENTRIES
+    for hour in reversed(hours_between(start + 1, now)):
+        entries = history.entries(hour)[-room:]
+        window[:0] = _live(entries, config)
+        room -= len(entries)
+        if not room:
+            start = max(start, entries[0].at - 1)
+            break
+    return start, [entry for entry in window if start < entry.at <= now]
+
+
+def _live(entries: Sequence[Entry], config: Config) -> list[Entry]:
+    return [entry for entry in honest_entries(entries, config) if not entry.backlog]
 
 
 def _by_label(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
