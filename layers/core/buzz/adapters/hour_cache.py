@@ -19,6 +19,8 @@ class HourCache(Generic[T]):
     def get(self, hour: int) -> T:
         if held := self._held.get(hour):
             return held[0]
+        # Before loading, or the peak of memory would be a whole hour above the limit.
+        self._make_room(max((weight for _, weight in self._held.values()), default=0))
         value = self._load(hour)
         self.put(hour, value)
         return value
@@ -27,8 +29,7 @@ class HourCache(Generic[T]):
         """The value stays at least until the next one is put."""
         self.drop([hour])
         weight = self._weigh(value) + 1
-        while self._held and self._weight + weight > self._limit:
-            self.drop([min(self._held)])
+        self._make_room(weight)
         self._held[hour] = value, weight
         self._weight += weight
 
@@ -36,3 +37,7 @@ class HourCache(Generic[T]):
         for hour in hours:
             if held := self._held.pop(hour, None):
                 self._weight -= held[1]
+
+    def _make_room(self, weight: int) -> None:
+        while self._held and self._weight + weight > self._limit:
+            self.drop([min(self._held)])
