@@ -70,7 +70,7 @@ def read_signatures(bucket: ReadableBucket, hour: int) -> bytes | None:
 def read_working_set(bucket: ReadableBucket, hour: int) -> WorkingSet:
     body = _read_body(bucket, hour)
     working_set = _DECODER.decode(body) if body else WorkingSet(hour)
-    del body
+    del body  # tens of megabytes in a busy hour
     _share_strings(working_set)
     return working_set
 

@@ -18,7 +18,7 @@ from buzz.text.plain import one_line
 _SHOWN_FIRST = ("at", "stage", "level", "message")
 
 
-@click.command()
+@click.command(epilog=f"The stages are {', '.join(STAGES)}.")
 @click.argument("stage", required=False, type=click.Choice(STAGES), metavar="[STAGE]")
 @click.option("--source", metavar="NAME", help="Only records about this source.")
 @click.option("--errors", "errors_only", is_flag=True, help="Only failures.")
@@ -30,8 +30,6 @@ def command(
     stage: str | None, source: str | None, errors_only: bool, hours: int, limit: int, as_json: bool, target: Target
 ) -> None:
     """Show recent log records of one STAGE, one source or everything, oldest first.
-
-    The stages are dispatch, fetch, process, detect, report, notify, radar and web.
 
     Example: buzz logs fetch --source 36kr --stack buzz
     """

@@ -8,6 +8,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
+from functools import cached_property
 from typing import Any, ClassVar, Literal
 from urllib.parse import quote, urljoin, urlsplit
 
@@ -38,6 +39,10 @@ class Reply:
     status: int = 200
 
     def text(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         return decode_text(self.body)
 
     def json(self) -> Any:

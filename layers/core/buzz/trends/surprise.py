@@ -75,6 +75,8 @@ def surprise(count: float, expected: float) -> float:
 
     >>> round(surprise(5, 0.1), 1), surprise(5, 6)
     (14.7, 0.0)
+    >>> round(surprise(3, 0.1), 1), round(surprise(130, 100), 1)
+    (7.3, 4.1)
     """
     return count * math.log(count / expected) - count + expected if count > expected else 0.0
 

@@ -15,6 +15,7 @@ from buzz.models.times import DAY, HOUR, hour_of, hours_between
 from buzz.trends.counts import honest_entries
 from buzz.trends.evidence import best_entry, build_alert
 from buzz.trends.history import History
+from buzz.trends.surprise import surprise
 from buzz.trends.watch_file import WATCH_FILE, read_watch_file
 
 BARS = {"high": 4.0, "normal": 7.0, "low": 14.0, "off": math.inf}
@@ -72,15 +73,6 @@ def watch_step(
                 groups[label] = structs.replace(groups[label], told=Told(now, alert.score, alert.story))
                 alerts.append(alert)
     return WatchState(learned_until, {_key(label): group for label, group in groups.items()}), alerts
-
-
-def surprise(count: float, expected: float) -> float:
-    """Poisson surprise.
-
-    >>> round(surprise(3, 0.1), 1), round(surprise(130, 100), 1)
-    (7.3, 4.1)
-    """
-    return count * math.log(count / expected) - count + expected if count > expected else 0
 
 
 def _learn(groups: dict[str, Watched], history: History, start: int, end: int, config: Config) -> int:
