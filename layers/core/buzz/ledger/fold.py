@@ -1,11 +1,11 @@
 """Merges arrivals into hourly working sets. Doing it twice, in part or in another order gives the same counts.
 
-Nothing is added to a stored number. Entries merge by id, a repost flag only ever turns on, and an hour's counts are
-recomputed from its entries.
+Nothing is added to a stored number. Entries merge by id, a repost flag stays on while its original is there, and
+an hour's counts are recomputed from its entries.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from operator import attrgetter
 
@@ -15,6 +15,7 @@ from buzz.ledger.busy.slots import head_start, is_busy
 from buzz.ledger.busy.tasks import Claim, Rounds, Search, Shards, signatures_of
 from buzz.ledger.counts import count_hour
 from buzz.ledger.hour import HourChange, is_ranked
+from buzz.ledger.removal import Removal
 from buzz.ledger.reposts import RepostLink, RepostSearch, SignatureTable
 from buzz.ledger.store import Ledger
 from buzz.models.arrival import Arrival
@@ -55,6 +56,7 @@ class Fold:
         self._config = config
         self._rounds = Rounds(ledger, config, shards)
         self._busy = BusyHours(ledger, self._rounds, self._annotate, generation)
+        self._removal = Removal(ledger, self._busy, lambda new: self._find_copies(new, {}), generation, config)
         self.tally = Counter(new=0, duplicates=0, reposts=0)
         self.replaced = 0  # entries that were analysed again
 
@@ -69,6 +71,28 @@ class Fold:
             self.replaced += sum(change.replaced for change in changes)
             self._settle(changes)
         self.tally.update(new=new, duplicates=len(arrivals) - new)
+
+    def remove(self, times: Mapping[str, int]) -> None:
+        """Leaves the ledger as if these ids, each with its `produced_at`, had never come.
+
+        The archive goes last, so whatever a removal that died has left undone can still be found there.
+        """
+        if not times:
+            return
+        ledger, hours = self._ledger, set(map(hour_of, times.values()))
+        self._busy.settle(())
+        self._removal.drop_entries(times)
+        self._removal.relink_copies(times)
+        for hour in sorted(hours & ledger.busy.keys()):
+            self._busy.make_whole(hour, self._config)
+        ledger.drop_slots(hours - ledger.busy.keys())
+        # Polls may be folded out of order, so a sighting can be a little older than its item.
+        sighted = ledger.sighted_hours(times, since=min(hours) - DAY)
+        self._removal.drop_sightings(times, sighted)
+        ledger.unarchive_sightings(times, sighted)
+        claimed = ledger.times_of(times)
+        ledger.unclaim(identity for identity, at in claimed.items() if hour_of(at) == hour_of(times[identity]))
+        ledger.unarchive(times)
 
     def _identify(self, arrivals: list[Arrival]) -> tuple[_ByHour, _ByHour]:
         """Items and sightings."""

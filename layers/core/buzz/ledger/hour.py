@@ -1,5 +1,6 @@
 """The working set of an hour, or of a busy hour's slot, and a change to it."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from msgspec import Struct, structs
@@ -28,12 +29,12 @@ class HourChange:
     working_set: WorkingSet
     items: list[Arrival] = field(default_factory=list)
     sightings: list[Arrival] = field(default_factory=list)
-    reflagged: bool = False
+    revised: bool = False  # stored entries were flagged or taken out
     replaced: int = 0  # how many of `items` were there before
 
     @property
     def recount(self) -> bool:
-        return bool(self.items) or self.reflagged
+        return bool(self.items) or self.revised
 
     def add_items(self, arrivals: list[Arrival], generation: int) -> list[Arrival]:
         """Merge by id. Returns the repeats that bring another rank or heat."""
@@ -75,8 +76,21 @@ class HourChange:
         copies = [entry for entry in self.working_set.entries if entry.id in originals and entry.repost_of is None]
         for entry in copies:
             entry.repost_of = originals[entry.id]
-        self.reflagged |= bool(copies)
+        self.revised |= bool(copies)
         return len(copies)
+
+    def relink(self, originals: Mapping[str, str | None]) -> None:
+        """Sets these entries' flags, whatever they were."""
+        for entry in self.working_set.entries:
+            entry.repost_of = originals.get(entry.id, entry.repost_of)
+        self.revised = True
+
+    def drop(self, ids: Collection[str]) -> bool:
+        """Returns whether any was there."""
+        entries = self.working_set.entries
+        self.working_set.entries = [entry for entry in entries if entry.id not in ids]
+        self.revised |= (dropped := len(self.working_set.entries) < len(entries))
+        return dropped
 
 
 def is_ranked(entry: Entry) -> bool:

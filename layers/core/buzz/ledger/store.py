@@ -31,6 +31,8 @@ class Ledger(History, Protocol):
 
     def claim(self, times: Mapping[str, int]) -> None: ...
 
+    def unclaim(self, ids: Iterable[str]) -> None: ...
+
     def working_set(self, hour: int) -> WorkingSet: ...
 
     def signatures(self, hour: int) -> SignatureTable | None: ...
@@ -42,15 +44,27 @@ class Ledger(History, Protocol):
         """Call before saving, so that readers learn of a change even if the writer dies."""
 
     def save(self, change: HourChange, signatures: SignatureTable, counts: HourCounts | None) -> None:
-        """`counts` is None where they did not change."""
+        """`counts` is None where they did not change. Counts of no items are not kept."""
 
     def archive_only(self, arrivals: Sequence[Arrival]) -> int:
         """Keep what is too old to count. Returns how many items were not in the archive yet."""
 
     def archive_hour(self, hour: int, lines: Sequence[bytes]) -> None: ...
 
+    def unarchive(self, times: Mapping[str, int]) -> None:
+        """Takes each id out of the archive's hour for that time."""
+
+    def sighted_hours(self, ids: Collection[str], since: int) -> list[int]:
+        """The hours that hold a sighting of one of the ids."""
+
+    def unarchive_sightings(self, ids: Collection[str], hours: Iterable[int]) -> None: ...
+
     def mark_busy(self, hours: Collection[int], generation: int, *, merged: bool) -> None:
         """Touches them too."""
+
+    def unmark_busy(self, hour: int) -> None: ...
+
+    def drop_slots(self, hours: Collection[int]) -> None: ...
 
     def slot(self, start: int) -> WorkingSet: ...
 
@@ -102,6 +116,10 @@ class MemoryLedger:
     def claim(self, times: Mapping[str, int]) -> None:
         self._times.update(times)
 
+    def unclaim(self, ids: Iterable[str]) -> None:
+        for identity in ids:
+            self._times.pop(identity, None)
+
     def working_set(self, hour: int) -> WorkingSet:
         return self._working_sets.get(hour) or WorkingSet(hour)
 
@@ -117,8 +135,10 @@ class MemoryLedger:
     def save(self, change: HourChange, signatures: SignatureTable, counts: HourCounts | None) -> None:
         hour = change.working_set.hour
         self._signatures[hour] = signatures
-        if counts:
+        if counts and counts.items:
             self._counts[hour] = counts
+        elif counts:
+            self._counts.pop(hour, None)
 
     def archive_only(self, arrivals: Sequence[Arrival]) -> int:
         return len({arrival.entry.id for arrival in arrivals if not arrival.sighting})
@@ -126,9 +146,26 @@ class MemoryLedger:
     def archive_hour(self, hour: int, lines: Sequence[bytes]) -> None:
         """A backtest keeps no archive."""
 
+    def unarchive(self, times: Mapping[str, int]) -> None:
+        """A backtest keeps no archive."""
+
+    def sighted_hours(self, ids: Collection[str], since: int) -> list[int]:
+        return [hour for hour in self.touched if any(sighting.id in ids for sighting in self.sightings(hour))]
+
+    def unarchive_sightings(self, ids: Collection[str], hours: Iterable[int]) -> None:
+        """A backtest keeps no archive."""
+
     def mark_busy(self, hours: Collection[int], generation: int, *, merged: bool) -> None:
         self.busy.update(dict.fromkeys(hours, merged))
         self.touch(hours, generation)
+
+    def unmark_busy(self, hour: int) -> None:
+        del self.busy[hour]
+
+    def drop_slots(self, hours: Collection[int]) -> None:
+        for slot in (slot for hour in hours for slot in slots_of(hour)):
+            self._slots.pop(slot, None)
+            self._summaries.pop(slot, None)
 
     def slot(self, start: int) -> WorkingSet:
         return self._slots[start][0] if start in self._slots else WorkingSet(start)
@@ -147,10 +184,8 @@ class MemoryLedger:
 
     def forget_before(self, hour: int) -> None:
         for old in [old for old in self.touched if old < hour]:
-            for slot in slots_of(old) if self.busy.pop(old, False) else ():
-                self._slots.pop(slot, None)
-                self._summaries.pop(slot, None)
-            for hours in (self.touched, self._working_sets, self._signatures, self._counts):
+            self.drop_slots([old])
+            for hours in (self.touched, self.busy, self._working_sets, self._signatures, self._counts):
                 hours.pop(old, None)
 
     def save_baseline(self, baseline: Baseline) -> None:

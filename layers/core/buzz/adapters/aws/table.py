@@ -63,12 +63,10 @@ class Table:
         self._client.put_item(TableName=self.name, Item=_pack(key, value, 0, expires))
 
     def put_many(self, values: Mapping[str, object], expires: int | None = None) -> None:
-        def write(requests: list[Any]) -> list[Any]:
-            reply = self._client.batch_write_item(RequestItems={self.name: requests})
-            return list(reply.get("UnprocessedItems", {}).get(self.name, ()))
+        self._write_many({"PutRequest": {"Item": _pack(*pair, 0, expires)}} for pair in values.items())
 
-        for batch in chunks(values.items(), _MAX_WRITES):
-            until_done(write, [{"PutRequest": {"Item": _pack(*pair, 0, expires)}} for pair in batch], "writes")
+    def delete_many(self, keys: Iterable[str]) -> None:
+        self._write_many({"DeleteRequest": {"Key": {"pk": {"S": key}}}} for key in dict.fromkeys(keys))
 
     def replace(self, key: str, value: T, read: Row[Any] | None, expires: int | None = None) -> Row[T]:
         """Write only if the row is still as it was read; None stands for absent."""
@@ -89,6 +87,14 @@ class Table:
 
     def delete(self, key: str) -> None:
         self._client.delete_item(TableName=self.name, Key={"pk": {"S": key}})
+
+    def _write_many(self, requests: Iterable[Any]) -> None:
+        def write(batch: list[Any]) -> list[Any]:
+            reply = self._client.batch_write_item(RequestItems={self.name: batch})
+            return list(reply.get("UnprocessedItems", {}).get(self.name, ()))
+
+        for batch in chunks(requests, _MAX_WRITES):
+            until_done(write, list(batch), "writes")
 
     def _sound(self, found: Mapping[str, Any], shape: type[T]) -> Row[T] | None:
         key, version = found["pk"]["S"], int(found.get("version", {}).get("N", 0))

@@ -5,7 +5,7 @@ import io
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -140,14 +140,38 @@ def add_lines(bucket: S3Bucket, key: str, arrived: Iterable[bytes], now: int) ->
         new.setdefault(_IDENTITY.decode(line), line)
     lines, was_whole = _stored_lines(bucket, key, new, now)
     if new or not was_whole:
-        # Sorted and without a time stamp, so that the same items always give the same bytes.
         lines += new.values()
-        lines.sort()
-        packer = zlib.compressobj(4, wbits=_GZIP)
-        parts = [packer.compress(b"\n".join(chunk) + b"\n") for chunk in chunks(lines, _LINES_AT_ONCE)]
-        del lines
-        bucket.put(key, b"".join([*parts, packer.flush()]))
+        _put_lines(bucket, key, lines)
     return len(new)
+
+
+def remove_lines(bucket: S3Bucket, key: str, ids: Collection[str], now: int) -> None:
+    lines, was_whole = _stored_lines(bucket, key, {}, now)
+    kept = [line for line in lines if _IDENTITY.decode(line).message_id not in ids]
+    if len(kept) < len(lines) or not was_whole:
+        _put_lines(bucket, key, kept)
+
+
+def sighted_hours(bucket: ReadableBucket, ids: Collection[str], since: int) -> Iterator[int]:
+    """The hours with a sighting of one of the ids. A damaged one may have."""
+    for key in bucket.keys(SIGHTINGS):
+        if _HOUR_KEY.fullmatch(key.replace(SIGHTINGS, ITEMS, 1)) and hour_stamp(key) >= iso(since)[:13]:
+            with suppress(Damaged), unpacking(key):
+                if all(_IDENTITY.decode(line).message_id not in ids for line in each_line(bucket, key)):
+                    continue
+            yield from_iso(f"{hour_stamp(key)}:00:00Z")
+
+
+def _put_lines(bucket: S3Bucket, key: str, lines: list[bytes]) -> None:
+    """Uses `lines` up. Sorted and without a time stamp, so that the same items always give the same bytes."""
+    if not lines:
+        bucket.delete([key])
+        return
+    lines.sort()
+    packer = zlib.compressobj(4, wbits=_GZIP)
+    parts = [packer.compress(b"\n".join(chunk) + b"\n") for chunk in chunks(lines, _LINES_AT_ONCE)]
+    lines.clear()
+    bucket.put(key, b"".join([*parts, packer.flush()]))
 
 
 def _merge(bucket: S3Bucket, prefix: str, lines: list[tuple[int, bytes]], now: int) -> int:

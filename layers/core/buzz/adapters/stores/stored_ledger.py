@@ -1,6 +1,7 @@
 """The ledger on AWS: fingerprints, counts and baselines in DynamoDB; working sets and the archive in S3."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from buzz.adapters.aws.sharded_rows import put_sharded
@@ -9,8 +10,9 @@ from buzz.adapters.services import Services
 from buzz.adapters.stores import archive, slot_files
 from buzz.adapters.stores.damage import Damaged, unpacking
 from buzz.adapters.stores.hour_cache import HourCache
-from buzz.adapters.stores.hour_files import hour_key, pack_hour, read_signatures, read_slot, skim, slot_key
+from buzz.adapters.stores.hour_files import SLOTS, hour_key, pack_hour, read_signatures, read_slot, skim, slot_key
 from buzz.adapters.stores.learned_words import read_learned, write_learned
+from buzz.adapters.stores.search_index.outdating import outdate
 from buzz.adapters.stores.stored_history import BASELINE_KEY, COMMIT_KEY, FOLD_KEY, FoldRow, StoredHistory, counts_key
 from buzz.adapters.stores.story_book import read_book, write_book
 from buzz.adapters.stores.story_links import read_links
@@ -24,7 +26,7 @@ from buzz.ledger.reposts import SignatureTable
 from buzz.models.arrival import Arrival
 from buzz.models.clock import CLOCK_SLACK, TrustedTime
 from buzz.models.learned import LearnedWord
-from buzz.models.times import DAY, hour_of
+from buzz.models.times import DAY, hour_of, iso
 from buzz.stories.book import KnownStory, StoryBook
 from buzz.stories.languages.links import Links
 
@@ -75,6 +77,9 @@ class StoredLedger(StoredHistory):
         rows = {_fingerprint(identity): at for identity, at in times.items()}
         self._services.fingerprints.put_many(rows, self._expiry(self._services.now()))
 
+    def unclaim(self, ids: Iterable[str]) -> None:
+        self._services.fingerprints.delete_many(map(_fingerprint, ids))
+
     def working_set(self, hour: int) -> WorkingSet:
         return self._unsaved.get(hour) or super().working_set(hour)
 
@@ -97,7 +102,7 @@ class StoredLedger(StoredHistory):
         archive.add_sightings(bucket, change.sightings, self._services.now())
         if counts:
             self._put_counts(hour, counts)
-            self._counts.put(hour, counts)
+            self._counts.put(hour, counts if counts.items else None)
         bucket.put(hour_key(hour), pack_hour(change.working_set, signatures.pack()))
         self._working_sets.put(hour, change.working_set)
         self._signatures.put(hour, signatures)
@@ -111,9 +116,33 @@ class StoredLedger(StoredHistory):
     def archive_hour(self, hour: int, lines: Sequence[bytes]) -> None:
         archive.add_lines(self._services.bucket, archive.hour_key(archive.ITEMS, hour), lines, self._services.now())
 
+    def unarchive(self, times: Mapping[str, int]) -> None:
+        bucket, by_hour = self._services.bucket, defaultdict(set)
+        for identity, at in times.items():
+            by_hour[hour_of(at)].add(identity)
+        outdate(bucket, {iso(hour)[:13]: ids for hour, ids in by_hour.items()})
+        for hour, ids in by_hour.items():
+            archive.remove_lines(bucket, archive.hour_key(archive.ITEMS, hour), ids, self._services.now())
+
+    def sighted_hours(self, ids: Collection[str], since: int) -> list[int]:
+        return list(archive.sighted_hours(self._bucket, ids, since))
+
+    def unarchive_sightings(self, ids: Collection[str], hours: Iterable[int]) -> None:
+        bucket, now = self._services.bucket, self._services.now()
+        for hour in hours:
+            archive.remove_lines(bucket, archive.hour_key(archive.SIGHTINGS, hour), ids, now)
+
     def mark_busy(self, hours: Collection[int], generation: int, *, merged: bool) -> None:
         self.busy.update(dict.fromkeys(hours, merged))
         self.touch(hours, generation)
+
+    def unmark_busy(self, hour: int) -> None:
+        del self.busy[hour]
+        self.touch((), 0)
+
+    def drop_slots(self, hours: Collection[int]) -> None:
+        keys = {key for hour in hours for key in slot_files.slot_keys(hour)}
+        self._services.bucket.delete([key for key in self._bucket.keys(SLOTS) if key in keys])
 
     def slot(self, start: int) -> WorkingSet:
         try:
@@ -204,7 +233,10 @@ class StoredLedger(StoredHistory):
         return too_old and all(book.began(angle) is None for angle in story.angles)
 
     def _put_counts(self, hour: int, counts: HourCounts) -> None:
-        put_sharded(self._table, counts_key(hour), counts, self._expiry(hour))
+        if counts.items:
+            put_sharded(self._table, counts_key(hour), counts, self._expiry(hour))
+        else:
+            self._table.delete_many([counts_key(hour)])
 
     def _found_hours(self) -> dict[int, int]:
         """In place of a fold row that is lost."""

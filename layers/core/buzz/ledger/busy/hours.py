@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from msgspec import structs
 
-from buzz.ledger.busy.slots import add_counts
-from buzz.ledger.busy.tasks import Archive, Count, Done, Rounds, Take, Task
-from buzz.ledger.counts import HourCounts
+from buzz.config.config import Config
+from buzz.ledger.busy.slots import add_counts, is_busy
+from buzz.ledger.busy.tasks import Archive, Copies, Count, Done, Revise, Rounds, Take, Task
+from buzz.ledger.counts import HourCounts, count_hour
 from buzz.ledger.hour import HourChange, is_ranked
 from buzz.ledger.reposts import RepostLink, SignatureTable
 from buzz.ledger.store import Ledger
@@ -63,6 +64,51 @@ class BusyHours:
         self._ledger.mark_busy(hours, self._generation, merged=True)
         self._uncounted.clear()
         return done.flagged
+
+    def drop(self, times: Mapping[str, int]) -> None:
+        tasks = {slot: Revise(slot) for slot in set(map(slot_of, times.values()))}
+        for identity, at in times.items():
+            tasks[slot_of(at)].dropped.add(identity)
+        self._revise(tasks)
+
+    def copies_in(self, hour: int, originals: Collection[str]) -> list[Entry]:
+        ids = set(originals)
+        return self._rounds.run([Copies(slot, ids) for slot in slots_of(hour)]).signed
+
+    def relink(self, copies: Sequence[Entry], originals: Mapping[str, str]) -> None:
+        """A copy that `originals` lacks is one no longer."""
+        tasks = {slot: Revise(slot) for slot in {slot_of(entry.at) for entry in copies}}
+        for entry in copies:
+            tasks[slot_of(entry.at)].originals[entry.id] = originals.get(entry.id)
+        self._revise(tasks)
+
+    def make_whole(self, hour: int, config: Config) -> None:
+        """If so few items are left that it would never have been busy, the working set holds them all again."""
+        counts = self._ledger.counts(hour)
+        if counts and counts.items > config.settings.storage.busy_hour_items:
+            return
+        entries = [entry for slot in slots_of(hour) for entry in self._ledger.slot(slot).entries]
+        if is_busy(hour, [entry.at for entry in entries], config):
+            return
+        self._ledger.mark_busy([hour], self._generation, merged=False)
+        working_set = self._ledger.working_set(hour)
+        known = {entry.id: entry for entry in working_set.entries}
+        for entry in entries:
+            shown = known.get(entry.id)
+            entry.angle, entry.generation = (shown.angle, shown.generation) if shown else (entry.angle, 0)
+            entry.stands_for = 1
+        working_set.entries, working_set.sampled = entries, False
+        change = HourChange(working_set)
+        self._ledger.begin([change])
+        self._annotate(entries)
+        self._ledger.save(change, SignatureTable.build(entries), count_hour(hour, entries, config))
+        self._ledger.unmark_busy(hour)
+
+    def _revise(self, tasks: Mapping[int, Revise]) -> None:
+        self._ledger.mark_busy(set(map(hour_of, tasks)), self._generation, merged=False)
+        self._rounds.run(list(tasks.values()))
+        self._uncounted.update(tasks)
+        self.settle(())
 
     def _merge(self, hour: int) -> None:
         working_set = self._ledger.working_set(hour)

@@ -113,7 +113,37 @@ class Count(Struct, tag=True):
         return Done(flagged=flagged)
 
 
-Task = Claim | Archive | Take | Search | Count
+class Revise(Struct, tag=True):
+    """Takes entries out of a slot, and gives others another original or none. `Count` must follow."""
+
+    slot: int
+    dropped: set[str] = set()
+    originals: dict[str, str | None] = {}
+
+    def run(self, ledger: Ledger, config: Config) -> Done:
+        change = HourChange(ledger.slot(self.slot))
+        change.drop(self.dropped)
+        if self.originals:
+            change.relink(self.originals)
+        if change.revised:
+            if not change.working_set.entries:  # which `Count` passes over
+                ledger.save_summary(self.slot, summary_of(change.working_set, config))
+            ledger.save_slot(change.working_set)
+        return Done()
+
+
+class Copies(Struct, tag=True):
+    """Finds a slot's copies of some items."""
+
+    slot: int
+    originals: set[str]
+
+    def run(self, ledger: Ledger, config: Config) -> Done:
+        entries = ledger.slot(self.slot).entries
+        return Done(signed=signatures_of(entry for entry in entries if entry.repost_of in self.originals))
+
+
+Task = Claim | Archive | Take | Search | Count | Revise | Copies
 
 
 class Shards(NamedTuple):

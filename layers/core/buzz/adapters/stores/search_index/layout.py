@@ -45,6 +45,11 @@ def period_of(key: str) -> str:
     return key.removeprefix(PREFIX).partition("_")[0]
 
 
+def outdated_key(key: str) -> str:
+    """One that is never planned, so that its segment is replaced."""
+    return f"{PREFIX}{period_of(key)}_outdated.v{FORMAT}"
+
+
 def is_readable(key: str) -> bool:
     return key.endswith(f".v{FORMAT}")
 

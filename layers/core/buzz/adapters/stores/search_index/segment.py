@@ -6,7 +6,7 @@ It holds no text. A row stands for a line of an archive object, and its tokens a
 import logging
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -70,6 +70,16 @@ class Segment:
     def analyses(self, stamp: str) -> Analyses:
         found = self._database.execute("SELECT analyses FROM hours WHERE stamp = ?", (stamp,)).fetchone()
         return msgspec.msgpack.decode(zlib.decompress(found[0]), type=Analyses) if found else {}
+
+    def packed_without(self, changed: Mapping[str, Collection[str]]) -> bytes:
+        """With these hours matching no object, and without the analyses of their changed ids."""
+        for stamp, ids in changed.items():
+            kept = {identity: one for identity, one in self.analyses(stamp).items() if identity not in ids}
+            values = zlib.compress(msgspec.msgpack.encode(kept)), stamp
+            self._database.execute("UPDATE hours SET size = -1, analyses = ? WHERE stamp = ?", values)
+        self._database.commit()
+        body = self._database.serialize()
+        return body + _checksum(body)
 
     def close(self) -> None:
         self._database.close()
