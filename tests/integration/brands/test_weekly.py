@@ -7,6 +7,7 @@ from contextlib import suppress
 import msgspec
 import pytest
 
+from buzz.models.errors import BuzzError
 from buzz.models.times import DAY, HOUR, TICK, iso
 from buzz.queries.brands import brand_report
 from buzz.queries.periods import Span
@@ -81,6 +82,20 @@ def test_a_week_is_counted_over_several_ticks_when_time_is_short():
         assert ticks == 4  # one for each hour that has items
         assert [brand["items"] for brand in stored(stack)["brands"]] == [2, 1, 0]
         assert len(stack.mail_to("owner")) == 1
+
+
+def test_a_damaged_archive_file_holds_the_report_back_until_it_is_restored():
+    with stack_for(asking()) as stack:
+        fill(stack)
+        bucket = stack.services.bucket
+        whole = bucket.get(key := min(bucket.keys("archive/")))
+        bucket.put(key, whole[:-20])
+        with pytest.raises(BuzzError, match="is damaged"):
+            send_due_brand_reports(stack.services)
+        assert not bucket.get(KEY)
+        bucket.put(key, whole)
+        send_due_brand_reports(stack.services)
+        assert [brand["items"] for brand in stored(stack)["brands"]] == [2, 1, 0]
 
 
 def test_a_week_before_the_first_item_is_not_reported():

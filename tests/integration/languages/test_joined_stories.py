@@ -2,15 +2,22 @@
 
 import json
 import random
+import shutil
 import subprocess
 import sys
 from datetime import UTC
 
 import pytest
 
-from buzz.models.times import HOUR, MINUTE, from_iso, iso
+from buzz.adapters.aws.bucket import FolderBucket
+from buzz.adapters.stores.story_book import read_book, write_book
+from buzz.adapters.stores.story_records import read_timelines, recorded_book
+from buzz.local.emulator.stack import LocalStack
+from buzz.local.rounds import settle
+from buzz.models.times import DAY, HOUR, MINUTE, day_of, from_iso, iso
 from buzz.render.messages.alert import alert_message
 from buzz.render.messages.digest import digest_text
+from buzz.stories.book import StoryBook
 from tests.faults.scenario import BURST, CHINESE_BURST
 from tests.support.cli import records, run_buzz, write_config, write_records
 from tests.support.encoder import write_encoder
@@ -119,6 +126,41 @@ def test_a_story_and_a_digest_say_who_was_first_and_what_only_the_other_carries(
         assert "First in English (west0); in Chinese 30 min later" in text
         assert f"Only in Chinese: {ONLY_CHINESE}" in text
     assert "凯里格" in digest_text(report, "zh", UTC)[0]
+
+
+def recorded_sides(data):
+    lines = read_timelines(FolderBucket(data), day_of(START, UTC))
+    return [(side.story, side.language, side.items, side.only) for line in lines for side in line.languages]
+
+
+def test_a_join_outlasts_a_gap_of_more_than_a_day(replayed, tmp_path):
+    data = shutil.copytree(replayed, tmp_path / "data")
+    before = read_book(FolderBucket(data))
+    with LocalStack(None, start=START + 30 * HOUR, data=data) as stack:
+        stack.send([json.dumps(item("next", stack.now - MINUTE, "Falcon museum reopens", "west0"))])
+        settle(stack)
+    after = read_book(FolderBucket(data))
+    assert before.joined and (after.joined, after.parts.keys()) == (before.joined, before.parts.keys())
+
+
+def test_a_late_item_leaves_a_forgotten_story_joined(replayed, tmp_path):
+    data = shutil.copytree(replayed, tmp_path / "data")
+    (data / "work/meaning/links").unlink()
+    with LocalStack(None, start=START + 4 * DAY, data=data) as stack:
+        write_book(stack.services.bucket, StoryBook(regrouped_at=stack.now))
+        stack.send([json.dumps(item("late", START - 3 * HOUR, "Falcon museum reopens", "west0"))])
+        settle(stack)
+    assert "late" in {
+        one.message_id for line in read_timelines(FolderBucket(data), day_of(START, UTC)) for one in line.items
+    }
+    assert recorded_sides(replayed) and recorded_sides(data) == recorded_sides(replayed)
+
+
+def test_a_book_that_is_made_again_knows_the_joins_and_their_parts(replayed):
+    stored, again = (read(FolderBucket(replayed)) for read in (read_book, recorded_book))
+    assert again.joined == stored.joined
+    parts = [{frozenset(part.angles) for part in book.parts.values()} for book in (stored, again)]
+    assert len(parts[0]) == 2 and parts[0] == parts[1]
 
 
 def test_search_finds_the_other_language(replayed, tmp_path, monkeypatch):

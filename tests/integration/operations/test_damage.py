@@ -6,14 +6,24 @@ import random
 import shutil
 import sqlite3
 from contextlib import closing
+from zoneinfo import ZoneInfo
 
 import msgspec
 import pytest
+import time_machine
 
 from buzz.adapters.aws.bucket import FolderBucket
 from buzz.adapters.stores.hour_files import read_working_set, stored_hours
 from buzz.adapters.stores.story_book import read_book
+from buzz.api.assistant.tools import Tools
+from buzz.api.calls import Call
+from buzz.api.site import answer
+from buzz.cli.target import Target
 from buzz.local.emulator import database
+from buzz.local.emulator.stack import LocalStack
+from buzz.local.rounds import settle
+from buzz.models.errors import BuzzError
+from buzz.models.times import DAY, HOUR, day_of, from_iso, iso
 from tests.support.briefing import NOW
 from tests.support.cli import run_buzz, write_config, write_records
 from tests.support.pipeline import archived, count_of, fold, folding_stack, item, rejected
@@ -152,3 +162,87 @@ def test_a_read_only_folder_can_be_read_and_is_never_called_damaged(data, monkey
     said = run_buzz("run", "--data", data, expect=1).stderr
     assert "make it writable" in said and "delete" not in said
     assert (data / "local/state.sqlite").read_bytes() == before
+
+
+@pytest.fixture
+def cut_hour(data):
+    return harm(max(data.glob("archive/*/*"), key=lambda path: path.stat().st_size), "cut").relative_to(data).as_posix()
+
+
+def test_no_command_passes_a_short_count_for_a_whole_one(data, cut_hour, tmp_path):
+    out = tmp_path / "items.csv"
+    for call in ("brands", "search bridge", "topic bridge", "history bridge", f"export items --out {out}"):
+        assert f"{cut_hour} is damaged" in run_buzz(*call.split(), "--data", data, expect=1).stderr
+    assert not out.exists()
+
+
+def test_nor_does_a_route_a_page_or_an_assistant_s_tool(data, cut_hour):
+    stored = Target(data, None, None).stored
+    asked = {"/api/trend": {"word": "bridge"}, "/api/samples": {"word": "bridge"}}
+    asked |= {path: {} for path in ("/api/brands", "/api/brands/items", "/brands", "/brands/items")}
+    searches = {path: {"q": "bridge"} for path in ("/api/search", "/api/search/stories", "/search")}
+    for path, query in (asked | searches).items():
+        event = {"rawPath": path, "queryStringParameters": query, "headers": {}}
+        reply = answer(
+            Call(stored(), "http://localhost/", None), event | {"requestContext": {"http": {"method": "GET"}}}
+        )
+        assert reply["statusCode"] == (200 if path in searches else 500) and f"{cut_hour} is damaged" in reply["body"]
+    tools = Tools(stored)
+    assert cut_hour in tools.search("bridge").warnings[0]
+    for ask in (tools.brands, lambda: tools.trend("bridge")):
+        with pytest.raises(BuzzError, match="is damaged"):
+            ask()
+
+
+def test_a_topic_is_not_told_without_a_damaged_working_set(data):
+    harm(max(data.glob("work/hours/*")), "cut")
+    assert "is damaged" in run_buzz("report", "--tag", "herald", "--data", data, expect=1).stderr
+
+
+@pytest.mark.parametrize("how", HOWS)
+def test_a_damaged_story_book_is_named_and_then_made_again(whole, data, how):
+    harm(data / "work/stories", how)
+    assert "work/stories is damaged" in run_buzz("status", "--data", data).stdout
+    run_buzz("run", "--data", data)
+    assert "Nothing needs attention" in run_buzz("status", "--data", data).stdout
+    assert read_book(FolderBucket(whole)).stories and stories(data) == stories(whole)
+
+
+@pytest.mark.parametrize(
+    ("key", "field", "command"),
+    [
+        ("config/config.json", "format", "status"),
+        ("work/words.json", "format", "words"),
+        ("reports/latest.json", "schema_version", "report"),
+        ("events/latest.json", "schema_version", "events list"),
+    ],
+)
+def test_what_a_newer_release_stored_is_refused(data, key, field, command):
+    (data / key).write_text(json.dumps({field: 99, "files": [], "words": {}}))
+    assert f"{key} was written by a newer buzz" in run_buzz(*command.split(), "--data", data, expect=1).stderr
+
+
+def test_a_rebuild_after_the_state_is_lost_leaves_the_report_of_a_partly_expired_day(tmp_path):
+    midnight, files = NOW - NOW % DAY, {"sources.yaml": "[]", "event_sources.yaml": "[]"}
+    with LocalStack(files, start=midnight + DAY, data=tmp_path) as stack:
+        stack.send(json.dumps(item(f"i{n}", f"Orchard {n**7}", at=midnight + 3 * n * HOUR)) for n in range(8))
+        settle(stack)
+    kept = {
+        path: path.read_bytes() for path in tmp_path.rglob(f"{iso(midnight)[:10]}.json*") if "events" not in path.parts
+    }
+    shutil.rmtree(tmp_path / "local")
+    shutil.rmtree(tmp_path / "work")
+    with time_machine.travel(midnight + 35 * DAY + 12 * HOUR):
+        assert "Sent 4 records" in run_buzz("rebuild", "--data", tmp_path).stdout
+    assert len(kept) == 2 and kept == {path: path.read_bytes() for path in kept}
+
+
+def test_a_change_of_time_zone_keeps_the_alerts_in_a_report(whole, data, tmp_path):
+    zone = "Pacific/Honolulu"
+    config = write_config(tmp_path / "new", sources_yaml="[]", event_sources_yaml="[]", buzz_yaml=f"timezone: {zone}")
+    run_buzz("run", "--config", config, "--data", data)
+    before, after = (json.loads((one / "reports/latest.json").read_text())["alerts"] for one in (whole, data))
+    assert before and [alert["alert_id"] for alert in after] == [alert["alert_id"] for alert in before]
+    local_day = day_of(from_iso(before[0]["at"]), ZoneInfo(zone))
+    run_buzz("rebuild", "--data", data)
+    assert json.loads((data / f"reports/daily/{local_day}.json").read_text())["alerts"][0]["at"] == before[0]["at"]

@@ -86,7 +86,7 @@ def test_the_index_is_made_at_the_first_search_and_mends_itself(folder):
 
 def test_a_damaged_hour_is_named_and_the_rest_is_searched(folder):
     (folder / "archive/date=2025-04-01/01.jsonl.gz").write_bytes(b"broken")
-    result = run_buzz("search", "台风", "--data", folder, "--json")
+    result = run_buzz("search", "台风", "--data", folder, "--json", expect=1)
     assert len(records(result.stdout)) == 1 and "01.jsonl.gz is damaged" in result.stderr
 
 

@@ -12,6 +12,7 @@ from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValida
 from aws_lambda_powertools.event_handler.openapi.models import HTTPBearer
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from buzz.adapters.stores.damage import Damaged
 from buzz.api.calls import DESCRIBED, Call, Problem, Reply, json_reply, reference
 from buzz.api.pages import ROUTERS as PAGES
 from buzz.api.routes import brands, events, feeds, reports, search, stories, words
@@ -68,6 +69,7 @@ def _app() -> LambdaFunctionUrlResolver:
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(WrongCall)(lambda error: _problem(str(error), 400))
     app.exception_handler(NotFound)(lambda error: _problem(str(error), 404))
+    app.exception_handler(Damaged)(lambda error: _problem(str(error), 500))
     app.exception_handler(NotFoundError)(lambda error: _problem(f"no such path; {OPENAPI_PATH} lists them", 404))
     return app
 

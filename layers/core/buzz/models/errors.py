@@ -23,3 +23,9 @@ class NotFound(BuzzError):
 
 class Conflict(BuzzError):
     """A conditional write lost to another writer."""
+
+
+def refuse_newer(what: str, stored: int, known: int) -> None:
+    """A format that this release does not know could be misread, or lose what it adds when it is written back."""
+    if stored > known:
+        raise BuzzError(f"{what} was written by a newer buzz; upgrade this one")

@@ -21,7 +21,7 @@ from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.ledger.standing import as_mentions
 from buzz.models.entry import Entry
-from buzz.models.errors import BuzzError, WrongCall
+from buzz.models.errors import WrongCall
 from buzz.models.item import Item
 from buzz.models.mention import Mention
 from buzz.models.times import day_of, from_iso, hour_of, iso
@@ -64,9 +64,14 @@ class WordScan:
     def items(self) -> Iterator[ArchivedItem]:
         place = attrgetter("item.produced_at", "item.message_id")
         matches = merge(*self._walks, key=place, reverse=True)
-        yield from (next(same).item for _, same in groupby(matches, place))
-        if damage := [warning for walk in self._walks for warning in walk.warnings]:
-            raise BuzzError(damage[0])  # a count that is short would pass for a true one
+        for _, same in groupby(matches, place):
+            self._refuse_damage()
+            yield next(same).item
+        self._refuse_damage()
+
+    def _refuse_damage(self) -> None:
+        if damage := [found for walk in self._walks for found in walk.damage]:
+            raise damage[0]  # a count that is short would pass for a true one
 
     def mentions(self) -> Iterator[Mention]:
         by_hour = groupby(self.items(), lambda item: hour_of(from_iso(item.produced_at)))

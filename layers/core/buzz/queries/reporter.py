@@ -1,12 +1,12 @@
 """Builds reports and aggregates from stored history. What it keeps while warm only saves time."""
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date
 from functools import partial
 from typing import Any, Protocol
 
 from buzz.adapters.services import Services
-from buzz.adapters.stores.alert_log import read_alerts
+from buzz.adapters.stores.alert_log import alerts_between, read_alerts
 from buzz.adapters.stores.busy_hours import StoredBusyHours
 from buzz.adapters.stores.stored_history import Folded, StoredHistory
 from buzz.alerts.desks import once_each
@@ -19,7 +19,7 @@ from buzz.briefing.records import AlertRow, Report, Written
 from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.ledger.bursts import warming_up
-from buzz.models.times import DAY, HOUR, day_of, from_iso, hour_of
+from buzz.models.times import DAY, HOUR, hour_of
 from buzz.queries.written import written_for
 from buzz.render.report_json import add_sentences, alert_row
 from buzz.stories.book import StoryBook
@@ -123,9 +123,7 @@ class Reporter:
         return report
 
     def _alerts(self, start: int, end: int) -> list[AlertRow]:
-        first, last = day_of(start, self.config.zone), day_of(end - 1, self.config.zone)
-        logged = (record for n in range((last - first).days + 1) for record in self.alert_log(first + timedelta(n)))
-        within = [record for record in logged if start <= from_iso(record["at"]) < end]
+        within = alerts_between(self.alert_log, start, end)
         return [alert_row(record, self._language) for record in once_each(within)]
 
 

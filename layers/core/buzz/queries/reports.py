@@ -53,7 +53,10 @@ def scoped_report(data: StoredData, span: Span, scope: Scope, language: str = ""
     written = partial(written_for, data.bucket, data.config)
     reporter = Reporter(partial(read_alerts, data.bucket), history, data.config, language, written=written)
     reporter.refresh(now)
-    return reporter.scoped(span.start, end, scope, health)
+    report = reporter.scoped(span.start, end, scope, health)
+    if history.damage:  # a count that is short would pass for a true one
+        raise history.damage
+    return report
 
 
 def has_expired_hours(data: StoredData, span: Span) -> bool:

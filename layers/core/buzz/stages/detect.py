@@ -64,7 +64,7 @@ def detect(services: Services, seconds_left: Callable[[], float]) -> dict[str, A
     if row:
         commit = commit_as_of(services.state, commit, writer.ledger.trusted, now)
     else:
-        commit = commit_from_log(services.bucket, writer.ledger.touched.values(), now, writer.config.zone)
+        commit = commit_from_log(services.bucket, writer.ledger.touched.values(), now)
     shards, passes = lambda_shards(services, now + LEASE_SECONDS), Passes(services, writer.ledger, keys)
     fold = Fold(writer.ledger, writer.detector.grouper.assign_angles, commit.generation + 1, now, writer.config, shards)
     _fold_passes(services, fold, passes, seconds_left)

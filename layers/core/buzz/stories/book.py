@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import UTC, date
 from functools import cached_property
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from buzz.models.entry import Entry
 from buzz.models.times import DAY, day_of
@@ -49,6 +49,18 @@ class StoryBook(Struct, frozen=True, dict=True):
         """The time of its first item. None for a story of an item or two, and for one that is forgotten."""
         known = self.stories.get(self.story_of(story))
         return known.began if known else None
+
+    def with_stories(self, stories: Mapping[str, KnownStory], other: "StoryBook") -> "StoryBook":
+        """With stories of another book that this one lacks. Those that are joined there stay joined."""
+        joined = [story for story in other.joined if story in stories]
+        angles = {angle for story in joined for angle in stories[story].angles}
+        return structs.replace(
+            self,
+            stories={**stories, **self.stories},
+            joined=tuple(sorted({*self.joined, *joined})),
+            parts={name: part for name, part in other.parts.items() if name in angles} | self.parts,
+            unmatched=(*self.unmatched, *sorted(angles.intersection(other.unmatched).difference(self.unmatched))),
+        )
 
     def revised(self, gone: Collection[str], stories: Mapping[str, KnownStory], regrouped_at: int) -> "StoryBook":
         return self._revised(gone, stories, regrouped_at, dict(self._story_by_angle))

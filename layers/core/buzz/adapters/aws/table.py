@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import msgspec
 
 from buzz.adapters.aws.batches import chunks, until_done
-from buzz.models.errors import BuzzError, Conflict
+from buzz.models.errors import Conflict, refuse_newer
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
@@ -121,7 +121,6 @@ def _pack(key: str, value: object, version: int, expires: int | None) -> dict[st
 
 
 def _unpack(row: Mapping[str, Any], shape: type[T]) -> T:
-    if int(row["format"]["N"]) > FORMAT:
-        raise BuzzError(f"the row {row['pk']['S']} was written by a newer buzz; upgrade this one")
+    refuse_newer(f"the row {row['pk']['S']}", int(row["format"]["N"]), FORMAT)
     data = zlib.decompress(row["zipped"]["B"]) if "zipped" in row else row["data"]["B"]
     return msgspec.msgpack.decode(data, type=shape)

@@ -1,8 +1,8 @@
-"""`alerts/YYYY-MM-DD.jsonl`, by the user's days."""
+"""`alerts/YYYY-MM-DD.jsonl`, by the user's days, in the time zone that was set when each alert was logged."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from datetime import date, tzinfo
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, timedelta, tzinfo
 from typing import Any
 
 import msgspec
@@ -10,13 +10,22 @@ import msgspec
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
 from buzz.adapters.stores.damage import sound_lines, with_lines
 from buzz.models.alert import Alert
-from buzz.models.times import day_of
+from buzz.models.times import HOUR, day_of, from_iso
 
+_MOST_BEHIND, _MOST_AHEAD = 12 * HOUR, 14 * HOUR  # of any time zone, against UTC
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 def read_alerts(bucket: ReadableBucket, day: date) -> list[dict[str, Any]]:
     return sound_lines(_key(day), bucket.get(_key(day)), _decode)
+
+
+def alerts_between(read_day: Callable[[date], list[dict[str, Any]]], start: int, end: int) -> list[dict[str, Any]]:
+    """From `start` up to `end`, oldest first. They are looked for under the date that any time zone gives them."""
+    first, last = day_of(start - _MOST_BEHIND, UTC), day_of(end - 1 + _MOST_AHEAD, UTC)
+    logged = (alert for n in range((last - first).days + 1) for alert in read_day(first + timedelta(n)))
+    within = {alert["alert_id"]: alert for alert in logged if start <= from_iso(alert["at"]) < end}
+    return sorted(within.values(), key=lambda alert: alert["at"])
 
 
 def alerted_days(bucket: ReadableBucket) -> list[date]:

@@ -7,7 +7,6 @@ from functools import partial
 from buzz.adapters.aws.batches import chunks
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.stores import archive
-from buzz.adapters.stores.damage import skipping_damage
 from buzz.models.times import from_iso, iso
 
 _AT_ONCE = 6  # a quiet hour is all waiting for S3, and six busy ones fit in memory while they are packed
@@ -29,18 +28,13 @@ def archived_hours(
 
 
 def archived_items(bucket: ReadableBucket, hour: int) -> Iterator[archive.ArchivedItem]:
-    """Up to any damage."""
-    return _sound(archive.each_item(bucket, archive.hour_key(archive.ITEMS, hour)))
+    """Raises Damaged, maybe after some items."""
+    return archive.each_item(bucket, archive.hour_key(archive.ITEMS, hour))
 
 
 def first_archived_hour(bucket: ReadableBucket) -> int | None:
     stamps = (stamp for month in reversed(archive.months(bucket)) for stamp in archive.hours_of_month(bucket, month))
     return next(map(_hour, stamps), None)
-
-
-def _sound(items: Iterator[archive.ArchivedItem]) -> Iterator[archive.ArchivedItem]:
-    with skipping_damage():
-        yield from items
 
 
 def _hour(stamp: str) -> int:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import tzinfo
+from datetime import UTC
 
 from msgspec import structs
 
@@ -21,10 +21,10 @@ _KEY = "detector#before-gap"
 _TOLD_FOR = 2 * DAY
 
 
-def commit_from_log(bucket: ReadableBucket, generations: Iterable[int], now: int, zone: tzinfo) -> Commit:
+def commit_from_log(bucket: ReadableBucket, generations: Iterable[int], now: int) -> Commit:
     """What has been folded is not news again, and the stories in the alert log stay told."""
     told: dict[str, dict[str, ToldStory]] = defaultdict(dict)
-    days = [day for day in alerted_days(bucket) if day >= day_of(now - _TOLD_FOR, zone)]
+    days = [day for day in alerted_days(bucket) if day >= day_of(now - _TOLD_FOR - DAY, UTC)]  # in any time zone
     for alert in (alert for day in days for alert in read_alerts(bucket, day) if alert.get("subject") == "story"):
         story, at, score = alert["story"], from_iso(alert["at"]), alert["score"]
         for desk in alert.get("desks") or [GENERAL]:

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import msgspec
 
-from buzz.adapters.stores.damage import unpacking
+from buzz.adapters.stores.damage import read_versioned
 from buzz.config.problems import ConfigError, Problem
 from buzz.models.errors import WrongCall
 from buzz.resources import resource
 
 CONFIG_KEY = "config/config.json"
+FORMAT = 1
 MAX_FILE_BYTES = 5_000_000
 _SUFFIXES = {".yaml", ".yml", ".txt"}
 
@@ -37,12 +38,11 @@ def read_folder(folder: Path | None) -> dict[str, str]:
 
 def pack_files(files: Mapping[str, str]) -> bytes:
     """One object, so that a function never sees half of a push."""
-    return json.dumps({"format": 1, "files": dict(files)}, ensure_ascii=False).encode()
+    return json.dumps({"format": FORMAT, "files": dict(files)}, ensure_ascii=False).encode()
 
 
 def unpack_files(body: bytes) -> dict[str, str]:
-    with unpacking(CONFIG_KEY):
-        return msgspec.json.decode(body, type=_Pushed).files
+    return read_versioned(CONFIG_KEY, body, _Pushed, FORMAT).files
 
 
 def read_text(path: Path) -> str:

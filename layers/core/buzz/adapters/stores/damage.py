@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import msgspec
 
-from buzz.models.errors import BuzzError
+from buzz.models.errors import BuzzError, refuse_newer
 
 T = TypeVar("T")
 
@@ -23,6 +23,7 @@ _REMEDIES = {
     "inbox/": "its items were not counted; send them again if they were your own",
     "work/hours/": "detect makes it again from the archive when it next needs it, and `buzz rebuild` does so at once",
     "work/slots/": "detect makes it again when it next needs it, and `buzz rebuild` does so at once",
+    "work/stories": "the next tick or `buzz run` makes it again from the story records",
     "work/radar/": "polled listings come back within a day; repeat any `buzz events add`",
     "work/": "buzz goes on without it",
     "reports/latest": "it is written again within an hour, or by the next `buzz run`",
@@ -37,6 +38,11 @@ _REMEDIES = {
 }
 
 log = logging.getLogger("buzz")
+
+
+class _Versioned(msgspec.Struct):
+    format: int = 1
+    schema_version: int = 1  # its name in the public records
 
 
 class Damaged(BuzzError):
@@ -62,6 +68,14 @@ def skipping_damage() -> Iterator[None]:
         yield
     except Damaged as error:
         log.warning("%s", error)
+
+
+def read_versioned(key: str, body: bytes, shape: type[T], known: int = 1) -> T:
+    """A JSON object that states its format. That is read first, as a later one may have another shape."""
+    with unpacking(key):
+        stated = msgspec.json.decode(body, type=_Versioned)
+        refuse_newer(key, max(stated.format, stated.schema_version), known)
+        return msgspec.json.decode(body, type=shape)
 
 
 def sound_lines(key: str, body: bytes | None, decode: Callable[[bytes], T]) -> list[T]:

@@ -8,13 +8,13 @@ from functools import partial
 import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket
-from buzz.adapters.stores import hour_files
+from buzz.adapters.stores import hour_files, story_book
 from buzz.adapters.stores.damage import Damaged, unpacking
 
 # The rest of `work/`, and the inbox, mend themselves when they are next read.
 SURVEYED = (
     *("config/", "archive/", "sightings/", "alerts/", "events/"),
-    *(hour_files.PREFIX, "reports/", "aggregates/", "stories/"),
+    *(hour_files.PREFIX, story_book.KEY, "reports/", "aggregates/", "stories/"),
 )
 _AT_ONCE = 6
 _RAW = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw])
@@ -40,6 +40,8 @@ def _damage_of(bucket: ReadableBucket, key: str) -> Damaged | None:
         with unpacking(key):
             if hour_files.hour_of_key(key) is not None:
                 hour_files.read_packed(bucket, key)
+            elif key == story_book.KEY:
+                story_book.whole_book(bucket)
             elif ".json" in key and (body := bucket.get(key)) is not None:
                 _decode(key, body)
     except Damaged as damage:

@@ -18,7 +18,7 @@ from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.stores.damage import Damaged, skipping_damage, unpacking
 from buzz.ledger.hour import WorkingSet
 from buzz.models.entry import Entry, Glimpse
-from buzz.models.errors import BuzzError
+from buzz.models.errors import refuse_newer
 from buzz.models.times import iso, slot_of, slots_of
 
 PREFIX = "work/hours/"
@@ -180,6 +180,5 @@ def _read_table(stream: IO[bytes], key: str) -> bytes:
     version, length = _HEADER.unpack(stream.read(_HEADER.size))
     if length > _MAX_TABLE_BYTES:  # garbage, whose first bytes would pass for a later format
         raise Damaged(key)
-    if version > SAMPLED_FORMAT:
-        raise BuzzError(f"{key} was written by a newer buzz; upgrade this one")
+    refuse_newer(key, version, SAMPLED_FORMAT)
     return stream.read(length) if length else b""

@@ -11,7 +11,7 @@ from buzz.adapters.stores.damage import Damaged, unpacking
 from buzz.adapters.stores.hour_files import share_strings
 from buzz.adapters.stores.set_aside import keep_damaged
 from buzz.models.arrival import Arrival
-from buzz.models.errors import BuzzError
+from buzz.models.errors import refuse_newer
 
 PREFIX = "inbox/"
 LISTINGS_PREFIX = "work/listings/"
@@ -54,8 +54,7 @@ def put_listings(bucket: S3Bucket, envelope: bytes, sent_at: int) -> None:
 def _unpack(key: str, body: bytes) -> list[Arrival]:
     with unpacking(key):
         batch = msgspec.msgpack.decode(zlib.decompress(body), type=_Batch)
-        if batch.format > FORMAT:
-            raise BuzzError(f"{key} was written by a newer buzz; upgrade this one")
+        refuse_newer(key, batch.format, FORMAT)
         arrivals = msgspec.msgpack.decode(batch.arrivals, type=list[Arrival])
     share_strings(arrival.entry for arrival in arrivals)
     return arrivals

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
-from buzz.adapters.stores.damage import skipping_damage, unpacking
+from buzz.adapters.stores.damage import read_versioned, skipping_damage
 from buzz.models.learned import LearnedWord
 
 KEY = "work/words.json"
+FORMAT = 1
 
 
 class _Dictionary(msgspec.Struct):
@@ -19,10 +20,10 @@ class _Dictionary(msgspec.Struct):
 def read_learned(bucket: ReadableBucket) -> list[LearnedWord]:
     """None are left of a damaged one. Those still in use are learned again."""
     body = bucket.get(KEY)
-    with skipping_damage(), unpacking(KEY):
-        return msgspec.json.decode(body, type=_Dictionary).words if body else []
+    with skipping_damage():
+        return read_versioned(KEY, body, _Dictionary, FORMAT).words if body else []
     return []
 
 
 def write_learned(bucket: S3Bucket, words: Sequence[LearnedWord]) -> None:
-    bucket.put(KEY, msgspec.json.encode(_Dictionary(1, list(words))))
+    bucket.put(KEY, msgspec.json.encode(_Dictionary(FORMAT, list(words))))

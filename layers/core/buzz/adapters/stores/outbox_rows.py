@@ -14,7 +14,7 @@ from buzz.adapters.stores.damage import skipping_damage, unpacking
 from buzz.delivery.channel_queue import Failure
 from buzz.delivery.outbox import Outbox
 from buzz.delivery.readers import Reader, readers
-from buzz.models.errors import BuzzError, Conflict
+from buzz.models.errors import Conflict, refuse_newer
 from buzz.models.times import DAY, iso
 
 T = TypeVar("T")
@@ -80,8 +80,8 @@ def get_payload(services: Services, name: str) -> dict[str, Any] | None:
     body, content = services.bucket.get(key), None
     with skipping_damage(), unpacking(key):
         content = None if body is None else msgspec.json.decode(body, type=dict[str, Any])
-    if content and content["format"] > FORMAT:
-        raise BuzzError(f"the message {name} was written by a newer buzz; upgrade this one")
+    if content:
+        refuse_newer(f"the message {name}", content["format"], FORMAT)
     return content
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket
-from buzz.adapters.stores.damage import Damaged, unpacking
+from buzz.adapters.stores.damage import Damaged, read_versioned, unpacking
 from buzz.briefing.aggregates import WordDay
 
 LATEST_KEY = "reports/latest.json"
@@ -28,8 +28,7 @@ def read_stored_report(bucket: ReadableBucket, day: date | None = None) -> dict[
     """A day's report, or the latest."""
     key = daily_key(day) if day else LATEST_KEY
     body = bucket.get(key)
-    with unpacking(key):
-        return None if body is None else msgspec.json.decode(body, type=dict[str, Any])
+    return None if body is None else read_versioned(key, body, dict[str, Any])
 
 
 def reported_days(bucket: ReadableBucket) -> list[date]:

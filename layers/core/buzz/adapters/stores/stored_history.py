@@ -14,7 +14,8 @@ from buzz.adapters.stores.damage import Damaged
 from buzz.adapters.stores.hour_cache import HourCache
 from buzz.adapters.stores.hour_files import read_working_set, stored_hours
 from buzz.adapters.stores.slot_files import read_summary
-from buzz.adapters.stores.story_book import read_book
+from buzz.adapters.stores.story_book import whole_book
+from buzz.adapters.stores.story_records import recorded_book
 from buzz.alerts.detector import DetectorState
 from buzz.alerts.tick import Commit
 from buzz.config.config import Config
@@ -34,6 +35,8 @@ BASELINE_KEY = "baseline"
 
 _CACHED_WEIGHT = 7_000_000  # two hours at a million posts a day, about 170 MB
 _CACHED_COUNT_BYTES = 8_000_000  # packed; about ten times that in memory
+
+log = logging.getLogger("buzz")
 
 
 class FoldRow(msgspec.Struct):
@@ -62,6 +65,7 @@ class BucketEntries:
         self._working_sets = HourCache(self._load_working_set, WorkingSet.weight, _CACHED_WEIGHT)
         self._book: StoryBook | None = None
         self._watch_list: WatchList | None = None
+        self.damage: Damaged | None = None  # what made an hour that was read incomplete
 
     def label_by(self, watch_list: WatchList) -> None:
         """Entries that another watch list labelled are labelled again as they are read. Call it before reading any."""
@@ -81,7 +85,10 @@ class BucketEntries:
 
     def stories(self) -> StoryBook:
         if self._book is None:
-            self._book = read_book(self._bucket)
+            try:
+                self._book = whole_book(self._bucket)
+            except Damaged as damage:
+                self._book = self._replace_book(damage)
         return self._book
 
     def recounted(self, hour: int, config: Config) -> HourCounts | None:
@@ -100,13 +107,24 @@ class BucketEntries:
             return WorkingSet(hour)
         if watch_list and watch_list.groups:
             stale = {entry.id: entry for entry in working_set.entries if entry.watch_version != watch_list.version}
-            for item in archived_items(self._bucket, hour) if stale else ():
-                if item.message_id in stale:
-                    stale[item.message_id].watch = watch_list.labels(item)
+            try:
+                for item in archived_items(self._bucket, hour) if stale else ():
+                    if item.message_id in stale:
+                        stale[item.message_id].watch = watch_list.labels(item)
+            except Damaged as damage:
+                self._note(damage)
         return working_set
 
     def _lose(self, hour: int, damage: Damaged) -> None:
-        logging.getLogger("buzz").warning("%s", damage)
+        self._note(damage)
+
+    def _note(self, damage: Damaged) -> None:
+        log.warning("%s", damage)
+        self.damage = damage
+
+    def _replace_book(self, damage: Damaged) -> StoryBook:
+        log.warning("%s", damage)
+        return recorded_book(self._bucket)
 
 
 class StoredHistory(BucketEntries):

@@ -14,7 +14,7 @@ from buzz.adapters.stores.hour_files import SLOTS, hour_key, pack_hour, read_sig
 from buzz.adapters.stores.learned_words import read_learned, write_learned
 from buzz.adapters.stores.search_index.outdating import outdate
 from buzz.adapters.stores.stored_history import BASELINE_KEY, COMMIT_KEY, FOLD_KEY, FoldRow, StoredHistory, counts_key
-from buzz.adapters.stores.story_book import read_book, write_book
+from buzz.adapters.stores.story_book import write_book
 from buzz.adapters.stores.story_links import read_links
 from buzz.adapters.stores.story_records import recorded_book
 from buzz.alerts.tick import Commit, kept_seconds
@@ -180,10 +180,9 @@ class StoredLedger(StoredHistory):
         self._baseline = baseline
 
     def stories(self) -> StoryBook:
-        if self._book is None:
-            stored = read_book(self._bucket)
-            self._book = recorded_book(self._bucket) if stored == StoryBook() else stored
-        return self._book
+        if self._book is None and super().stories() == StoryBook():
+            self._book = recorded_book(self._bucket)
+        return super().stories()
 
     def links(self) -> Links:
         return read_links(self._services.bucket)
@@ -191,7 +190,7 @@ class StoredLedger(StoredHistory):
     def save_stories(self, book: StoryBook) -> None:
         if self.trusted.leapt_to:  # nor is a story forgotten
             gone = {name: known for name, known in self.stories().stories.items() if self._is_spared(known, book)}
-            book = StoryBook(gone | book.stories, book.regrouped_at)
+            book = book.with_stories(gone, self.stories())
         write_book(self._services.bucket, book)
         self._book = book
 
@@ -222,6 +221,10 @@ class StoredLedger(StoredHistory):
         super()._lose(hour, damage)
         self._resend(hour)
         self._services.bucket.delete([damage.key])
+
+    def _replace_book(self, damage: Damaged) -> StoryBook:
+        write_book(self._services.bucket, book := super()._replace_book(damage))
+        return book
 
     def _recount(self, hour: int) -> HourCounts | None:
         if counts := super()._recount(hour):

@@ -8,9 +8,9 @@ import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
 from buzz.adapters.stores.damage import skipping_damage, unpacking
+from buzz.briefing.recorded_stories import book_of
 from buzz.briefing.timelines import Timeline
-from buzz.models.times import from_iso
-from buzz.stories.book import KnownStory, StoryBook
+from buzz.stories.book import StoryBook
 
 PREFIX = "stories/"
 _BOOK_DAYS = 7
@@ -46,16 +46,13 @@ def recorded_angles(bucket: ReadableBucket, day: date) -> dict[str, str]:
 
 def recorded_book(bucket: ReadableBucket) -> StoryBook:
     """The latest days' stories, to stand in for a book that is lost."""
-    stories: dict[str, KnownStory] = {}
-    placed: set[str] = set()
-    for day in reversed(recorded_days(bucket)[-_BOOK_DAYS:]):
-        with skipping_damage():
-            for line in read_timelines(bucket, day):
-                if line.aliases and line.story not in placed:
-                    angles = tuple(sorted(line.names - placed))
-                    stories[line.story] = KnownStory(angles, from_iso(line.began), from_iso(line.items[-1].at))
-                    placed.update(angles)
-    return StoryBook(stories)
+
+    def newest_first() -> Iterator[Timeline]:
+        for day in reversed(recorded_days(bucket)[-_BOOK_DAYS:]):
+            with skipping_damage():
+                yield from read_timelines(bucket, day)
+
+    return book_of(newest_first(), StoryBook())
 
 
 def _key(day: date) -> str:

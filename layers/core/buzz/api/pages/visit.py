@@ -5,6 +5,7 @@ from urllib.parse import quote, unquote
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
 
+from buzz.adapters.stores.damage import Damaged
 from buzz.api.calls import Reply, call_of, text_reply
 from buzz.models.errors import NotFound, WrongCall
 from buzz.render.dashboard.links import SiteLinks
@@ -60,6 +61,8 @@ def page(router: Router, path: str, section: str) -> Callable[[Page], Page]:
                 status, heading, reason = 400, visit.say("That cannot be shown"), str(error)
             except NotFound as error:
                 status, heading, reason = 404, visit.say("There is nothing here"), str(error)
+            except Damaged as error:
+                status, heading, reason = 500, visit.say("That cannot be shown"), str(error)
             return visit.show("problem", status, section=section, heading=heading, reason=reason, hint="")
 
         router.get(path, include_in_schema=False)(route)

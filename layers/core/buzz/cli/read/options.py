@@ -11,6 +11,7 @@ import click
 import msgspec
 from rich.console import Console
 
+from buzz.models.errors import BuzzError
 from buzz.render.phrases import LANGUAGES
 from buzz.render.spreadsheet import write_csv
 
@@ -36,13 +37,18 @@ def print_options(command: Command) -> Command:
 
 
 def write_rows(out: Path | None, form: str, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
-    """As csv, json or jsonl, to the file or else to standard output."""
-    with out.open("wb") if out else nullcontext(sys.stdout.buffer) as file:
-        if form == "csv":
-            # Excel reads a file as UTF-8 only if it starts with a byte order mark.
-            write_csv(cast(IO[str], codecs.getwriter("utf-8-sig" if out else "utf-8")(file)), rows, columns)
-        else:
-            file.writelines(msgspec.json.encode(line) + b"\n" for line in ([rows] if form == "json" else rows))
+    """As csv, json or jsonl, to the file or else to standard output. A failure leaves no file that looks whole."""
+    try:
+        with out.open("wb") if out else nullcontext(sys.stdout.buffer) as file:
+            if form == "csv":
+                # Excel reads a file as UTF-8 only if it starts with a byte order mark.
+                write_csv(cast(IO[str], codecs.getwriter("utf-8-sig" if out else "utf-8")(file)), rows, columns)
+            else:
+                file.writelines(msgspec.json.encode(line) + b"\n" for line in ([rows] if form == "json" else rows))
+    except BuzzError:
+        if out and out.is_file() and not out.is_symlink():
+            out.unlink()
+        raise
 
 
 def console() -> Console:

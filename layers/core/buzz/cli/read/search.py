@@ -11,7 +11,7 @@ from buzz.cli.common import say
 from buzz.cli.read.folder_index import forget_segments, update_index
 from buzz.cli.read.options import console, print_options, span_options, write_rows
 from buzz.cli.target import Target, target_options
-from buzz.models.errors import WrongCall
+from buzz.models.errors import BuzzError, WrongCall
 from buzz.queries.search.items import FoundItem, found_items
 from buzz.queries.search.matches import Matches
 from buzz.queries.search.request import Search
@@ -83,8 +83,10 @@ def command(
         rows = map(msgspec.to_builtins, found)
         print_found(rows, most, console(), language or data.config.settings.language, data.config.zone)
     forget_segments(data, matches.damaged_segments)
-    for message in [*matches.warnings, *([f"Wrote {out}."] if out else [])]:
-        say(message)
+    if out:
+        say(f"Wrote {out}.")
+    if matches.warnings:
+        raise BuzzError("; ".join(matches.warnings))
 
 
 def _check_options(words: tuple[str, ...]) -> None:

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 from buzz.local.emulator.layout import LOCAL, STATE
-from buzz.models.errors import BuzzError
+from buzz.models.errors import BuzzError, refuse_newer
 
 FORMAT = 1
 _WAIT_SECONDS = 120
@@ -44,8 +44,7 @@ class Database:
             self._connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, check_same_thread=False)
             opening.callback(self._connection.close)
             self._connection.executescript(_OPENING)
-            if self.execute("SELECT value FROM notes WHERE name = 'format'")[0][0] > FORMAT:
-                raise BuzzError(f"{folder} was written by a newer buzz; upgrade this one")
+            refuse_newer(str(folder), self.execute("SELECT value FROM notes WHERE name = 'format'")[0][0], FORMAT)
             self.close = opening.pop_all().close
 
     def execute(self, statement: str, values: Sequence[object] = ()) -> list[Any]:

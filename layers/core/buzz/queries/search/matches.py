@@ -49,7 +49,7 @@ class Matches:
         self._shelf = SegmentShelf(data.bucket, stored_segments(data.bucket))
         self._candidates: tuple[Segment, Sequence[int]] | None = None
         self.stopped_at: Place | None = None  # set if the time ran out; what comes before it is yet to be searched
-        self.warnings: list[str] = []
+        self.damage: list[Damaged] = []  # the hours that could not be searched
 
     def __iter__(self) -> Iterator[Match]:
         with closing(self._shelf):
@@ -73,6 +73,10 @@ class Matches:
                     reached = archive.place_of(lines[-1])
                 if (start := (f"{stamp}:00:00Z", "")) < self._before:
                     reached = start
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"matches may be missing: {damage}" for damage in self.damage]
 
     @property
     def damaged_segments(self) -> list[str]:
@@ -121,7 +125,7 @@ class Matches:
         try:
             return archive.read_lines(self._data.bucket, listed.key)
         except Damaged as error:
-            self.warnings.append(str(error))
+            self.damage.append(error)
             return []
 
     def _analyses(self, stamp: str, kept: Analyses, items: list[ArchivedItem]) -> Analyses:

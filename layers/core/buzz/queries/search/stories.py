@@ -44,9 +44,10 @@ def story_page(
     matches = Matches(data, search, None, in_time)
     stories = stories_of(found_items(data, search, matches), skipped_by(cursor) + limit + 1)
     page, following = page_of(stories, limit, cursor)
+    warnings = matches.warnings
     if matches.stopped_at:
-        matches.warnings.append(f"the time ran out at {matches.stopped_at[0]}; give that as `until` for older stories")
-    return StoryPage(stories=page, next=following, warnings=matches.warnings)
+        warnings.append(f"the time ran out at {matches.stopped_at[0]}; give that as `until` for older stories")
+    return StoryPage(stories=page, next=following, warnings=warnings)
 
 
 def stories_of(items: Iterable[FoundItem], limit: int | None) -> list[FoundStory]:

@@ -29,7 +29,7 @@ from buzz.events.listings.rows import short_hash
 from buzz.events.listings.when import horizon
 from buzz.events.ranking import Merged, merge_listings, rank, unmatched_overrides
 from buzz.models.clock import TrustedTime
-from buzz.models.errors import BuzzError, Conflict
+from buzz.models.errors import Conflict, refuse_newer
 from buzz.models.times import DAY, day_of, day_span
 from buzz.sources.records.messages import Envelope, message_body
 from buzz.stages.radar.attention import add_attention
@@ -105,8 +105,7 @@ def _unpacked(services: Services, stored: Stored | None) -> Catalogue:
         try:
             with unpacking(CATALOGUE_KEY):
                 body = zlib.decompress(stored.body)
-                if msgspec.msgpack.decode(body, type=_Format).format > FORMAT:
-                    raise BuzzError(f"{CATALOGUE_KEY} was written by a newer buzz; upgrade this one")
+                refuse_newer(CATALOGUE_KEY, msgspec.msgpack.decode(body, type=_Format).format, FORMAT)
                 return msgspec.msgpack.decode(body, type=Catalogue)
         except Damaged as damage:
             keep_damaged(services.bucket, "radar", damage, stored.body, services.now())

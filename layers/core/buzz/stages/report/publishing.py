@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, date
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -80,7 +81,7 @@ def report(services: Services, force: bool = False, in_time: Callable[[], bool] 
 
     folded, alerts_before = reporter.refresh(now), progress.alerts
     reply: dict[str, Any] = _write_latest(services, reporter, progress, folded, now) if latest_due else {}
-    stale = list(stale_days(progress, folded, now, reporter.config, force))
+    stale = list(stale_days(progress, folded, now, reporter.config, force, partial(_is_published, services)))
     written: list[str] = []
     for day, with_report in stale:
         if written and not in_time():
@@ -149,7 +150,12 @@ def _write_latest(
 
 
 def stale_days(
-    progress: Progress, folded: Folded, now: int, config: Config, force: bool
+    progress: Progress,
+    folded: Folded,
+    now: int,
+    config: Config,
+    force: bool,
+    is_published: Callable[[date], bool] = lambda _day: False,
 ) -> Iterator[tuple[date, bool]]:
     """Each day whose aggregates are out of date, and whether its report is too. Today comes last, and stays warm."""
     # Part of an older day has expired, and its files would lose that part.
@@ -158,7 +164,9 @@ def stale_days(
     progress.days = {day: done for day, done in progress.days.items() if day in days}
     for day in days:
         hours, done = day_hours(day, config), progress.days.get(day)
-        if done is None:
+        if done is None and hours.start < oldest and is_published(day):  # as after a loss of the progress row
+            progress.days[day] = DayDone(folded.generation, now)
+        elif done is None:
             yield day, True
         elif hours.start >= oldest:
             changed, end = _changed(folded.touched, hours, done), hours[-1] + HOUR
@@ -168,6 +176,10 @@ def stale_days(
                 with_report = force or progress.is_new(now) or now >= done.reported_at + TODAYS_REPORT_SECONDS
             if with_report or changed or _changed(folded.touched, baseline_hours(day, config), done):
                 yield day, with_report
+
+
+def _is_published(services: Services, day: date) -> bool:
+    return any(services.bucket.keys(daily_key(day)))
 
 
 def _changed(touched: Mapping[int, int], hours: range, done: DayDone) -> bool:

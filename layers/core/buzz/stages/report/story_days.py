@@ -8,12 +8,13 @@ from msgspec import Struct
 
 from buzz.adapters.services import Services
 from buzz.adapters.stores.story_records import read_timelines, recorded_days, write_timelines
+from buzz.briefing.recorded_stories import book_of
 from buzz.briefing.tallies import by_story
 from buzz.briefing.timelines import timeline_of
 from buzz.models.errors import BuzzError
-from buzz.models.times import DAY, HOUR, day_of, day_span, from_iso
+from buzz.models.times import DAY, HOUR, day_of, day_span
 from buzz.queries.reporter import Reporter
-from buzz.stories.book import KnownStory, StoryBook
+from buzz.stories.book import StoryBook
 
 TODAYS_RECORD_SECONDS = 6 * HOUR  # readers have the working sets in between
 # An angle can change its story for a day. Any later, and the day's hours would have to be summarised anew.
@@ -63,12 +64,8 @@ def record_day(services: Services, reporter: Reporter, day: date) -> None:
 
 def _with_forgotten(book: StoryBook, services: Services, day: date) -> StoryBook:
     """A late item must not take apart the day's stories that the book no longer holds."""
-    stories = dict(book.stories)
     try:
-        for line in read_timelines(services.bucket, day):
-            if line.aliases and book.began(line.story) is None:
-                angles = tuple(sorted(name for name in line.names if book.began(name) is None))
-                stories[line.story] = KnownStory(angles, from_iso(line.began), from_iso(line.items[-1].at))
+        return book_of(read_timelines(services.bucket, day), book)
     except BuzzError as error:
         log.warning("a story record is written anew", extra={"reason": str(error)})
-    return StoryBook(stories)
+        return book

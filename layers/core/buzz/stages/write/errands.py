@@ -9,7 +9,7 @@ import msgspec
 
 from buzz.adapters.aws.batches import chunks
 from buzz.adapters.services import Services
-from buzz.adapters.stores.alert_log import read_alerts
+from buzz.adapters.stores.alert_log import alerts_between, read_alerts
 from buzz.adapters.stores.busy_hours import StoredBusyHours
 from buzz.adapters.stores.drafts import read_drafts
 from buzz.adapters.stores.outbox_rows import read_outboxes
@@ -24,7 +24,8 @@ from buzz.briefing.writing.material import Material, Quote, complaint_quotes, ma
 from buzz.delivery.readers import Reader, readers
 from buzz.delivery.schedule import covered, news_scope, news_start
 from buzz.ledger.counts import credible_entries
-from buzz.models.times import DAY, HOUR, MINUTE, day_of, from_iso, hours_between
+from buzz.models.clock import CLOCK_SLACK
+from buzz.models.times import DAY, HOUR, MINUTE, from_iso, hours_between
 from buzz.queries.reporter import Reporter
 from buzz.render.sentences import read_report
 from buzz.text.language import language_of
@@ -57,9 +58,8 @@ class Errands:
         self._settings = self._config.settings.writer
         self._readers = [reader for reader in readers(self._config) if reader.subscriber.news]
         self._latest = read_stored_report(services.bucket)
-        days = sorted({day_of(at, self._config.zone) for at in (self._now - DAY, self._now)})
-        alerts = (alert for day in days for alert in read_alerts(services.bucket, day))
-        self._spikes = [a for a in alerts if a["subject"] == "complaints" and from_iso(a["at"]) > self._now - DAY]
+        alerts = alerts_between(partial(read_alerts, services.bucket), self._now - DAY + 1, self._now + CLOCK_SLACK)
+        self._spikes = [alert for alert in alerts if alert["subject"] == "complaints"]
         self._next = [reader for reader in self._readers if self._is_next(reader)]
         self._asked: set[tuple[About, str, str]] = set()
 
