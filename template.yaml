@@ -481,6 +481,7 @@ Resources:
               - Effect: Allow
                 Action: ["s3:GetObject"]
                 Resource:
+                  - !Sub ${Bucket.Arn}/forgotten/*
                   - !Sub ${Bucket.Arn}/stories/*
                   - !Sub ${Bucket.Arn}/work/meaning/links
               - Effect: Allow # items, to have a damaged hour analysed again

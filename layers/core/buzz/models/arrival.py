@@ -13,6 +13,8 @@ class Arrival(Struct, array_like=True, gc=False):
     sighting: bool = False  # the sender says that the item is known already
     seed: bool = False  # history from an archive, which raises no alert
     again: bool = False  # a new analysis, which takes the place of the one that is stored
+    queued_at: int = 0
+    unasked: bool = False  # from a poll or a rebuild, which must not bring a forgotten item back
 
     @property
     def hour(self) -> int:

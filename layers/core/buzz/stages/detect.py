@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC
 from functools import cache, partial
+from itertools import filterfalse
 from typing import Any
 
 from msgspec import structs
@@ -14,6 +15,7 @@ from buzz.adapters.services import Services
 from buzz.adapters.stores import inbox
 from buzz.adapters.stores.alert_log import log_alerts
 from buzz.adapters.stores.commit_recovery import commit_as_of, commit_from_log
+from buzz.adapters.stores.forget_orders import WarmOrders
 from buzz.adapters.stores.stored_history import COMMIT_KEY, FOLD_KEY, FoldRow
 from buzz.adapters.stores.stored_ledger import LEASE_SECONDS, StoredLedger, is_leased
 from buzz.adapters.stores.story_records import recorded_angles
@@ -93,8 +95,11 @@ def _restore_angles(services: Services, arrivals: list[Arrival]) -> None:
 
 
 def _fold_passes(services: Services, fold: Fold, passes: Passes, seconds_left: Callable[[], float]) -> None:
+    orders = services.warm(WarmOrders, WarmOrders).current(services.bucket) if passes else []
     while passes:
         taken, arrivals = passes.take()
+        for order in orders:
+            arrivals[:] = filterfalse(order.bars, arrivals)
         _restore_angles(services, arrivals)
         fold.add(arrivals)
         services.bucket.delete(taken)

@@ -17,7 +17,7 @@ from buzz.models.errors import BadInput
 from buzz.models.item import Item
 from buzz.models.learned import WORDS_NOTICE
 from buzz.sources.records.items import parse_record, read_item
-from buzz.sources.records.messages import RESENDERS, Envelope
+from buzz.sources.records.messages import REDRIVE, RESENDERS, Envelope
 from buzz.stages.arrivals import Preparer
 
 _log = logging.getLogger("buzz")
@@ -40,6 +40,7 @@ class _Unread:
     original: str = ""
     seed: bool = False
     again: bool = False
+    unasked: bool = False
 
 
 @dataclass
@@ -62,7 +63,8 @@ class _Batch:
             self.listings.append(envelope)
         else:
             seed, again = (envelope.notes.get(note) is True for note in ("seed", "again"))
-            self.unread += (_Unread(one, message.sent_at, envelope.source, "", seed, again) for one in envelope.records)
+            flags = seed, again, not envelope.notes.get("upload") and envelope.source != REDRIVE
+            self.unread += (_Unread(one, message.sent_at, envelope.source, "", *flags) for one in envelope.records)
 
     def read(self, preparer: Preparer) -> None:
         items = []
@@ -87,7 +89,9 @@ class _Batch:
                     self._prepare([one], preparer)
             return
         for (unread, _), arrival in zip(items, arrivals, strict=True):
-            self.arrivals.append(msgspec.structs.replace(arrival, seed=unread.seed, again=unread.again))
+            arrival.seed, arrival.again, arrival.unasked = unread.seed, unread.again, unread.unasked
+            arrival.queued_at = unread.sent_at
+            self.arrivals.append(arrival)
 
     def _reject(self, unread: _Unread, error: Exception) -> None:
         """Reading does no I/O, so any failure is this item's, and a retry would only fail its whole batch again."""

@@ -19,6 +19,7 @@ class Rejected:
     origin: str  # a source's name, a file and line, or the queue
     reason: str
     original: bytes
+    source: str = ""  # of an uploaded row, which need not name it
 
     @property
     def is_damage(self) -> bool:
@@ -52,9 +53,8 @@ def day_prefix(stage: str, at: int) -> str:
 
 def rejected_line(rejected: Rejected) -> bytes:
     original = base64.b64encode(rejected.original).decode()
-    return (
-        json.dumps({"origin": rejected.origin, "reason": rejected.reason, "original_base64": original}).encode() + b"\n"
-    )
+    record = {"origin": rejected.origin, "reason": rejected.reason, "original_base64": original}
+    return json.dumps(record | ({"source": rejected.source} if rejected.source else {})).encode() + b"\n"
 
 
 def read_set_aside(bucket: ReadableBucket, key: str) -> list[Rejected]:
@@ -63,6 +63,6 @@ def read_set_aside(bucket: ReadableBucket, key: str) -> list[Rejected]:
 
 def _rejected(line: bytes) -> Rejected:
     match json.loads(line):
-        case {"origin": str(origin), "reason": str(reason), "original_base64": str(original)}:
-            return Rejected(origin, reason, base64.b64decode(original))
+        case {"origin": str(origin), "reason": str(reason), "original_base64": str(original), **more}:
+            return Rejected(origin, reason, base64.b64decode(original), str(more.get("source", "")))
     raise ValueError("not a record that was set aside")

@@ -128,7 +128,8 @@ def _read(
         except AmbiguousDate as error:
             raise BadInput(f"line {row.line}: {error}, or give --date-order") from error
         except BadInput as error:
-            upload.rejected.append(Rejected(f"{path.name}:{row.line}", str(error), row.original))
+            source = str(export.source or row.values.get("source", ""))
+            upload.rejected.append(Rejected(f"{path.name}:{row.line}", str(error), row.original, source))
         else:
             upload.repeats += upload.items.setdefault(item.message_id, item) is not item
     if unread := export.unread[noted:]:
@@ -174,7 +175,7 @@ def _send(upload: Upload, target: Target) -> None:
         # In order of time, so that each message touches few hours.
         items = sorted(upload.items.values(), key=lambda item: (item.produced_at, item.message_id))
         records = map(item_record, with_progress(items, "Sending"))
-        services.items.send(envelopes("items", items[0].source, records, services.now()))
+        services.items.send(envelopes("items", items[0].source, records, services.now(), {"upload": True}))
 
 
 def _summary(upload: Upload, export: Export, verb: str) -> str:

@@ -86,7 +86,7 @@ def report(services: Services, force: bool = False, in_time: Callable[[], bool] 
     for day, with_report in stale:
         if written and not in_time():
             break
-        _write_day(services, reporter, day, with_report)
+        write_day(services, reporter, day, with_report)
         progress.days[day] = DayDone(folded.generation, now if with_report else progress.days[day].reported_at)
         written.append(day.isoformat())
     recorded = _record_stories(services, reporter, progress, folded, force, in_time)
@@ -94,7 +94,7 @@ def report(services: Services, force: bool = False, in_time: Callable[[], bool] 
     services.state.put(PROGRESS_KEY, progress)
     # Last, so that a damaged report of another day cannot hold up today's.
     with skipping_damage():
-        _write_feeds(services, any(with_report for _, with_report in stale), progress.alerts != alerts_before)
+        write_feeds(services, any(with_report for _, with_report in stale), progress.alerts != alerts_before)
     return {**reply, "days": written}
 
 
@@ -186,13 +186,13 @@ def _changed(touched: Mapping[int, int], hours: range, done: DayDone) -> bool:
     return any(touched.get(hour, 0) > done.generation for hour in hours)
 
 
-def _write_day(services: Services, reporter: Reporter, day: date, with_report: bool) -> None:
+def write_day(services: Services, reporter: Reporter, day: date, with_report: bool) -> None:
     services.bucket.put(aggregates_key(day), msgspec.json.Encoder().encode_lines(reporter.aggregates(day)))
     if with_report:
         services.bucket.put(daily_key(day), msgspec.json.encode(reporter.daily(day)))
 
 
-def _write_feeds(services: Services, new_report: bool, new_alerts: bool) -> None:
+def write_feeds(services: Services, new_report: bool, new_alerts: bool) -> None:
     data, page = StoredData.of(services), services.environment.get("BUZZ_WEB_URL") or None
     if new_report or new_alerts:
         services.bucket.put(ALERTS_KEY, alerts_feed(data, page))

@@ -1,0 +1,45 @@
+"""The orders to forget, in one object of the bucket. Only the holder of the fold's lease writes it."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket, Stored, WritableBucket
+from buzz.adapters.stores.damage import skipping_damage, unpacking
+from buzz.models.errors import BuzzError
+from buzz.models.order import Order
+
+KEY = "forgotten/orders"
+FORMAT = 1
+
+
+def read_orders(bucket: ReadableBucket) -> list[Order]:
+    """Oldest first."""
+    return unpack_orders(bucket.get(KEY))
+
+
+def unpack_orders(body: bytes | None) -> list[Order]:
+    with skipping_damage(), unpacking(KEY):
+        if body is not None:
+            version, packed = msgspec.msgpack.decode(body, type=tuple[int, msgspec.Raw])
+            if version > FORMAT:
+                raise BuzzError(f"{KEY} was written by a newer buzz; upgrade this one")
+            return msgspec.msgpack.decode(packed, type=list[Order])
+    return []
+
+
+def write_orders(bucket: WritableBucket, orders: Sequence[Order]) -> None:
+    bucket.put(KEY, msgspec.msgpack.encode((FORMAT, orders), order="deterministic"))
+
+
+class WarmOrders:
+    """Keep one while the container is warm: the object is downloaded only when it has changed."""
+
+    def __init__(self) -> None:
+        self._stored: Stored | None = None
+        self._orders: list[Order] = []
+
+    def current(self, bucket: S3Bucket) -> list[Order]:
+        if (stored := bucket.get_stored(KEY, self._stored)) is not self._stored:
+            self._stored, self._orders = stored, unpack_orders(stored.body if stored else None)
+        return self._orders
