@@ -645,12 +645,16 @@ Resources:
                   - !Sub ${Bucket.Arn}/work/*
               - Effect: Allow
                 Action: ["s3:DeleteObject"]
-                Resource: !Sub ${Bucket.Arn}/work/report/*
+                Resource:
+                  - !Sub ${Bucket.Arn}/own/*
+                  - !Sub ${Bucket.Arn}/reports/brands/*
+                  - !Sub ${Bucket.Arn}/work/report/*
               - Effect: Allow
                 Action: ["s3:GetObject", "s3:PutObject"]
                 Resource:
                   - !Sub ${Bucket.Arn}/reports/*
                   - !Sub ${Bucket.Arn}/aggregates/*
+                  - !Sub ${Bucket.Arn}/own/*
                   - !Sub ${Bucket.Arn}/stories/*
                   - !Sub ${Bucket.Arn}/dashboard.html
                   - !Sub ${Bucket.Arn}/feeds/*
@@ -897,6 +901,7 @@ Resources:
                 Resource:
                   - !Sub ${Bucket.Arn}/alerts/*
                   - !Sub ${Bucket.Arn}/reports/latest.json
+                  - !Sub ${Bucket.Arn}/own/reports/latest.json
                   - !Sub ${Bucket.Arn}/work/*
               - Effect: Allow
                 Action: ["s3:PutObject"]
@@ -974,6 +979,7 @@ Resources:
                   - !Sub ${Bucket.Arn}/dashboard.html
                   - !Sub ${Bucket.Arn}/reports/*
                   - !Sub ${Bucket.Arn}/aggregates/*
+                  - !Sub ${Bucket.Arn}/own/*
                   - !Sub ${Bucket.Arn}/alerts/*
                   - !Sub ${Bucket.Arn}/events/*
                   - !Sub ${Bucket.Arn}/archive/*

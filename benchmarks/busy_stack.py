@@ -102,7 +102,7 @@ class _Model:
 
 def _fill(stack: LocalStack, model: _Model, until: int, archived: Collection[int]) -> None:
     config = stack.services.config()
-    settings, summaries = config.settings, StoredBusyHours(stack.services.bucket, config)
+    settings, summaries = config.settings, StoredBusyHours(stack.services.bucket, config, own=False)
     hours = range(START - (settings.bursts.baseline_days + 1) * DAY, until, HOUR)
     recent = [hour for hour in hours if hour >= START - settings.reposts.days * DAY - HOUR]
     ledger = StoredLedger(stack.services)

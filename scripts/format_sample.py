@@ -1,12 +1,12 @@
-"""python -m scripts.format_sample: stores a generated data folder in today's format, for later releases to open."""
+"""python -m scripts.format_sample N: stores a generated data folder in today's format, N, for later ones to open."""
 
 import json
+import sys
 import tempfile
 import zipfile
 from http import HTTPStatus
 from pathlib import Path
 
-from buzz.adapters.aws.table import FORMAT
 from buzz.adapters.stores.report_store import DASHBOARD_KEY
 from buzz.local.demo.site import serving
 from buzz.local.emulator.layout import LOGS
@@ -25,13 +25,19 @@ with tempfile.TemporaryDirectory() as scratch:
             stack.advance(tick - 1)
             stack.send(bodies)
             stack.advance(tick)
+        tickets = (f"Kettle leaks at order {n}, says Wrenna Tidemark on 555-01{n}7" for n in range(6))
+        stack.send(
+            json.dumps(item(f"t{n}", text, stack.now, "tickets", channel="own")) for n, text in enumerate(tickets)
+        )
+        stack.advance(stack.now + 5 * MINUTE)
+        stack.invoke("report", {"force": True})
         stack.send([json.dumps(item("left-in-inbox", "Meadow lantern parade", stack.now))])
         stack.drain()
         stack.send([json.dumps(item("left-in-queue", "Copper bakery closes", stack.now))])
 
     # Mode x: a released sample must never be replaced.
     with zipfile.ZipFile(
-        Path(__file__).parents[1] / f"tests/formats/format-{FORMAT}.zip", "x", zipfile.ZIP_LZMA
+        Path(__file__).parents[1] / f"tests/formats/format-{int(sys.argv[1])}.zip", "x", zipfile.ZIP_LZMA
     ) as out:
         for path in sorted(data.rglob("*")):
             name = path.relative_to(data).as_posix()

@@ -87,9 +87,9 @@ class Stream:
     def bodies(self):
         return [json.dumps(item_record(item)) for item in sorted(self.items, key=lambda item: item.produced_at)]
 
-    def report(self, scope=None, now=NOW, health=()):
+    def report(self, scope=None, now=NOW, health=(), covers="news"):
         """The report on the last 24 hours."""
-        reporter = Reporter(lambda day: [], self, self.config)
+        reporter = Reporter(lambda day: [], self, self.config, covers=covers)
         self._now = now
         reporter.refresh(now)
         if scope and scope.words:

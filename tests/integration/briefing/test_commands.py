@@ -159,7 +159,7 @@ def test_any_door_can_ask_a_copy_of_the_bucket_what_the_commands_do(data):
     span = read_span(stored, "2 days")
     answers = {
         "history": mentions_over_time(stored, "bridge", span),
-        "topic": scoped_report(stored, span, Scope(words=("bridge",))),
+        "topic": scoped_report(stored, span, Scope(words=("bridge",)), covers="all"),
     }
     assert answers["history"].total_count == answers["topic"].summary.items == 9
     for command, answer in answers.items():

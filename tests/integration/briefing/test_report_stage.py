@@ -2,13 +2,15 @@ import json
 import random
 from collections import Counter
 
+import msgspec
 import pytest
 
 from buzz.briefing import period_reader
 from buzz.briefing.scope import Scope
 from buzz.local.emulator.stack import LocalStack
 from buzz.models.times import DAY, HOUR, TICK, iso
-from buzz.stages.report.publishing import report, scoped_report
+from buzz.queries.reporter import warm_reporters
+from buzz.stages.report.publishing import report
 from tests.support.briefing import NOW, Stream, check_report
 
 FILES = {"buzz.yaml": "timezone: Asia/Kolkata"}  # its days start in the middle of an hour
@@ -124,6 +126,12 @@ def test_a_warm_container_writes_what_a_cold_one_would(bodies, monkeypatch, busy
         stack.services.state.delete("report")
         stack.invoke("report", {"force": True})
         assert stored(stack, "reports/") == warm
+
+
+def scoped_report(services, start, end, scope):
+    reporters = warm_reporters(services)
+    reporters.refresh(services.now())
+    return msgspec.to_builtins(reporters.news.scoped(start, end, scope, []))
 
 
 def test_a_scope_finds_the_same_in_hours_that_are_only_skimmed(bodies, monkeypatch):

@@ -87,13 +87,13 @@ def browse(story, event):
 def assist(story):
     asked = {"briefing": {}, "search": {"query": "bridge"}, "story": {"id": story}, "trend": {"word": "bridge"}}
 
-    def serving(tools, server=mcp.mcp_server):
+    def serving(tools, masks, server=mcp.mcp_server):
         async def ask(client):
             for tool in (await client.list_tools()).tools:
                 result = await client.call_tool(tool.name, asked.get(tool.name, {}))
                 assert not result.is_error, result.content
 
-        return SimpleNamespace(run=lambda: talk(server(tools), ask))
+        return SimpleNamespace(run=lambda: talk(server(tools, masks), ask))
 
     return serving
 

@@ -26,7 +26,7 @@ def data(request, tmp_path):
 
 
 def test_there_is_a_sample_of_each_format():
-    assert [sample.stem for sample in SAMPLES] == ["format-1"]
+    assert [sample.stem for sample in SAMPLES] == ["format-1", "format-2"]
 
 
 def test_commands_read_it(data):
@@ -35,7 +35,8 @@ def test_commands_read_it(data):
     assert "台风" in run_buzz("events", "list", "--data", data, "--from", "2026-03-10").stdout
 
 
-def test_its_story_ids_lead_to_the_whole_story(data):
+@pytest.mark.parametrize("data", SAMPLES[:1], indirect=True)
+def test_story_ids_from_before_the_book_lead_to_the_whole_story(data):
     path = data / "reports/latest.json"
     report = json.loads(path.read_text("utf-8"))
     first, second = report["stories"][:2]

@@ -16,7 +16,7 @@ CHARGE = "Police charge the captain with negligence over the harbour bridge"
 
 
 def digest(report):
-    return digest_text(report, "en", ZoneInfo("UTC"))[1]
+    return digest_text([report], "en", ZoneInfo("UTC"))[1]
 
 
 def ids(report):
@@ -96,7 +96,7 @@ def test_a_story_is_older_than_the_curve_only_if_it_was_fed_all_along(hours, sta
 def test_a_public_story_does_not_begin_in_the_user_s_own_data_which_gets_no_advice():
     stream = Stream().chatter().story("reviews", "login screen freezes", [6], ["app"], channel="own")
     stream.add(COLLAPSE, NOW - 9 * HOUR, "app", "collapse", channel="own")
-    report = tell(stream, "collapse", COLLAPSE, NOW - 3 * HOUR, MEDIA).report()
+    report = tell(stream, "collapse", COLLAPSE, NOW - 3 * HOUR, MEDIA).report(covers="all")
     assert story_of(report, "collapse")["sources"][0] == "herald"
     assert story_of(report, "reviews")["advice"] == ""
 

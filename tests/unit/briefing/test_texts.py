@@ -46,7 +46,7 @@ def report():
 )
 def test_a_watch_arrow_agrees_with_the_words_beside_it(report, section, told):
     changed = report | {"watch": [report["watch"][0] | section]}
-    assert f"Watching Rivals: {told}\n" in "\n".join(digest_blocks(changed, "en", UTC)[1])
+    assert f"Watching Rivals: {told}\n" in "\n".join(digest_blocks([changed], "en", UTC)[1])
 
 
 def printed(report, language="en", width=100, height=40, colours=None, **options):
@@ -83,11 +83,10 @@ def test_outside_text_does_not_steer_the_terminal(report, full):
 
 
 def test_the_digest_leads_with_the_conclusion_and_names_what_is_wrong(report):
-    subject, body = digest_text(
-        report, "en", ZoneInfo("Asia/Shanghai"), page="https://buzz.example/", extra=["The end"]
-    )
+    subject, blocks = digest_blocks([report], "en", ZoneInfo("Asia/Shanghai"), page="https://buzz.example/")
+    body = "\n\n".join(blocks)
     assert subject.startswith("Mar 5: harbour bridge collapse") and len(subject) < 90
-    assert body.startswith("Top story: “harbour bridge collapse") and body.endswith("The end\n")
+    assert body.startswith("Top story: “harbour bridge collapse") and body.endswith("https://buzz.example/")
     for wanted in (
         "Mar 4 16:00 to Mar 5 16:00",
         "emerging · spike: publish now",
@@ -103,16 +102,16 @@ def test_the_digest_leads_with_the_conclusion_and_names_what_is_wrong(report):
 
 
 def test_one_report_gives_a_digest_in_either_language_in_small_blocks(report):
-    subject, blocks = digest_blocks(report, "zh", UTC)
+    subject, blocks = digest_blocks([report], "zh", UTC)
     assert subject.startswith("3月5日：") and blocks[0].startswith("头条：")
     assert "立即发稿" in blocks[1]
     assert max(len(block.encode()) for block in blocks) < 1500
 
 
 def test_a_report_of_a_later_format_is_refused_plainly(report):
-    assert digest_text({**report, "added_later": 1}, "en", UTC)
+    assert digest_text([{**report, "added_later": 1}], "en", UTC)
     with pytest.raises(BuzzError, match="newer"):
-        digest_text({**report, "schema_version": 2}, "en", UTC)
+        digest_text([{**report, "schema_version": 2}], "en", UTC)
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", " =1", "\r\n=1", "＝1"])

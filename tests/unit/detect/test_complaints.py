@@ -124,7 +124,8 @@ def test_it_reaches_those_who_name_the_source_and_quotes_without_advice():
     (alert,) = calm_world().run(reviews(NOW, 12, labels={"version": "2.0"}))
     subscribers = """
     - {name: product, email: a@example.com, tags: [app], watch: [Acme], categories: [tech]}
-    - {name: everything, email: b@example.com}
+    - {name: staff, email: b@example.com}
+    - {name: everything, email: e@example.com, own: [app]}
     - {name: desk, email: c@example.com, tags: [wire]}
     - {name: brand, email: d@example.com, watch: [Acme]}
     """

@@ -24,8 +24,9 @@ def test_each_flood_is_one_angle_over_several_ticks(channel, cold):
     world.run(*floods, [other])
     angle_of = {one.id: one.angle for one in world.ledger.entries(START)}
     angles = [{angle_of[one.id] for one in group} for group in (*floods, [other])]
-    assert list(map(len, angles)) == [1, 1, 1]
-    assert len(set.union(*angles)) == 3
+    each = len(FORUMS) if channel == "own" else 1  # own sources have different readers, so they share no angle
+    assert list(map(len, angles)) == [each, each, 1]
+    assert len(set.union(*angles)) == 2 * each + 1
 
 
 def test_a_flood_of_tickets_far_larger_than_what_is_read_of_it_alerts():

@@ -5,6 +5,8 @@ import math
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from msgspec import Struct, structs
 
@@ -13,7 +15,7 @@ from buzz.config.config import Config
 from buzz.ledger.bursts import surprise
 from buzz.ledger.counts import credible_entries
 from buzz.models.alert import Alert
-from buzz.models.entry import Entry, items_by_channel, items_in, mean_weight
+from buzz.models.entry import Entry, items_by_channel, items_by_source, items_in, mean_weight
 from buzz.models.times import DAY, HOUR, hour_of, hours_between
 from buzz.stories.store import StoryHistory
 from buzz.text.watch.watch_file import WATCH_FILE, read_watch_file
@@ -41,11 +43,24 @@ class Watched(Struct, frozen=True, array_like=True):
     hours: int = 0  # observed ones
     matched: dict[str, float] = {}  # by channel, fading with age
     total: dict[str, float] = {}
-    told: LastAlert | None = None
+    told: LastAlert | None = None  # of the news
+    told_own: dict[str, LastAlert] = {}  # by own source
 
     def expected(self, volumes: Mapping[str, int]) -> float:
-        """By channel, so that a rush of the user's own comments does not drown a burst in the news."""
-        return sum(volume * self.matched.get(name, 0) / self.total.get(name, 1) for name, volume in volumes.items())
+        return sum(volume * self._share(name) for name, volume in volumes.items())
+
+    def _share(self, part: str) -> float:
+        """An own source that is not known yet is taken to be like the rest of its channel."""
+        part = part if part in self.total else part.partition("\t")[0]
+        return self.matched.get(part, 0) / self.total.get(part, 1)
+
+    def last_alert(self, own_source: str) -> LastAlert | None:
+        return self.told_own.get(own_source) if own_source else self.told
+
+    def having_told(self, own_source: str, told: LastAlert) -> "Watched":
+        if own_source:
+            return structs.replace(self, told_own=self.told_own | {own_source: told})
+        return structs.replace(self, told=told)
 
 
 class WatchState(Struct, frozen=True, omit_defaults=True):
@@ -63,15 +78,18 @@ def watch_step(
     groups = {label: state.groups.get(_key(label)) or Watched(hour_of(now)) for label in labels}
     learned_until = _learn(groups, history, state.learned_until or hour_of(now), hour_of(start), config)
     warm = {label for label, group in groups.items() if group.hours >= config.settings.bursts.warm_up_hours}
-    stirred = warm.intersection(label for entry in new if entry.at > start for label in entry.watch)
+    stirred = {(entry.own_source, label) for entry in new if entry.at > start for label in warm & {*entry.watch}}
     alerts = []
     if stirred:
         start, window = _window(history, start, now, config)
-        volumes, matches = items_by_channel(window), _by_label(window)
-        for label in sorted(stirred):
-            if alert := _alert(label, groups[label], matches[label], volumes, history, start, now, config):
-                groups[label] = structs.replace(groups[label], told=LastAlert(now, alert.score, alert.story))
-                alerts.append(alert)
+        for own_source, pairs in groupby(sorted(stirred), itemgetter(0)):
+            part = [entry for entry in window if entry.own_source == own_source]
+            volumes, matches = _volumes(part), _by_label(part)
+            volumes.pop("own", None)
+            for _, label in pairs:
+                if alert := _alert(label, groups[label], matches[label], volumes, history, start, now, config):
+                    groups[label] = groups[label].having_told(own_source, LastAlert(now, alert.score, alert.story))
+                    alerts.append(alert)
     return WatchState(learned_until, {_key(label): group for label, group in groups.items()}), alerts
 
 
@@ -83,15 +101,20 @@ def _learn(groups: dict[str, Watched], history: StoryHistory, start: int, end: i
             return hour
         if entries := _live(history.entries(hour), config):
             read += len(entries)
-            volumes, matches = items_by_channel(entries), _by_label(entries)
+            volumes, matches = _volumes(entries), _by_label(entries)
             for label, group in groups.items():
-                bursting = group.told and group.told.at - 2 * HOUR < hour < group.told.at + BURST_SECONDS
+                alerts = filter(None, (group.told, *group.told_own.values()))
+                bursting = any(told.at - 2 * HOUR < hour < told.at + BURST_SECONDS for told in alerts)
                 if hour > group.since and not bursting:
-                    matched = _faded(group.matched, items_by_channel(matches[label]))
-                    groups[label] = Watched(
-                        group.since, group.hours + 1, matched, _faded(group.total, volumes), group.told
-                    )
+                    matched, total = _faded(group.matched, _volumes(matches[label])), _faded(group.total, volumes)
+                    groups[label] = structs.replace(group, hours=group.hours + 1, matched=matched, total=total)
     return max(start, end)
+
+
+def _volumes(entries: Sequence[Entry]) -> dict[str, int]:
+    """By channel, and for own data also by source."""
+    by_source = items_by_source(entry for entry in entries if entry.own_source)
+    return items_by_channel(entries) | {f"own\t{source}": count for source, count in by_source.items()}
 
 
 def _faded(sums: Mapping[str, float], counts: Mapping[str, int]) -> dict[str, float]:
@@ -118,7 +141,7 @@ def _alert(
         return None
     story_of = history.stories().story_of
     story = Counter(story_of(entry.angle) for entry in entries).most_common(1)[0][0]
-    told = _still_told(group.told, history.stories().angles_of(story), now, config)
+    told = _still_told(group.last_alert(entries[0].own_source), history.stories().angles_of(story), now, config)
     if told and (score < told.score * (1 + config.settings.alerts.update_rise) or now - told.at < UPDATE_GAP):
         return None
     why = {"words": [label], "count": items_in(entries), "usual": round(expected, 1), "bar": bar}
@@ -139,7 +162,7 @@ def _alert(
         now=now,
         config=config,
     )
-    alert_id = hashlib.sha256(f"watch\t{label}\t{now}".encode()).hexdigest()[:16]
+    alert_id = hashlib.sha256(f"watch\t{label}\t{now}{entries[0].own_source}".encode()).hexdigest()[:16]
     return structs.replace(alert, alert_id=alert_id, subject="watch", watch=[label])
 
 

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from buzz.alerts.evidence import best_entry, build_alert
 from buzz.config.config import Config
 from buzz.ledger.bursts import Burst, burst_of, window_counts
 from buzz.ledger.counts import credible_entries
 from buzz.models.alert import Alert
-from buzz.models.entry import Entry
+from buzz.models.entry import Entry, items_in
 from buzz.models.times import HOUR, TICK, hours_between
 from buzz.stories.store import StoryHistory
 
@@ -59,7 +59,9 @@ def _grouped(
     groups: list[tuple[list[Burst], list[Entry]]] = []
     group_of: dict[str, int] = {}
     for burst in bursts:
-        entries = holders[burst.term]
+        burst, entries = _for_one_audience(burst, holders[burst.term])
+        if burst.score < config.settings.alerts.buzz_score:
+            continue
         if len({entry.voice for entry in entries}) < config.settings.bursts.min_voices:
             continue
         shared = Counter(group_of[entry.id] for entry in entries if entry.id in group_of).most_common(1)
@@ -69,6 +71,16 @@ def _grouped(
             group_of = {entry.id: len(groups) for entry in entries} | group_of
             groups.append(([burst], entries))
     return groups
+
+
+def _for_one_audience(burst: Burst, entries: list[Entry]) -> tuple[Burst, list[Entry]]:
+    """The burst within the news, or within one own source: whichever has most of it."""
+    parts = Counter(entry.own_source for entry in entries)
+    if len(parts) < 2:
+        return burst, entries
+    largest = parts.most_common(1)[0][0]
+    kept = [entry for entry in entries if entry.own_source == largest]
+    return structs.replace(burst, count=min(items_in(kept), burst.count)), kept
 
 
 def _holders(terms: set[str], history: StoryHistory, now: int, config: Config) -> dict[str, list[Entry]]:

@@ -50,6 +50,10 @@ class GroupTally(Struct):
     def items(self) -> int:
         return sum(self.standings.values())
 
+    @property
+    def has_own(self) -> bool:
+        return any(entry.own_source for angle in self.angles.values() for entry in angle.sample)
+
     def add(self, other: "GroupTally") -> None:
         for mine, theirs in ((self.standings, other.standings), (self.tones, other.tones)):
             for name, count in theirs.items():

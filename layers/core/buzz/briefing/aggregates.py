@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 from datetime import date
+from itertools import zip_longest
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from buzz.briefing.peaks import hour_scores, window_hours
 from buzz.config.config import Config
@@ -25,6 +26,16 @@ class WordDay(Struct, gc=False):
     peak_hour: str
     sources: list[str]
     hourly: list[int]  # from the day's first hour, up to the last that holds the word
+
+
+def added(lines: Sequence[WordDay]) -> WordDay:
+    """One word's day, from its lines in the news and in the user's own data."""
+    return structs.replace(
+        max(lines, key=lambda line: line.peak_score),
+        total_count=sum(line.total_count for line in lines),
+        sources=sorted({source for line in lines for source in line.sources}),
+        hourly=list(map(sum, zip_longest(*(line.hourly for line in lines), fillvalue=0))),
+    )
 
 
 def day_hours(day: date, config: Config) -> range:

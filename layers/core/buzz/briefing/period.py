@@ -135,7 +135,7 @@ class Period:
     @property
     def usual_channels(self) -> Mapping[str, float]:
         """Each channel's normal volume among the sources in scope."""
-        if self.baseline.channels and not self.scope.tags:
+        if self.baseline.channels and not self.scope.by_source:
             return self.baseline.channels
         return self.channels
 

@@ -84,7 +84,7 @@ class PeriodReader:
         return angle_hours(self._history.entries(hour), self.config)
 
     def _newest_first(self, hours: range, start: int, end: int, scope: Scope) -> Iterator[HourSummary]:
-        holds = scope.test(self.config) if scope.limits else None
+        holds = scope.test(self.config) if scope.by_item else None
         searched = found = 0
         for hour in reversed(hours):
             low = start if hour < start < hour + HOUR else hour

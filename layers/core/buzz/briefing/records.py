@@ -14,6 +14,7 @@ def _is(description: str) -> Meta:
 
 
 Stage = Literal["emerging", "peaking", "fading"]
+Covers = Literal["news", "own", "all"]
 Shape = Literal["spike", "slow_burn", "recurring"]
 Trend = Literal["warming", "steady", "cooling"]
 Time = Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
@@ -36,6 +37,7 @@ class Window(Struct, kw_only=True):
     categories: Annotated[list[str], _is("The categories that it is limited to.")] = field(default_factory=list)
     exclude_categories: list[str] = field(default_factory=list)
     routine: Annotated[bool, _is("Routine stories were asked for, so they may lead.")] = False
+    covers: Annotated[Covers, _is("The news, your own data, or both. Only `news` is safe to pass on.")] = "all"
 
 
 class Summary(Struct, kw_only=True):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from buzz.config.config import Config
 from buzz.config.interests import Interests
+from buzz.models.audience import EVERYTHING, Audience
 from buzz.models.entry import Glimpse
 from buzz.models.errors import WrongCall
 from buzz.text.normalise import normalise
@@ -25,6 +26,7 @@ class Scope:
     interests: Interests = field(default_factory=Interests)  # these choose among whole stories
     # The ids of the items that match `words`. An entry keeps too little text to tell, so the archive is asked.
     mentioning: frozenset[str] = frozenset()
+    audience: Audience = EVERYTHING  # narrows a report on own data to some of its sources
 
     def __post_init__(self) -> None:
         if not all(normalise(word).strip() for word in self.words):
@@ -33,6 +35,14 @@ class Scope:
     @property
     def limits(self) -> list[str]:
         return [*self.tags, *self.words, *self.watch]
+
+    @property
+    def by_source(self) -> bool:
+        return bool(self.tags) or self.audience != EVERYTHING
+
+    @property
+    def by_item(self) -> bool:
+        return self.by_source or bool(self.limits)
 
     @property
     def by_category(self) -> bool:
@@ -46,7 +56,7 @@ class Scope:
     def has_source(self, name: str, config: Config) -> bool:
         source = config.source(name)
         labels = {label.casefold() for label in (name, *(source.tags if source else ()))}
-        return not self.tags or any(tag.casefold() in labels for tag in self.tags)
+        return self.audience.sees("own", name) and (not self.tags or any(tag.casefold() in labels for tag in self.tags))
 
     def is_news(self, generations: Collection[int]) -> bool:
         span = self.generations

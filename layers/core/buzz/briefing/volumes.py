@@ -103,7 +103,7 @@ def watch_section(group: Group, period: Period) -> tuple[WatchSection, list[Samp
 def _usual_an_hour(label: str, period: Period) -> float | None:
     """The baseline knows nothing of a part of the stream, nor of a group that was added after its items came."""
     baseline = period.baseline
-    if period.scope.tags or period.scope.words:
+    if period.scope.by_source or period.scope.words:
         return None
     learned = (one for one in period.hours if one.observed and baseline.start <= one.hour < baseline.end)
     is_new = any("original" in summary.watch_standings.get(label, ()) for summary in learned)

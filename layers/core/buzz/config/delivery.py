@@ -75,6 +75,7 @@ class Subscriber(Section):
         (), description="Only news that matches one of these watch groups."
     )
     tags: Names = Field((), description="Only news from sources with one of these tags.")
+    own: Names = Field((), description="Sources of your own data that they may read. Naming one in tags does the same.")
     categories: CategoryNames = Field(
         (), description="Only stories of these categories. Their alerts and digest are chosen within them."
     )

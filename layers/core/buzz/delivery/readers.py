@@ -12,6 +12,7 @@ from buzz.config.config import Config
 from buzz.config.delivery import OWNER, Subscriber
 from buzz.config.sources import Source
 from buzz.events.places.lookup import city_key, named_place
+from buzz.models.audience import EVERYTHING, Audience
 from buzz.models.times import day_of
 from buzz.stories.book import StoryBook
 
@@ -27,6 +28,7 @@ class Reader:
     digest_minutes: tuple[int, ...]
     sources: frozenset[str] | None  # those that their tags allow; None for all
     desk: str
+    audience: Audience
 
     @property
     def name(self) -> str:
@@ -40,7 +42,7 @@ class Reader:
 
     def wants(self, alert: Mapping[str, Any], book: StoryBook = NO_ALIASES) -> bool:
         wishes = self.subscriber
-        if self._mutes(alert, book):
+        if self._mutes(alert, book) or not self.audience.sees_alert(alert):
             return False
         if alert.get("province_wide"):
             return any(place and place.province == alert["city"] for place in map(named_place, wishes.cities))
@@ -52,7 +54,7 @@ class Reader:
         return (
             wishes.news
             and is_for(alert, self.desk)
-            and (self.sources is None or not self.sources.isdisjoint(alert["sources"]))
+            and (self.sources is None or bool(alert.get("own_items")) or not self.sources.isdisjoint(alert["sources"]))
             and (not wishes.watch or not set(wishes.watch).isdisjoint(alert.get("watch", ())))
             # Watch groups and own sources are the user's own choice, whatever their items are about.
             and (
@@ -63,7 +65,7 @@ class Reader:
 
     def _asked_for(self, complaints: Mapping[str, Any]) -> bool:
         """Naming the source or the group is enough, whatever else they have narrowed their news to."""
-        named = complaints["why"].get("source") in (self.sources or ())
+        named = complaints["why"].get("source", "").casefold() in (self.audience.own or ())
         return named or not set(self.subscriber.watch).isdisjoint(complaints["watch"])
 
     def _mutes(self, alert: Mapping[str, Any], book: StoryBook) -> bool:
@@ -117,4 +119,15 @@ def _reader(subscriber: Subscriber, config: Config) -> Reader:
         digest_minutes=(config.settings.delivery.digest_minute,) if times is None else times,
         sources=frozenset(tagged) if tags else None,
         desk=desk_of(subscriber.interests, config),
+        audience=_audience(subscriber, tags, config),
     )
+
+
+def _audience(subscriber: Subscriber, tags: set[str], config: Config) -> Audience:
+    """A tag that the news has too, such as a language, opens no own source to anyone but the owner."""
+    if subscriber.name == OWNER and not (tags or subscriber.own):
+        return EVERYTHING
+    public = (source for source in config.sources if source.channel != "own" and subscriber.name != OWNER)
+    naming = tags - {tag for source in public for tag in tags_of(source)}
+    tagged = (source.name for source in config.sources if source.channel == "own" and naming & tags_of(source))
+    return Audience(frozenset(map(str.casefold, (*subscriber.own, *tagged))))

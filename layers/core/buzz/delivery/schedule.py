@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from buzz.briefing.scope import Scope
 from buzz.config.config import Config
+from buzz.config.interests import Interests
 from buzz.delivery.channel_queue import Coverage
 from buzz.delivery.readers import Reader
 from buzz.models.times import DAY, HOUR, day_of
@@ -45,6 +46,11 @@ def news_scope(reader: Reader, since: Coverage, generation: int, config: Config)
         return scope
     after = since.generation if since.generation <= generation else 0  # a rebuild starts the generations again
     return replace(scope, muted=(*wishes.mute, *since.stories), generations=(after, generation))
+
+
+def own_scope(news: Scope, reader: Reader) -> Scope:
+    """Their own sources are chosen by name, so the tags and categories of their news do not apply."""
+    return replace(news, tags=(), interests=Interests(routine=True), audience=reader.audience)
 
 
 def news_start(reader: Reader, since: Coverage, now: int, config: Config) -> int:

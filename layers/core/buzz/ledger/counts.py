@@ -30,6 +30,15 @@ class HourCounts(Struct, omit_defaults=True):
     watch: dict[str, int] = {}
     carriers: dict[str, int] = {}  # for each term, a bit for each of the first 63 `sources` that carried it
     shown: dict[str, str] = {}  # a term's real spelling, where that differs
+    # Where the hour has both: the counts of the news alone, and of the user's own data alone.
+    halves: "tuple[HourCounts, HourCounts] | None" = None
+
+    def half(self, own: bool) -> "HourCounts | None":
+        """None if that is not known: formats 1 and 2 kept only the total."""
+        if self.halves:
+            return self.halves[own]
+        kinds = {channel == "own" for channel in self.channels} or {False}
+        return None if len(kinds) > 1 else self if own in kinds else HourCounts(self.hour)
 
     def sources_of(self, term: str) -> list[str]:
         """The sources that carried a term, reposts included."""
@@ -46,6 +55,7 @@ def count_hour(hour: int, entries: Iterable[Entry], config: Config) -> HourCount
 def count_fully(hour: int, entries: Iterable[Entry], config: Config) -> HourCounts:
     """With every term and source, so that such counts can be added."""
     everything = sorted(entries, key=attrgetter("at", "id"))
+    news, own = ([entry for entry in everything if (entry.channel == "own") is half] for half in (False, True))
     credible = credible_entries(everything, config)
     content = list(content_terms(credible, config))
     sources = dict(Counter([entry.source for entry in credible]).most_common())
@@ -61,11 +71,14 @@ def count_fully(hour: int, entries: Iterable[Entry], config: Config) -> HourCoun
         watch=_counted([entry.watch for entry in credible if entry.watch and not entry.repost_of]),
         carriers=_carriers(credible, list(sources)),
         shown=_spellings(credible),
+        halves=(count_fully(hour, news, config), count_fully(hour, own, config)) if news and own else None,
     )
 
 
 def trimmed(counts: HourCounts) -> HourCounts:
     """Cuts full counts down, in place, to what a row has room for."""
+    for half in counts.halves or ():
+        trimmed(half)
     counts.terms, counts.floor = _strongest(counts.terms, MAX_TERMS)
     counts.reposted, _ = _strongest(counts.reposted, MAX_SIDE_TERMS)
     counts.backlog, _ = _strongest(counts.backlog, MAX_TERMS)

@@ -74,6 +74,11 @@ class Entry(Struct, array_like=True, gc=False):
             return f"{self.source}\t{self.author}"
         return f"{self.source}\t{self.id}" if self.channel == "own" else self.source
 
+    @property
+    def own_source(self) -> str:
+        """Empty for the news. No story or alert mixes entries that differ in this, as they have different readers."""
+        return self.source if self.channel == "own" else ""
+
     def show(self, term: str) -> str:
         return self.shown.get(term, term)
 
@@ -115,6 +120,7 @@ class Glimpse(Protocol):
 
     id: str
     source: str
+    channel: Channel
     at: int
     headline: str
     terms: tuple[str, ...]

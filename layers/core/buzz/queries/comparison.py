@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from buzz.adapters.stores.hour_files import read_working_set, stored_hours
-from buzz.adapters.stores.report_store import read_aggregates, read_stored_report, reported_days
+from buzz.adapters.stores.report_store import reported_days
 from buzz.briefing.aggregates import day_hours
 from buzz.briefing.comparison import Comparison, Tally, compare
 from buzz.briefing.scope import Scope
@@ -44,16 +44,16 @@ def _tally(data: StoredData, first: date, last: date, scope: Scope) -> Tally:
     tally, holds = Tally(first, last), scope.test(config)
     kept = set(stored_hours(bucket)) if scope.limits else set()
     for day in reported_days(bucket):
-        if first <= day <= last and (report := read_stored_report(bucket, day)):
+        if first <= day <= last and (report := data.report(day)):
             # A day that is under way counts as far as its report goes.
-            whole, end = day_hours(day, config), from_iso(report["window"]["end"])
+            whole, end = day_hours(day, config), from_iso(report.document["window"]["end"])
             hours = range(whole.start, end, HOUR)
             tally.days += (end - whole.start) / (len(whole) * HOUR)
             if scope.words:
                 continue
             if not scope.limits:
-                tally.sources.update({source["name"]: source["items"] for source in report["sources"]})
-                for line in read_aggregates(bucket, day):
+                tally.sources.update({source["name"]: source["items"] for source in report.rows("sources")})
+                for line in data.aggregates(day):
                     tally.terms[line.term] += sum(line.hourly[: len(hours)])
                     tally.shown.setdefault(line.term, line.word)
             elif kept.isdisjoint(whole):

@@ -11,7 +11,7 @@ from buzz.sources.records.messages import REBUILD
 # Of each kind, the newest. S3 is slow to read through, and seldom at fault.
 _IN_A_FOLDER, _IN_S3 = (10_000, 30_000_000), (12, 5_000_000)
 _TOLD_FOR = 7 * DAY  # a loss that a stage has got over
-_WRITERS = {"reports": "report", "aggregates": "report", "stories": "report", "events": "radar"}
+_WRITERS = {"reports": "report", "aggregates": "report", "own": "report", "stories": "report", "events": "radar"}
 
 
 def damage_by_stage(bucket: ReadableBucket, now: int) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from buzz.adapters.stores import archive
-from buzz.adapters.stores.report_store import read_aggregates, read_stored_report, reported_days
+from buzz.adapters.stores.report_store import reported_days
 from buzz.briefing import records
 from buzz.briefing.aggregates import WordDay
 from buzz.models.errors import WrongCall
@@ -51,13 +51,13 @@ def export(
     if words:
         raise WrongCall("--word narrows only `buzz export items`")
     if kind == "aggregates":
-        lines = (line for day in _days(data, span) for line in read_aggregates(data.bucket, day))
+        lines = (line for day in _days(data, span) for line in data.aggregates(day))
         return Export(WordDay.__struct_fields__, map(msgspec.structs.asdict, lines))
     columns = _IN_REPORTS[kind].__struct_fields__
     if not (since or until):
-        return Export(columns, data.latest.document.get(kind, ()))
-    reports = ((str(day), read_stored_report(data.bucket, day) or {}) for day in _days(data, span))
-    return Export(["date", *columns], ({"date": day, **row} for day, report in reports for row in report.get(kind, ())))
+        return Export(columns, data.latest.rows(kind))
+    reports = ((str(day), report) for day in _days(data, span) if (report := data.report(day)))
+    return Export(["date", *columns], ({"date": day, **row} for day, report in reports for row in report.rows(kind)))
 
 
 def _days(data: StoredData, span: Span) -> list[date]:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from msgspec import structs
 
 from buzz.adapters.stores.archive_scan import hours_with_items
-from buzz.adapters.stores.report_store import read_stored_report
 from buzz.briefing.records import Report, Story
 from buzz.briefing.scope import Scope
 from buzz.briefing.timelines import Timeline
@@ -32,15 +31,16 @@ def narrowed_report(data: StoredData, whole: Report, category: str | None, watch
     if whole.summary.items > MAX_RANKED_ANEW or has_expired_hours(data, span):
         return Narrowed(_sifted(whole, category, watch), sifted=True)
     interests = Interests(categories=frozenset([category] if category else []))
-    return Narrowed(scoped_report(data, span, Scope(watch=(watch,) if watch else (), interests=interests)))
+    scope = Scope(watch=(watch,) if watch else (), interests=interests)
+    return Narrowed(scoped_report(data, span, scope, covers="own" if whole.window.covers == "own" else "news"))
 
 
 def last_told(data: StoredData, story: Timeline) -> tuple[Report, Story] | None:
     """The latest report if it lists the story, or else that of its last or first day."""
     days = (day_of(from_iso(at), data.config.zone) for at in (story.items[-1].at, story.began))
     for day in (None, *dict.fromkeys(days)):
-        if document := read_stored_report(data.bucket, day):
-            report = read_report(document)
+        stored = data.report(day)
+        for report in map(read_report, filter(None, (stored.document, stored.own) if stored else ())):
             if told := next((one for one in report.stories if one.story in story.names), None):
                 return report, told
     return None

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from buzz.adapters.stores.archive import ArchivedItem, times_of
 from buzz.adapters.stores.archive_scan import archived_hours
 from buzz.adapters.stores.hour_files import entries_of
-from buzz.adapters.stores.report_store import read_word_day, reported_days
+from buzz.adapters.stores.report_store import reported_days
 from buzz.adapters.stores.search_index.analyses import UNKNOWN, Analyses
 from buzz.adapters.stores.search_index.layout import stored_segments
 from buzz.adapters.stores.search_index.segment import Facets
@@ -30,6 +30,7 @@ from buzz.queries.search.matches import Matches
 from buzz.queries.search.request import Search
 from buzz.queries.stored_data import StoredData
 from buzz.text.markup import strip_html
+from buzz.text.personal_data import mask
 from buzz.text.plain import one_line
 from buzz.text.search import SearchQuery
 from buzz.text.watch.folding import folded
@@ -93,7 +94,7 @@ def as_written(data: StoredData, query: str, span: Span, in_time: Callable[[], b
     days = [day for day in reversed(reported_days(data.bucket)) if first <= day <= last][:_DAYS_FOR_FORMS]
 
     def counted_form(word: str) -> str:
-        lines = (read_word_day(data.bucket, day, vocabulary.term(word)) for day in days if word.isalpha())
+        lines = (data.word_day(day, vocabulary.term(word)) for day in days if word.isalpha())
         form = next((line.word for line in lines if line), word)
         return word if folded(form) == folded(word) else form
 
@@ -107,8 +108,14 @@ def group_mentions(
     (start, end), scope = map(iso, span), Scope(tags=tags)
 
     def found_in(items: Iterable[ArchivedItem]) -> _ById:
-        within = (item for item in items if start <= item.produced_at < end)
-        wanted = (item for item in within if not tags or scope.has_source(item.source, data.config))
+        seen = (item for item in items if data.audience.sees(item.channel, item.source))
+        within = (item for item in seen if start <= item.produced_at < end)
+        named = data.audience.own or ()
+        wanted = (
+            one
+            for one in within
+            if not tags or one.source.casefold() in named or scope.has_source(one.source, data.config)
+        )
         return {item.message_id: _Found(item, labels) for item in wanted if (labels := watch_list.labels(item))}
 
     return _with_analysis(data, ((hour, found_in(items)) for hour, items in archived_hours(data.bucket, *span)))
@@ -152,7 +159,8 @@ def _kept_analyses(data: StoredData, items: Sequence[Item]) -> Analyses:
 
 
 def _bare_entry(item: Item) -> Entry:
-    headline = one_line(strip_html(item.title or item.content), _HEADLINE_LENGTH)
+    text = strip_html(item.title or item.content)
+    headline = one_line(mask(text) if item.channel == "own" else text, _HEADLINE_LENGTH)
     return Entry(
         item.message_id,
         item.source,

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 
 from buzz.adapters.stores.archive_scan import first_archived_hour
-from buzz.adapters.stores.report_store import aggregates_key, read_word_day, reported_days
+from buzz.adapters.stores.report_store import aggregates_key, reported_days
 from buzz.briefing.quotes import samples_of
 from buzz.briefing.records import Sample
 from buzz.briefing.word_history import WordHistory, mentions_by_day, word_history
@@ -25,7 +25,7 @@ def mentions_over_time(
     word, archived_from = as_written(data, word, span, in_time), first_archived_hour(data.bucket)
     scan, term = WordScan(data, [word], span, in_time), term_of(word, data.config)
     mentioned = mentions_by_day(scan.mentions(), data.config)
-    read = partial(read_word_day, data.bucket, term=term)
+    read = partial(data.word_day, term=term)
     zone = data.config.zone
     searched_from = (
         span.end if archived_from is None else max(scan.complete_from, day_start(day_of(archived_from, zone), zone))

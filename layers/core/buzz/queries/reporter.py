@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
 from buzz.adapters.services import Services
 from buzz.adapters.stores.alert_log import alerts_between, read_alerts
@@ -15,15 +15,19 @@ from buzz.briefing.build import build_report
 from buzz.briefing.hours import AngleHour
 from buzz.briefing.period import Period
 from buzz.briefing.period_reader import BusyHours, PeriodReader
-from buzz.briefing.records import AlertRow, Report, Written
+from buzz.briefing.records import AlertRow, Covers, Report, Written
 from buzz.briefing.scope import Scope
 from buzz.config.config import Config
+from buzz.config.interests import Interests
+from buzz.delivery.readers import Reader
+from buzz.delivery.schedule import own_scope
 from buzz.ledger.bursts import warming_up
-from buzz.models.times import DAY, HOUR, hour_of
+from buzz.models.audience import EVERYTHING, PUBLIC, Audience
+from buzz.models.times import DAY, HOUR, hour_of, hours_between
+from buzz.queries.halves import ChangingHistory, Half
 from buzz.queries.written import written_for
 from buzz.render.report_json import add_sentences, alert_row
 from buzz.stories.book import StoryBook
-from buzz.stories.store import StoryHistory
 from buzz.text.watch.watch_list import WatchList
 
 DAILY_CURVE_HOURS = 24
@@ -32,12 +36,8 @@ MAX_SCOPED_SECONDS = 8 * DAY
 Health = Sequence[Mapping[str, Any]]
 
 
-class ChangingHistory(StoryHistory, Protocol):
-    def refresh(self) -> Folded: ...
-
-
 class Reporter:
-    """Call `refresh` first in each invocation."""
+    """Of the news, the user's own data, or both. Call `refresh` first in each invocation."""
 
     def __init__(
         self,
@@ -47,14 +47,17 @@ class Reporter:
         language: str = "",
         store: BusyHours | None = None,
         written: Callable[[Report], list[Written]] = lambda report: [],
+        covers: Covers = "news",
     ) -> None:
-        self.config = config
+        self.config, self.covers = config, covers
         self._language = language or config.settings.language
         self._read_alert_log = read_alert_log
-        self._history = history
+        self._history = history if covers == "all" else Half(history, covers == "own", config)
         self._written = written
         self._reader = PeriodReader(self._history, config, store)
-        self._configured = Scope(interests=config.settings.report.interests())
+        self._configured = Scope(
+            interests=config.settings.report.interests() if covers == "news" else Interests(routine=True)
+        )
         self._watched = WatchList(config).groups
         self._folded = Folded(0, {}, 0)
         self._now = 0
@@ -62,9 +65,16 @@ class Reporter:
         self._today: tuple[int, DayTotals] | None = None  # its settled hours, and the generation that they were read at
 
     def refresh(self, now: int) -> Folded:
-        self._folded, self._now, self._alert_logs = self._history.refresh(), now, {}
-        self._reader.refresh(self._folded.generation, self._folded.touched, now)
+        self.adopt(self._history.refresh(), now)
         return self._folded
+
+    def adopt(self, folded: Folded, now: int) -> None:
+        """In place of `refresh`, where another reporter has just refreshed the history that they share."""
+        self._folded, self._now, self._alert_logs = folded, now, {}
+        self._reader.refresh(folded.generation, folded.touched, now)
+
+    def has_anything(self, start: int, end: int) -> bool:
+        return any(map(self._history.counts, hours_between(start, end - 1))) or bool(self._alerts(start, end))
 
     def latest(self, health: Health) -> Report:
         start = hour_of(self._now) - self.config.settings.report.hours * HOUR
@@ -117,24 +127,67 @@ class Reporter:
         return totals
 
     def _report(self, period: Period, health: Health) -> Report:
-        report = build_report(period, self._alerts(period.start, period.end), health, self._watched)
+        health = [row for row in health if self._is_covered(row.get("channel") == "own")]
+        report = build_report(
+            period, self._alerts(period.start, period.end, period.scope.audience), health, self._watched
+        )
+        report.window.covers = self.covers
         add_sentences(report, self._language)
         report.written = self._written(report)  # afterwards, so that no other field holds machine-written text
         return report
 
-    def _alerts(self, start: int, end: int) -> list[AlertRow]:
-        within = alerts_between(self.alert_log, start, end)
-        return [alert_row(record, self._language) for record in once_each(within)]
+    def _is_covered(self, own: bool) -> bool:
+        return self.covers in ("all", "own" if own else "news")
+
+    def _alerts(self, start: int, end: int, audience: Audience = EVERYTHING) -> list[AlertRow]:
+        shown = [
+            record
+            for record in alerts_between(self.alert_log, start, end)
+            if self._is_covered(not PUBLIC.sees_alert(record)) and audience.sees_alert(record)
+        ]
+        return [alert_row(record, self._language) for record in once_each(shown)]
 
 
-def warm_reporter(services: Services) -> Reporter:
-    """The container's reporter, made anew when a configuration is pushed."""
-    config = services.config()
-    kept: list[Reporter] = services.warm("reporter", list)
-    if not kept or kept[0].config is not config:
-        store = StoredBusyHours(services.bucket, config)
-        history = StoredHistory(services)
-        history.label_by(WatchList(config))
-        written = partial(written_for, services.bucket, config)
-        kept[:] = [Reporter(partial(read_alerts, services.bucket), history, config, store=store, written=written)]
+class Reporters(NamedTuple):
+    news: Reporter
+    own: Reporter
+
+    def refresh(self, now: int) -> Folded:
+        folded = self.news.refresh(now)
+        self.own.adopt(folded, now)
+        return folded
+
+    def for_digest(self, reader: Reader, start: int, end: int, scope: Scope, health: Health) -> list[Report]:
+        """The news, then what the reader may see of own data if there is any. Either may be all that they asked for."""
+        news = self.news.scoped(start, end, scope, health)
+        if reader.audience == PUBLIC:
+            return [news]
+        own = self.own.scoped(start, end, own_scope(scope, reader), health)
+        if not (own.summary.items or own.summary.sick_sources or own.alerts):
+            return [news]
+        return [news, own] if news.summary.items or news.summary.sick_sources else [own]
+
+    def angle_hours(self, hours: range) -> list[AngleHour]:
+        return sorted((part for half in self for part in half.angle_hours(hours)), key=lambda part: part.hour)
+
+
+def stored_reporters(
+    services: Services, history: StoredHistory, store: type[StoredBusyHours] = StoredBusyHours
+) -> Reporters:
+    bucket, config = services.bucket, services.config()
+    history.label_by(WatchList(config))
+    reporter = partial(
+        Reporter, partial(read_alerts, bucket), history, config, written=partial(written_for, bucket, config)
+    )
+    return Reporters(
+        reporter(store=store(bucket, config, own=False), covers="news"),
+        reporter(store=store(bucket, config, own=True), covers="own"),
+    )
+
+
+def warm_reporters(services: Services) -> Reporters:
+    """The container's, made anew when a configuration is pushed."""
+    kept: list[Reporters] = services.warm("reporter", list)
+    if not kept or kept[0].news.config is not services.config():
+        kept[:] = [stored_reporters(services, StoredHistory(services))]
     return kept[0]

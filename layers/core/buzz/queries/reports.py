@@ -9,10 +9,10 @@ from buzz.adapters.stores.alert_log import read_alerts
 from buzz.adapters.stores.archive_scan import hours_with_items
 from buzz.adapters.stores.hour_files import stored_hours
 from buzz.adapters.stores.recounted import RecountedHistory
-from buzz.adapters.stores.report_store import read_stored_report, reported_days
+from buzz.adapters.stores.report_store import reported_days
 from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.briefing.period_reader import MAX_FOUND
-from buzz.briefing.records import Report, Window
+from buzz.briefing.records import Covers, Report, Window
 from buzz.briefing.scope import Scope
 from buzz.config.interests import Interests
 from buzz.models.errors import NotFound, WrongCall
@@ -26,20 +26,20 @@ from buzz.text.watch.watch_list import WatchList
 
 
 def daily_report(data: StoredData, day: date) -> StoredReport:
-    if document := read_stored_report(data.bucket, day):
-        return StoredReport(document)
+    if report := data.report(day):
+        return report
     days = reported_days(data.bucket)
     raise NotFound(f"there is no report for {day}" + (f"; they run from {days[0]} to {days[-1]}" if days else ""))
 
 
-def scoped_report(data: StoredData, span: Span, scope: Scope, language: str = "") -> Report:
+def scoped_report(data: StoredData, span: Span, scope: Scope, language: str = "", covers: Covers = "news") -> Report:
     """Ranked anew from the working sets."""
     if span.end - span.start > MAX_SCOPED_SECONDS + HOUR:
         raise WrongCall(f"a report covers {MAX_SCOPED_SECONDS // DAY} days at most; `buzz history` covers any span")
     check_tags(data, scope)
     _check_categories(data, scope.interests)
     end = min(span.end, max(data.now, span.start) + 1)
-    health = [source for source in data.latest.document["sources"] if source["state"] and end > data.now]
+    health = [source for source in data.latest.rows("sources") if source["state"] and end > data.now]
     now, live = min(end, data.now), data.services if end > data.now - DAY else None
     history = StoredHistory(live) if live else RecountedHistory(data.bucket, data.config, now)
     history.label_by(WatchList(data.config))
@@ -51,7 +51,9 @@ def scoped_report(data: StoredData, span: Span, scope: Scope, language: str = ""
             scope, words=words, mentioning=frozenset(item.message_id for item in islice(items, 2 * MAX_FOUND))
         )
     written = partial(written_for, data.bucket, data.config)
-    reporter = Reporter(partial(read_alerts, data.bucket), history, data.config, language, written=written)
+    reporter = Reporter(
+        partial(read_alerts, data.bucket), history, data.config, language, written=written, covers=covers
+    )
     reporter.refresh(now)
     report = reporter.scoped(span.start, end, scope, health)
     if history.damage:  # a count that is short would pass for a true one
@@ -79,7 +81,7 @@ def _check_categories(data: StoredData, interests: Interests) -> None:
 
 def check_tags(data: StoredData, scope: Scope) -> None:
     config = data.config
-    known = {source["name"] for source in data.latest.document["sources"]} | {source.name for source in config.sources}
+    known = {source["name"] for source in data.latest.rows("sources")} | {source.name for source in config.sources}
     for tag in scope.tags:
         if not any(Scope(tags=(tag,)).has_source(name, config) for name in known):
             tags = sorted({tag for source in config.sources for tag in source.tags})

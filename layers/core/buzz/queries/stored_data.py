@@ -1,15 +1,20 @@
 """What every question is asked of. A function has `StoredData.of(services)`, and a command `target.stored()`."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any, Self
 
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.services import Services
-from buzz.adapters.stores.report_store import DASHBOARD_KEY, read_stored_report
+from buzz.adapters.stores.mixed_reports import own_sources, parted
+from buzz.adapters.stores.report_store import DASHBOARD_KEY, OWN, read_aggregates, read_stored_report, read_word_day
+from buzz.briefing.aggregates import WordDay, added
 from buzz.briefing.records import Report
 from buzz.config.config import Config
+from buzz.models.audience import EVERYTHING, Audience
 from buzz.models.entry import Entry
 from buzz.models.errors import NotFound
 from buzz.models.item import Item
@@ -19,7 +24,11 @@ from buzz.render.sentences import read_report
 
 @dataclass(frozen=True)
 class StoredReport:
-    document: dict[str, Any]  # to pass on as JSON: it may hold fields of a later release
+    document: dict[str, Any]  # the news, to pass on as JSON: it may hold fields of a later release
+    own: dict[str, Any] | None = None  # the same for the user's own data, if the reader may see it
+
+    def rows(self, kind: str) -> list[dict[str, Any]]:
+        return [row for half in (self.document, self.own or {}) for row in half.get(kind, ())]
 
     @property
     def record(self) -> Report:
@@ -36,10 +45,12 @@ class StoredData:
     no_report: str = "there is no report yet"
     # For items whose working set has expired. The functions that answer queries have no time to analyse many.
     analyse: Callable[[Sequence[Item], Config], list[Entry]] | None = None
+    audience: Audience = EVERYTHING
+    masks: bool = False  # personal data in own items, before their text is cut short
 
     @classmethod
-    def of(cls, services: Services) -> Self:
-        return cls(services.bucket, services.config, services)
+    def of(cls, services: Services, audience: Audience = EVERYTHING) -> Self:
+        return cls(services.bucket, services.config, services, audience=audience)
 
     @cached_property
     def config(self) -> Config:
@@ -47,9 +58,35 @@ class StoredData:
 
     @cached_property
     def latest(self) -> StoredReport:
-        if document := read_stored_report(self.bucket):
-            return StoredReport(document)
+        if report := self.report():
+            return report
         raise NotFound(self.no_report)
+
+    def report(self, day: date | None = None) -> StoredReport | None:
+        """A day's, or the latest."""
+        if not (news := read_stored_report(self.bucket, day)):
+            return None
+        if own_sources(news):
+            news, own = parted(news)
+            return StoredReport(news, own if OWN in self._halves else None)
+        return StoredReport(news, read_stored_report(self.bucket, day, OWN) if OWN in self._halves else None)
+
+    def aggregates(self, day: date) -> Iterator[WordDay]:
+        by_term = defaultdict(list)
+        for half in self._halves:
+            for line in read_aggregates(self.bucket, day, half):
+                by_term[line.term].append(line)
+        lines = (same[0] if len(same) == 1 else added(same) for same in by_term.values())
+        return iter(sorted(lines, key=lambda line: -line.total_count))
+
+    def word_day(self, day: date, term: str) -> WordDay | None:
+        lines = [line for half in self._halves if (line := read_word_day(self.bucket, day, term, half))]
+        return added(lines) if lines else None
+
+    @property
+    def _halves(self) -> tuple[str, ...]:
+        """The stored files on own data cover all of its sources."""
+        return ("", OWN) if self.audience == EVERYTHING else ("",)
 
     @property
     def now(self) -> int:

@@ -6,15 +6,16 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, timedelta
 from typing import NamedTuple
 
+from buzz.adapters.stores.archive import ITEMS, each_item, hour_key
 from buzz.adapters.stores.hour_files import skim, stored_hours
-from buzz.adapters.stores.report_store import read_stored_report
 from buzz.adapters.stores.story_book import read_book
 from buzz.adapters.stores.story_records import read_timelines, recorded_days
 from buzz.briefing.hours import AngleHour
 from buzz.briefing.tallies import Tally, angle_in
 from buzz.briefing.timelines import Timeline, angle_hours, joined, timeline_of
+from buzz.models.audience import EVERYTHING
 from buzz.models.errors import NotFound, WrongCall
-from buzz.models.times import DAY, day_of, from_iso
+from buzz.models.times import DAY, day_of, from_iso, hour_of
 from buzz.queries.stored_data import StoredData
 from buzz.stories.book import StoryBook, day_of_id
 from buzz.text.plain import one_line
@@ -46,9 +47,11 @@ def whole_story(data: StoredData, name: str) -> Timeline:
     if story is None:
         raise NotFound(f"there is no story {angle}")
     if not (story.aliases or day_of_id(angle) or book.began(angle)) and (sought_again := _from_report(data, story)):
-        return (
+        story = (
             joined(sought_again.story, sought_again.angles, _pieces(data, sought_again, book, kept, recorded)) or story
         )
+    if not _is_seen(data, story):
+        raise NotFound(f"there is no story {angle}")
     return story
 
 
@@ -66,6 +69,16 @@ def stories_of_items(data: StoredData, book: StoryBook, day: date, angles: Mappi
                     listed = book.began(item.angle) is not None
                     stories[item.message_id] = line.story if forgotten and not listed else book.story_of(item.angle)
     return stories
+
+
+def _is_seen(data: StoredData, story: Timeline) -> bool:
+    """A story's record does not give channels, so the archive is asked for one item of each source."""
+    if data.audience == EVERYTHING:
+        return True
+    asked = {item.source: item for item in story.items}.values()
+    ids, hours = {item.message_id for item in asked}, {hour_of(from_iso(item.at)) for item in asked}
+    items = (item for hour in hours for item in each_item(data.bucket, hour_key(ITEMS, hour)) if item.message_id in ids)
+    return all(data.audience.sees(item.channel, item.source) for item in items)
 
 
 def _from_book(angle: str, book: StoryBook) -> _Sought | None:
@@ -98,7 +111,7 @@ def _from_report(data: StoredData, lone: Timeline) -> _Sought | None:
     first, last = from_iso(lone.began), from_iso(lone.items[-1].at)
     days = _days(day_of(first - QUIET_DAYS * DAY, UTC), day_of(last + QUIET_DAYS * DAY, UTC))
     for day in (None, *reversed(_days(day_of(first, data.config.zone), day_of(last, data.config.zone)))):
-        for told in (read_stored_report(data.bucket, day) or {}).get("stories", ()):
+        for told in report.rows("stories") if (report := data.report(day)) else ():
             if told["merged"] and lone.story in (names := {told["story"], *told["merged"]}):
                 return _Sought(told["story"], names, days)
     return None

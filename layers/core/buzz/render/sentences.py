@@ -50,6 +50,7 @@ class Sentences(Wording):
         stories = [story_in(language, story, report.sides_of(story.story)) for story in report.stories]
         self.report = msgspec.structs.replace(report, stories=stories)
         self.machine = MachineText(report.written, self)
+        self.is_own = report.window.covers == "own"
 
     def heading(self) -> str:
         """What the report covers."""
@@ -57,6 +58,7 @@ class Sentences(Wording):
         scope = [*window.scope, *map(self.category, window.categories)]
         left_out = self.say.join(map(self.category, window.exclude_categories))
         parts = [
+            self.say("Your own data (private)") if self.is_own else "",
             self.say("{start} to {end}", start=self.time(window.start), end=self.time(window.end)),
             str(self.zone),
             self.size(summary.items, summary.sources),
@@ -79,7 +81,7 @@ class Sentences(Wording):
         """What the difference between media and community says, naming the `most` stories of each kind."""
         say, summary = self.say, self.report.summary
         stories = [story for story in self.report.news() if story.verdict != "thin"][:_GAP_STORIES]
-        if not stories:
+        if self.is_own or not stories:
             return ""
         if not summary.media_items:
             return say("There are no media items to compare with.")
@@ -115,6 +117,8 @@ class Sentences(Wording):
         return self.say.pgettext("story", "new") if new else self.say("continuing")
 
     def kind(self, story: Story) -> str:
+        if story.own_items and not self.is_own:  # the owner asked about a word, and gets both
+            return self.say("Your own data (private)")
         return self.say("routine") if story.routine else self.category(story.category)
 
     def angles(self, story: Story, most: int | None = None) -> list[Angle]:

@@ -16,7 +16,7 @@ from buzz.stages.radar import publishing as radar
 from buzz.stages.rebuild import send_hour_again
 from buzz.stages.report.publishing import PROGRESS_KEY, Progress
 
-_BY_DAY = "reports/daily/", "aggregates/", "stories/"
+_BY_DAY = "reports/daily/", "aggregates/", "own/", "stories/"
 _EVENTS = event_store.LATEST_KEY, event_store.DEMAND_KEY
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _OBJECTS, _BYTES = 2000, 50_000_000  # of each kind: all that ordinary volumes keep

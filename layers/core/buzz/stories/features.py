@@ -46,10 +46,11 @@ def parts_of(text: str) -> list[str]:
 
 
 def _side(entry: Entry) -> int:
-    """Items on different sides never share a story: the public, the user's own praise and the rest of their own."""
+    """Items on different sides never share a story: the news, and for each own source its praise and the rest."""
     if entry.channel != "own":
         return 0
-    return 1 if (entry.rating >= 4 if entry.rating else entry.tone == "pos") else 2
+    is_praise = entry.rating >= 4 if entry.rating else entry.tone == "pos"
+    return 2 * (zlib.crc32(entry.source.encode()) + 1) + is_praise
 
 
 def _features(entry: Entry, titled: list[str]) -> dict[str, int]:

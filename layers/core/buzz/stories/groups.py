@@ -81,7 +81,7 @@ class Groups:
         by_item = np.ones(len(seconds)), seconds / HOUR, (seconds / HOUR) ** 2, sums(owner, words)
         totals = [sums(labels, values) for values in by_item]
         self.labels, self._first = labels, np.arange(len(totals[0]))
-        self._side = np.zeros(len(self), np.int8)
+        self._side = np.zeros(len(self), np.int64)
         self._side[labels] = index.sides[numbers]
         owner = labels.take(owner)
         self._keys, self.cells, self.totals = self._summed(owner, 0, cells, totals)

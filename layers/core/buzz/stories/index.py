@@ -39,7 +39,7 @@ class Index:
         # By item.
         self.times = np.zeros(0, np.int64)  # 0 once removed
         self.ties = np.zeros(0, np.int64)  # by time, and then by chance
-        self.sides = np.zeros(0, np.int8)
+        self.sides = np.zeros(0, np.int64)
         self._shares = np.zeros(0, np.int64)
         self._starts = np.zeros(1, np.intp)
         # By cell.

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from buzz.config.config import Config
 from buzz.models.entry import IN_BODY, IN_COMMENT, IN_TITLE, Entity, Entry
@@ -16,6 +16,7 @@ from buzz.text.entities.entity_spans import Span
 from buzz.text.entities.finder import find_entities
 from buzz.text.markup import strip_html
 from buzz.text.normalise import as_written, tidy
+from buzz.text.personal_data import mask
 from buzz.text.plain import one_line
 from buzz.text.reposts.signing import MAX_SIGNED_LENGTH, Signer
 from buzz.text.tone.overall import tone_of
@@ -179,6 +180,9 @@ class Analyzer:
 
 def _opened(item: Item) -> _Reading:
     title, body = strip_html(item.title), strip_html(item.content)
+    if item.channel == "own":  # before the text is cut short or into words, which would leave pieces unmasked
+        title, body = mask(title), mask(body)
+        item = structs.replace(item, comments=tuple(map(mask, item.comments)))
     return _Reading(item, _bare_entry(item, title, body), title, body)
 
 

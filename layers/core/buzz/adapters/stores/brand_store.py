@@ -1,17 +1,31 @@
 """The weekly brand reports in the bucket, and the days' tallies from which they are added up."""
 
 import zlib
-from collections.abc import Sequence
 from datetime import date
+from typing import NamedTuple
 
 import msgspec
 
 from buzz.adapters.aws.bucket import S3Bucket
+from buzz.adapters.stores.report_store import OWN
 from buzz.brands.records import BrandReport
 from buzz.brands.tally import Tallies
+from buzz.models.audience import PUBLIC, Audience
 
-FORMAT = 1
+FORMAT = 2
 _SLOTS = 21  # more than the days of two weeks. They are used in turn, so nothing needs deleting
+
+
+class BrandSources(NamedTuple):
+    tags: tuple[str, ...]
+    audience: Audience
+
+    @property
+    def suffix(self) -> str:
+        """Tells their files apart."""
+        own = ["*"] if self.audience.own is None else [f"own {name}" for name in self.audience.own]
+        names = sorted([*(tag.casefold() for tag in self.tags), *own])
+        return f"-{zlib.crc32(repr(names).encode()):08x}" if names else ""
 
 
 class DayTally(msgspec.Struct):
@@ -24,8 +38,8 @@ class DayTally(msgspec.Struct):
 class StoredDayTallies:
     """One of another format or day, or counted by other rules, counts as absent."""
 
-    def __init__(self, bucket: S3Bucket, tags: Sequence[str], rules: str) -> None:
-        self._bucket, self._suffix, self._rules = bucket, _suffix(tags), rules
+    def __init__(self, bucket: S3Bucket, sources: BrandSources, rules: str) -> None:
+        self._bucket, self._suffix, self._rules = bucket, sources.suffix, rules
 
     def load(self, day: date) -> DayTally | None:
         header, _, body = (self._bucket.get(self._key(day)) or b"").partition(b"\n")
@@ -44,12 +58,9 @@ class StoredDayTallies:
         return f"{FORMAT} {self._rules} {day}".encode()
 
 
-def write_weekly_report(bucket: S3Bucket, last_day: date, report: BrandReport) -> str:
+def write_weekly_report(bucket: S3Bucket, last_day: date, report: BrandReport, audience: Audience) -> str:
     """Returns its key."""
-    key = f"reports/brands/{last_day}{_suffix(report.tags)}.json"
+    half, suffix = "" if audience == PUBLIC else OWN, BrandSources(tuple(report.tags), audience).suffix
+    key = f"{half}reports/brands/{last_day}{suffix}.json"
     bucket.put(key, msgspec.json.format(msgspec.json.encode(report), indent=1))
     return key
-
-
-def _suffix(tags: Sequence[str]) -> str:
-    return f"-{zlib.crc32(repr(sorted(tag.casefold() for tag in tags)).encode()):08x}" if tags else ""

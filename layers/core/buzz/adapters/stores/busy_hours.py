@@ -15,37 +15,38 @@ from buzz.models.entry import Entry
 from buzz.models.times import HOUR
 from buzz.text.watch.watch_list import WatchList
 
-FORMAT = 2
+FORMAT = 3
 _SLOTS = 100  # more than the longest curve has hours. They are used in turn, so nothing needs deleting
 
 
 class StoredBusyHours:
     """A summary of another format or hour, or made with other settings, counts as absent."""
 
-    def __init__(self, bucket: S3Bucket, config: Config) -> None:
-        self._bucket = bucket
+    def __init__(self, bucket: S3Bucket, config: Config, own: bool) -> None:
+        """For the user's own data, or else for the news."""
+        self._bucket, self._own = bucket, own
         settings = config.settings.model_dump_json(include={"heat", "bursts"})
         self._settings = zlib.crc32(settings.encode(), WatchList(config).version)
 
     def load(self, hour: int) -> Kept | None:
-        header, _, body = (self._bucket.get(_key(hour)) or b"").partition(b"\n")
+        header, _, body = (self._bucket.get(self._key(hour)) or b"").partition(b"\n")
         if header != self._header(hour):
             return None
-        with skipping_damage(), unpacking(_key(hour)):
+        with skipping_damage(), unpacking(self._key(hour)):
             return msgspec.msgpack.decode(zlib.decompress(body), type=tuple[int, HourSummary])
         return None
 
     def save(self, kept: Kept) -> None:
         hour = kept[1].hour
-        self._bucket.put(_key(hour), self._header(hour) + b"\n" + zlib.compress(msgspec.msgpack.encode(kept), 1))
+        self._bucket.put(self._key(hour), self._header(hour) + b"\n" + zlib.compress(msgspec.msgpack.encode(kept), 1))
 
     def matching(self, hour: int, holds: Test) -> tuple[int, list[Entry]]:
         entries = skim(self._bucket, hour)
-        return len(entries), [entry.whole() for entry in entries if holds(entry.glimpse())]
+        half = [(entry, seen) for entry in entries if ((seen := entry.glimpse()).channel == "own") is self._own]
+        return len(half), [entry.whole() for entry, seen in half if holds(seen)]
 
     def _header(self, hour: int) -> bytes:
         return f"{FORMAT} {self._settings} {hour}".encode()
 
-
-def _key(hour: int) -> str:
-    return f"work/report/hour-{hour // HOUR % _SLOTS:02}"
+    def _key(self, hour: int) -> str:
+        return f"work/report/{'own' if self._own else 'hour'}-{hour // HOUR % _SLOTS:02}"

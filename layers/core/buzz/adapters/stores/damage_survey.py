@@ -14,7 +14,7 @@ from buzz.adapters.stores.damage import Damaged, unpacking
 # The rest of `work/`, and the inbox, mend themselves when they are next read.
 SURVEYED = (
     *("config/", "archive/", "sightings/", "alerts/", "events/"),
-    *(hour_files.PREFIX, story_book.KEY, "reports/", "aggregates/", "stories/"),
+    *(hour_files.PREFIX, story_book.KEY, "reports/", "aggregates/", "own/", "stories/"),
 )
 _AT_ONCE = 6
 _RAW = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw])

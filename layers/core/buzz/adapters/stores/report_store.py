@@ -12,6 +12,7 @@ from buzz.briefing.aggregates import WordDay
 
 LATEST_KEY = "reports/latest.json"
 DASHBOARD_KEY = "dashboard.html"
+OWN = "own/"  # before the key of a report or of aggregates: the same for the user's own data
 
 _WORD_DAY = msgspec.json.Decoder(WordDay)
 
@@ -24,9 +25,9 @@ def aggregates_key(day: date) -> str:
     return f"aggregates/{day}.jsonl"
 
 
-def read_stored_report(bucket: ReadableBucket, day: date | None = None) -> dict[str, Any] | None:
-    """A day's report, or the latest."""
-    key = daily_key(day) if day else LATEST_KEY
+def read_stored_report(bucket: ReadableBucket, day: date | None = None, half: str = "") -> dict[str, Any] | None:
+    """A day's report, or the latest. `half` is `OWN`, or empty for the news."""
+    key = half + (daily_key(day) if day else LATEST_KEY)
     body = bucket.get(key)
     return None if body is None else read_versioned(key, body, dict[str, Any])
 
@@ -37,18 +38,18 @@ def reported_days(bucket: ReadableBucket) -> list[date]:
     return [date.fromisoformat(name[:10]) for name in names if name[10:] == ".jsonl"]
 
 
-def read_aggregates(bucket: ReadableBucket, day: date) -> Iterator[WordDay]:
-    with unpacking(aggregates_key(day)):
-        yield from map(_WORD_DAY.decode, (bucket.get(aggregates_key(day)) or b"").splitlines())
+def read_aggregates(bucket: ReadableBucket, day: date, half: str = "") -> Iterator[WordDay]:
+    with unpacking(key := half + aggregates_key(day)):
+        yield from map(_WORD_DAY.decode, (bucket.get(key) or b"").splitlines())
 
 
-def read_word_day(bucket: ReadableBucket, day: date, term: str) -> WordDay | None:
+def read_word_day(bucket: ReadableBucket, day: date, term: str, half: str = "") -> WordDay | None:
     """One term's line, found without decoding the others."""
-    body = bucket.get(aggregates_key(day)) or b""
+    body = bucket.get(key := half + aggregates_key(day)) or b""
     place = body.find(b',"term":' + msgspec.json.encode(term) + b",")
     if body and not body.endswith(b"}\n"):
-        raise Damaged(aggregates_key(day))
+        raise Damaged(key)
     if place < 0:
         return None
-    with unpacking(aggregates_key(day)):
+    with unpacking(key):
         return _WORD_DAY.decode(body[body.rfind(b"\n", 0, place) + 1 : body.index(b"\n", place)])

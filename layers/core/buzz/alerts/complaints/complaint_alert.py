@@ -67,7 +67,7 @@ def complaint_alert(
     )
     return structs.replace(
         alert,
-        alert_id=hashlib.sha256(f"complaints\t{topic.kind}\t{topic.name}\t{now}".encode()).hexdigest()[:16],
+        alert_id=hashlib.sha256("\t".join(["complaints", *filter(None, topic), str(now)]).encode()).hexdigest()[:16],
         subject="complaints",
         terms=spellings or [topic.name],
         links=[Link(one.source, one.headline, one.url, one.snippet, one.rating) for one in quoted],

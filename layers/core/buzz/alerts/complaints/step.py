@@ -53,12 +53,12 @@ def complaint_step(
     alike = {alert.alert_id: complaining_source(alert, ledger, now) for alert in others}
     alerts = []
     # Sources come first, so that a group which only repeats one of them finds its spike told.
-    for topic in sorted(stirred, key=lambda topic: (topic.kind != "source", topic.name)):
+    for topic in sorted(stirred, key=lambda topic: (topic.kind != "source", topic)):
         # Less of a rise will do where the story detector has found that the complaints share their words.
         bar = _bar(topic, config) / (2 if topic in alike.values() else 1)
         if alert := _judge(topic, tallies[topic.key], bar, spikes, ledger, now, config):
             alerts.append(alert)
-            for told in {topic, *(Topic("group", label) for label in alert.watch)}:
+            for told in {topic, *(Topic.group_in(label, alert) for label in alert.watch)}:
                 spikes[told.key] = Spike(now, _last_day(tallies.get(told.key)), now, alert.story)
     for alert in others:
         source = alike[alert.alert_id]
@@ -115,6 +115,6 @@ def _last_day(tally: Tally | None) -> int:
 
 def _is_told(alert: Alert, source: Topic | None, spikes: dict[int, Spike], now: int) -> bool:
     if alert.subject == "watch":
-        spike = spikes.get(Topic("group", alert.watch[0]).key)
+        spike = spikes.get(Topic.group_in(alert.watch[0], alert).key)
         return bool(spike and now - spike.told_at < UPDATE_GAP)
     return bool(source and source.key in spikes and spikes[source.key].has_risen)

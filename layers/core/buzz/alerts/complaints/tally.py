@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
+from buzz.models.alert import Alert
 from buzz.models.entry import Entry, few_of_each, items_in
 from buzz.models.times import DAY, HOUR
 
@@ -20,20 +21,25 @@ class Topic(NamedTuple):
 
     kind: Literal["source", "group"]
     name: str
+    within: str = ""  # a group is counted apart in each own source, and here empty for the news
+
+    @classmethod
+    def group_in(cls, label: str, alert: Alert) -> "Topic":
+        return cls("group", label, alert.sources[0] if alert.own_items else "")
 
     @property
     def key(self) -> int:
         """What it is stored under, since a name can be long."""
-        return zlib.crc32(f"{self.kind}\t{self.name}".encode())
+        return zlib.crc32("\t".join(filter(None, self)).encode())
 
     def holds(self, entry: Entry) -> bool:
         if self.kind == "group":
-            return self.name in entry.watch
-        return entry.channel == "own" and entry.source == self.name
+            return self.name in entry.watch and entry.own_source == self.within
+        return entry.own_source == self.name
 
 
 def topics_of(entry: Entry) -> list[Topic]:
-    groups = [Topic("group", label) for label in entry.watch]
+    groups = [Topic("group", label, entry.own_source) for label in entry.watch]
     return [Topic("source", entry.source), *groups] if entry.channel == "own" else groups
 
 

@@ -13,6 +13,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from buzz.api.assistant.tools import Tools
 from buzz.models.errors import BuzzError
+from buzz.text.personal_data import masked
 
 _INSTRUCTIONS = """buzz collects Chinese and English news, community posts and hot lists, and groups them into stories.
 Start with `briefing` for what is hot, or `search` for a subject; both give ids for `story`. Cite the `url` of what you
@@ -21,23 +22,25 @@ them."""
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
 
-def mcp_server(tools: Tools) -> MCPServer:
+def mcp_server(tools: Tools, masks: bool = False) -> MCPServer:
+    """With `masks`, personal data is masked in every answer."""
     server = MCPServer("buzz", instructions=_INSTRUCTIONS, version=version("buzz"), log_level="WARNING")
     for tool in (tools.briefing, tools.search, tools.story, tools.trend, tools.brands, tools.events):
         about = " ".join((tool.__doc__ or "").split())
-        server.add_tool(_answering(tool), description=about, annotations=_READ_ONLY, structured_output=False)
+        server.add_tool(_answering(tool, masks), description=about, annotations=_READ_ONLY, structured_output=False)
     return server
 
 
-def _answering(tool: Callable[..., object]) -> Callable[..., CallToolResult]:
+def _answering(tool: Callable[..., object], masks: bool) -> Callable[..., CallToolResult]:
     """Compact JSON, since an assistant pays for each character; and the reason for a refusal, so it can try again."""
 
     @functools.wraps(tool)
     def run(**arguments: Any) -> CallToolResult:
         try:
-            text = msgspec.json.encode(tool(**arguments)).decode()
+            answer = msgspec.to_builtins(tool(**arguments))
         except (BuzzError, BotoCoreError, ClientError) as error:
             raise ToolError(str(error)) from error
+        text = msgspec.json.encode(masked(answer) if masks else answer).decode()
         return CallToolResult(content=[TextContent(text=text)], structured_content=msgspec.json.decode(text))
 
     return run

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from buzz.briefing.records import Report
 from buzz.models.entry import Tone
 from buzz.queries.brands import brand_report
 from buzz.queries.events import Radar
@@ -17,6 +18,7 @@ from buzz.queries.search.request import Search
 from buzz.queries.search.stories import story_page
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import whole_story
+from buzz.render.sentences import read_report
 from buzz.text.plain import one_line
 
 Answer = dict[str, Any]
@@ -46,16 +48,9 @@ class Tools:
         """The top stories, best first, with the hot words and alerts. Use it for "what is going on?". A `verdict` says
         who is behind a story: broad (media and people), organic (people), media, pr, coordinated, or thin."""
         data = self._read_data()
-        report = (daily_report(data, read_day(data, day)) if day else data.latest).record
-        alerts = sorted(report.alerts, key=lambda alert: alert.at, reverse=True)[:MAX_NAMES]
-        fields = "story headline extract url category items sources stage verdict tone"
-        return {
-            **_part(report.window, "start end timezone"),
-            **_part(report.summary, "conclusion items"),
-            "stories": [_part(story, fields) for story in report.stories[: min(limit, MAX_RECORDS)]],
-            "keywords": [_part(keyword, "word count trend") for keyword in report.keywords[:MAX_NAMES]],
-            "alerts": [_part(alert, "at story headline url") for alert in alerts],
-        }
+        stored = daily_report(data, read_day(data, day)) if day else data.latest
+        own = {"own": _briefing(read_report(stored.own), limit)} if stored.own else {}
+        return _briefing(stored.record, limit) | own
 
     def search(
         self,
@@ -149,6 +144,18 @@ class Tools:
         events, following = page_of(sorted(upcoming, key=lambda one: -one.impact), min(limit, MAX_RECORDS), cursor)
         fields = "event_id title category status start end city venue attendance impact effect airports url"
         return {"total": len(upcoming), "events": [_part(event, fields) for event in events], "next": following}
+
+
+def _briefing(report: Report, limit: int) -> Answer:
+    alerts = sorted(report.alerts, key=lambda alert: alert.at, reverse=True)[:MAX_NAMES]
+    fields = "story headline extract url category items sources stage verdict tone"
+    return {
+        **_part(report.window, "start end timezone"),
+        **_part(report.summary, "conclusion items"),
+        "stories": [_part(story, fields) for story in report.stories[: min(limit, MAX_RECORDS)]],
+        "keywords": [_part(keyword, "word count trend") for keyword in report.keywords[:MAX_NAMES]],
+        "alerts": [_part(alert, "at story headline url") for alert in alerts],
+    }
 
 
 def _listed(value: str | None) -> list[str]:

@@ -1,11 +1,12 @@
 """The front page, a story, the sources, and the offline file."""
 
+import msgspec
 from aws_lambda_powertools.event_handler.api_gateway import Router
 
 from buzz.adapters.stores.report_store import DASHBOARD_KEY, reported_days
 from buzz.api.calls import Reply, call_of, text_reply
 from buzz.api.pages.visit import Visit, page
-from buzz.briefing.records import Report
+from buzz.briefing.records import Report, SourceRow
 from buzz.config.interests import category_name
 from buzz.models.errors import NotFound, WrongCall
 from buzz.models.times import from_iso
@@ -18,8 +19,9 @@ from buzz.queries.written import written_on
 from buzz.render.dashboard.briefing import BriefingView, Choices, source_rows
 from buzz.render.dashboard.story import curve_steps, whole_story_view
 from buzz.render.languages import story_in
-from buzz.render.sentences import Sentences
+from buzz.render.sentences import Sentences, read_report
 from buzz.render.written import MachineText
+from buzz.sources.polling.health import SICK
 from buzz.text.watch.watch_list import WatchList
 
 router = Router()
@@ -28,11 +30,13 @@ router = Router()
 @page(router, "/", "briefing")
 def front_page(visit: Visit) -> Reply:
     data, choices = visit.data, _choices(visit)
-    whole = (daily_report(data, choices.day) if choices.day else data.latest).record
+    stored = daily_report(data, choices.day) if choices.day else data.latest
+    own = read_report(stored.own) if stored.own else None
+    whole = own if own and visit.asked.get("view") == "own" else stored.record
     report, sifted = narrowed_report(data, whole, choices.category, choices.watch)
     collected = collected_hours(data, Span(from_iso(report.window.curve_start), from_iso(report.window.end) + 1))
     return visit.show(
-        "briefing", briefing=BriefingView(_told(visit, report), collected), choices=choices, sifted=sifted
+        "briefing", briefing=BriefingView(_told(visit, report), collected), choices=choices, sifted=sifted, own=own
     )
 
 
@@ -58,7 +62,9 @@ def story_page(visit: Visit, name: str) -> Reply:
 
 @page(router, "/sources", "sources")
 def sources_page(visit: Visit) -> Reply:
-    report = visit.data.latest.record
+    latest = visit.data.latest
+    report, sick = latest.record, [row["name"] for row in latest.rows("sources") if row["state"] in SICK]
+    report.sources, report.summary.sick_sources = msgspec.convert(latest.rows("sources"), list[SourceRow]), sick
     return visit.show("sources", told=_told(visit, report), rows=source_rows(report))
 
 

@@ -26,8 +26,11 @@ def search_page(visit: Visit) -> Reply:
     except WrongCall as error:
         reason = str(error)
     with suppress(NotFound):  # an archive can be searched before its first report
-        latest = visit.data.latest.document
-        sources, year = [row["name"] for row in latest["sources"] if row["items"]], latest["window"]["end"][:4]
+        latest = visit.data.latest
+        sources, year = (
+            [row["name"] for row in latest.rows("sources") if row["items"]],
+            latest.document["window"]["end"][:4],
+        )
     categories = [(name, visit.words.category(name)) for name in visit.data.config.categories]
     return visit.show(
         "search", 400 if reason else 200, found=found, reason=reason, sources=sources, categories=categories, year=year

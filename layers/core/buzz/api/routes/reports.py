@@ -4,17 +4,21 @@ from typing import Annotated
 from urllib.parse import unquote
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
-from aws_lambda_powertools.event_handler.openapi.params import Path
+from aws_lambda_powertools.event_handler.openapi.params import Path, Query
 from msgspec import Struct
 
 from buzz.adapters.stores.report_store import reported_days
 from buzz.api.calls import Cursor, Limit, Reply, call_of, gives, json_reply
 from buzz.briefing.records import Report
+from buzz.models.errors import NotFound
 from buzz.queries import paging
 from buzz.queries.periods import read_day
 from buzz.queries.reports import daily_report
+from buzz.queries.stored_data import StoredReport
 
 router = Router()
+
+Own = Annotated[bool, Query(description="The report on your own data, in place of the news.")]
 
 
 class ReportDays(Struct):
@@ -25,8 +29,8 @@ class ReportDays(Struct):
 
 
 @router.get("/api/report", summary="The latest report", responses=gives(Report))
-def latest_report() -> Reply:
-    return json_reply(call_of(router).data.latest.document)
+def latest_report(own: Own = False) -> Reply:
+    return _half(call_of(router).data.latest, own)
 
 
 @router.get("/api/reports", summary="The days that have a report", responses=gives(ReportDays))
@@ -36,6 +40,14 @@ def report_days(limit: Limit = 100, cursor: Cursor = None) -> Reply:
 
 
 @router.get("/api/reports/<day>", summary="A day's report", responses=gives(Report))
-def report_of_day(day: Annotated[str, Path(description="A date, or a day such as `yesterday`.")]) -> Reply:
+def report_of_day(
+    day: Annotated[str, Path(description="A date, or a day such as `yesterday`.")], own: Own = False
+) -> Reply:
     data = call_of(router).data
-    return json_reply(daily_report(data, read_day(data, unquote(day))).document)
+    return _half(daily_report(data, read_day(data, unquote(day))), own)
+
+
+def _half(report: StoredReport, own: bool) -> Reply:
+    if own and not report.own:
+        raise NotFound("that report's hours hold no data of your own")
+    return json_reply(report.own if own else report.document)

@@ -10,6 +10,7 @@ from buzz.config.writer import WriterSettings
 from buzz.models.entry import Entry
 from buzz.models.times import HOUR
 from buzz.stories.headlines import best_first
+from buzz.text.personal_data import mask
 from buzz.text.plain import one_line
 
 MAX_ITEMS = 12
@@ -27,8 +28,16 @@ class Quote:
     rare: bool = False  # its angle has one source, where the story has many
 
     @property
+    def headline(self) -> str:
+        return self._masked(headline_of(self.entry))
+
+    @property
     def text(self) -> str:
-        return " — ".join(filter(None, (headline_of(self.entry), one_line(self.entry.snippet, _SNIPPET))))
+        return " — ".join(filter(None, (self.headline, one_line(self._masked(self.entry.snippet), _SNIPPET))))
+
+    def _masked(self, text: str) -> str:
+        """Analysis masks own items too, but formats 1 and 2 stored them as they came."""
+        return mask(text) if self.entry.own_source else text
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from buzz.briefing.quotes import headline_of
 from buzz.briefing.writing.material import Material, Quote
 from buzz.text.plain import one_line
 
@@ -45,7 +44,7 @@ class Prompt(NamedTuple):
 def prompt_for(material: Material) -> Prompt:
     quotes = material.quotes
     if material.about == "headline":
-        parts, lines = [_HEADLINES], [headline_of(quote.entry) for quote in quotes]
+        parts, lines = [_HEADLINES], [quote.headline for quote in quotes]
     else:
         parts, lines = [_STORY if material.about == "story" else _COMPLAINTS], list(map(_item, quotes))
         parts += [_NEW] if any(quote.new for quote in quotes) else []

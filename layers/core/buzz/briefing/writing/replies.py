@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from buzz.briefing.quotes import headline_of, link_of
+from buzz.briefing.quotes import link_of
 from buzz.briefing.records import Written
 from buzz.briefing.writing.drafts import Draft
 from buzz.briefing.writing.grounding import flaw
@@ -86,7 +86,7 @@ def _flaw(sentence: _Sentence, language: str) -> str | None:
     if len(sentence.text) > MAX_LENGTH:
         return "a sentence that is too long"
     if sentence.role == "translation":
-        return flaw(sentence.text, headline_of(sentence.quotes[0].entry), language)
+        return flaw(sentence.text, sentence.quotes[0].headline, language)
     return flaw(sentence.text, "\n".join(f"{one.entry.source}\n{one.text}" for one in sentence.quotes), language)
 
 

@@ -1,16 +1,20 @@
 """`buzz mcp`."""
 
+from dataclasses import replace
+
 import click
 
 from buzz.api.assistant.server import mcp_server
 from buzz.api.assistant.tools import Tools
 from buzz.cli.read.folder_index import keep_index_in_background
 from buzz.cli.target import Target, target_options
+from buzz.models.audience import EVERYTHING, PUBLIC
 
 
 @click.command()
 @target_options
-def command(target: Target) -> None:
+@click.option("--own", is_flag=True, help="Let it read your own data too, with phone numbers and the like masked.")
+def command(target: Target, own: bool) -> None:
     """Answer an assistant over MCP, on standard input and output. Its tools only read.
 
     \b
@@ -19,4 +23,5 @@ def command(target: Target) -> None:
     """
     target.config()  # a wrong one is refused now, not at each call
     keep_index_in_background(target.stored())
-    mcp_server(Tools(target.stored)).run()
+    audience = EVERYTHING if own else PUBLIC
+    mcp_server(Tools(lambda: replace(target.stored(), audience=audience, masks=True)), masks=own).run()

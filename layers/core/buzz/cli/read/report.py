@@ -1,5 +1,6 @@
 """`buzz report`."""
 
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import click
@@ -41,7 +42,9 @@ def command(
     as_json: bool,
     language: str | None,
 ) -> None:
-    """Print the latest report. With --tag, --word or a category it is ranked anew within that scope.
+    """Print the latest report, and below it the one on your own data.
+
+    With --tag, --word or a category it is ranked anew within that scope.
 
     \b
     buzz report --stack buzz --tag tech
@@ -51,18 +54,24 @@ def command(
     settings = data.config.settings
     language = language or settings.language
     stored = daily_report(data, read_day(data, day)) if day else data.latest
-    report = stored.document
+    report, own = stored.document, stored.own
     if tags or words or categories or excluded or routine:
         interests = settings.report.interests(Interests(_named(categories), _named(excluded), routine))
-        span = span_of(data, stored.record.window)
-        report = msgspec.to_builtins(scoped_report(data, span, Scope(tags, words, interests=interests), language))
+        ranked = partial(scoped_report, data, span_of(data, stored.record.window), language=language)
+        report = msgspec.to_builtins(ranked(Scope(tags, words, interests=interests)))
+        own = own and msgspec.to_builtins(ranked(Scope(tags, words, interests=interests), covers="own"))
+    own = own if own and (own["summary"]["items"] or own["summary"]["sick_sources"] or own["alerts"]) else None
+    shown = [own] if own and not report["summary"]["items"] else [report, *filter(None, [own])]
     if as_json:
-        print_record(report)
+        # The top level is own data only where nothing else was asked for, so that a program can pass it on.
+        print_record(own if tags and shown == [own] else report | {"own": own} if own else report)
     elif digest:
-        subject, body = digest_text(report, language, ZoneInfo(report["window"]["timezone"]))
+        subject, body = digest_text(shown, language, ZoneInfo(report["window"]["timezone"]))
         click.echo(f"{subject}\n\n{body}", nl=False)
     else:
-        print_report(report, console(), language, settings.report.screen_keywords, full)
+        for number, half in enumerate(shown):
+            click.echo("\n" * bool(number), nl=False)
+            print_report(half, console(), language, settings.report.screen_keywords, full)
 
 
 def _named(categories: tuple[str, ...]) -> frozenset[str]:

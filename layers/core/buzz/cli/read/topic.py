@@ -37,7 +37,7 @@ def command(
     data = target.stored()
     language = language or data.config.settings.language
     span = read_span(data, since or "48h", until)
-    report = scoped_report(data, span, Scope(tags, (" ".join(query),)), language)
+    report = scoped_report(data, span, Scope(tags, (" ".join(query),)), language, covers="all")
     if has_expired_hours(data, span):
         say(_EXPIRED)
     if as_json:

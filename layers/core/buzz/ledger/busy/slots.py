@@ -42,19 +42,18 @@ def is_busy(hour: int, times: Collection[int], config: Config) -> bool:
 
 def add_counts(hour: int, parts: Iterable[HourCounts], weights: Sequence[int] = ()) -> HourCounts:
     """The counts of an hour from the full counts of its parts, oldest first. It holds one part at a time."""
-    whole, carriers = HourCounts(hour), _Carriers()
+    whole, news, own = _Sum(hour), _Sum(hour), _Sum(hour)
     for part, weight in zip(parts, weights or repeat(1), strict=bool(weights)):
-        whole.items += part.items * weight
-        whole.first_live = min(filter(None, (whole.first_live, part.first_live)), default=0)
-        for field in ("terms", "reposted", "backlog", "sources", "channels", "watch"):
-            total = getattr(whole, field)
-            for name, uses in getattr(part, field).items():
-                total[name] = total.get(name, 0) + uses * weight
-        whole.shown = part.shown | whole.shown
-        carriers.add(part)
-    whole.sources = dict(Counter(whole.sources).most_common())
-    whole.carriers = carriers.among(list(whole.sources))
-    return trimmed(whole)
+        is_mixed = len({channel == "own" for channel in (*whole.counts.channels, *part.channels)}) > 1
+        if is_mixed and not (news.counts.items or own.counts.items):  # until now the whole was one of the halves
+            (own if "own" in whole.counts.channels else news).add(whole.finished(), 1)
+        whole.add(part, weight)
+        if is_mixed:
+            news.add(part.half(own=False) or HourCounts(hour), weight)
+            own.add(part.half(own=True) or HourCounts(hour), weight)
+    if news.counts.items and own.counts.items:
+        whole.counts.halves = news.finished(), own.finished()
+    return trimmed(whole.finished())
 
 
 def estimate_counts(hour: int, entries: Iterable[Entry], config: Config) -> HourCounts:
@@ -65,6 +64,27 @@ def estimate_counts(hour: int, entries: Iterable[Entry], config: Config) -> Hour
     if by_weight.keys() <= {1}:
         return count_hour(hour, by_weight[1], config)
     return add_counts(hour, [count_fully(hour, part, config) for part in by_weight.values()], list(by_weight))
+
+
+class _Sum:
+    def __init__(self, hour: int) -> None:
+        self.counts, self._carriers = HourCounts(hour), _Carriers()
+
+    def add(self, part: HourCounts, weight: int) -> None:
+        whole = self.counts
+        whole.items += part.items * weight
+        whole.first_live = min(filter(None, (whole.first_live, part.first_live)), default=0)
+        for field in ("terms", "reposted", "backlog", "sources", "channels", "watch"):
+            total = getattr(whole, field)
+            for name, uses in getattr(part, field).items():
+                total[name] = total.get(name, 0) + uses * weight
+        whole.shown = part.shown | whole.shown
+        self._carriers.add(part)
+
+    def finished(self) -> HourCounts:
+        self.counts.sources = dict(Counter(self.counts.sources).most_common())
+        self.counts.carriers = self._carriers.among(list(self.counts.sources))
+        return self.counts
 
 
 class _Carriers:

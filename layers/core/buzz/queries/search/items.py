@@ -20,6 +20,7 @@ from buzz.queries.search.request import Search
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import stories_of_items
 from buzz.text.markup import strip_html
+from buzz.text.personal_data import mask
 from buzz.text.plain import one_line
 from buzz.text.search import SearchQuery
 from buzz.text.urls import web_link
@@ -70,9 +71,9 @@ def found_items(
     data: StoredData, search: Search, matches: Iterable[Match], *, with_content: bool = False
 ) -> Iterator[FoundItem]:
     for (item, analysis), story in _with_stories(data, matches):
-        content = strip_html(item.content)
-        title = one_line(strip_html(item.title) or content, TITLE_LENGTH)
-        snippet = _snippet([content, *map(strip_html, item.comments)], search.query)
+        texts = map(strip_html, item.texts)
+        whole_title, content, *comments = map(mask, texts) if data.masks and item.channel == "own" else texts
+        title, snippet = one_line(whole_title or content, TITLE_LENGTH), _snippet([content, *comments], search.query)
         yield FoundItem(
             message_id=item.message_id,
             produced_at=item.produced_at,

@@ -106,7 +106,9 @@ class Matches:
         return [
             item
             for item in map(archive.read_line, lines)
-            if (not sources or item.source.casefold() in sources) and query.matches(searched_text(item.texts))
+            if self._data.audience.sees(item.channel, item.source)
+            and (not sources or item.source.casefold() in sources)
+            and query.matches(searched_text(item.texts))
         ]
 
     def _lines_to_check(self, stamp: str, listed: Listed, segment: Segment | None) -> list[bytes]:

@@ -23,7 +23,7 @@ def dashboard_page(
     """`events` and `demand` are the radar's files. Without them the page has no events view."""
     words = Sentences(report, language, ZoneInfo(report.window.timezone))
     pages, briefing = Pages(words, FileLinks()), BriefingView(words)
-    views = [replace(pages.view("briefing", briefing=briefing, choices=None), id="briefing")]
+    views = [replace(pages.view("briefing", briefing=briefing, choices=None, own=None), id="briefing")]
     for story in words.report.stories:
         shown = reported_story_view(story, briefing)
         view = pages.view("story", story=shown, reported=story, told=words, machine=words.machine, listing=None)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import tzinfo
+from itertools import chain
 from typing import Any
 
 from buzz.briefing.records import Angle, Story
 from buzz.render.languages import across_languages
 from buzz.render.sentences import ARROWS, Sentences, read_report, shorten
+from buzz.text.personal_data import masked
 from buzz.text.plain import one_line
 
 STORIES = 10
@@ -19,17 +21,29 @@ _LINES_PER_BLOCK = 3
 
 
 def digest_blocks(
-    report: Mapping[str, Any], language: str, zone: tzinfo, *, page: str | None = None
+    reports: Sequence[Mapping[str, Any]], language: str, zone: tzinfo, *, page: str | None = None
 ) -> tuple[str, list[str]]:
-    """The subject, and blocks between which a message may be split. `page` is the dashboard's address."""
-    words = Sentences(read_report(report), language, zone)
+    """The subject, and blocks between which a message may be split. `page` is the dashboard's address.
+
+    `reports` are on the news, on own data, or on one and then the other.
+    """
+    pushed = (
+        masked(report) if report["summary"]["own_items"] or report["window"].get("covers") == "own" else report
+        for report in reports
+    )
+    parts = [Sentences(read_report(report), language, zone) for report in pushed]
+    subjects, blocks = zip(*map(_part, parts), strict=True)
+    return subjects[0], [*chain.from_iterable(blocks), *_labelled(parts[0], parts[0].say("Dashboard"), page or "")]
+
+
+def _part(words: Sentences) -> tuple[str, list[str]]:
     say, stories = words.say, words.report.real_stories()[:STORIES]
     headline = words.machine.headline(news[0]) if (news := words.report.news()) else say("nothing stands out")
     subject = shorten(
         say("{date}: {headline}", date=words.day(words.report.window.end), headline=headline), _SUBJECT_WIDTH
     )
     blocks = [
-        [words.conclusion(), words.heading()],
+        [words.heading(), words.conclusion()] if words.is_own else [words.conclusion(), words.heading()],
         *_complaints(words),
         *(_story(story, words) for story in stories),
         _labelled(words, say("Media and community"), words.gap()),
@@ -38,17 +52,14 @@ def digest_blocks(
         _listed(say("Suspected floods (coordinated)"), [words.flood(flood) for flood in words.report.floods()]),
         _labelled(words, say("Unusually busy"), say.join(words.busy_sources()[:8])),
         *_sick_sources(words),
-        _labelled(words, say("Dashboard"), page or ""),
     ]
     return subject, ["\n".join(lines) for lines in blocks if lines]
 
 
-def digest_text(
-    report: Mapping[str, Any], language: str, zone: tzinfo, *, page: str | None = None, extra: Sequence[str] = ()
-) -> tuple[str, str]:
-    """The subject and the body, which ends with the `extra` blocks."""
-    subject, blocks = digest_blocks(report, language, zone, page=page)
-    return subject, "\n\n".join([*blocks, *extra]) + "\n"
+def digest_text(reports: Sequence[Mapping[str, Any]], language: str, zone: tzinfo) -> tuple[str, str]:
+    """The subject and the body."""
+    subject, blocks = digest_blocks(reports, language, zone)
+    return subject, "\n\n".join(blocks) + "\n"
 
 
 def _story(story: Story, words: Sentences) -> list[str]:

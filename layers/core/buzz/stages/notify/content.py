@@ -1,15 +1,19 @@
 """From a pending entry of an outbox to the message that one channel gets."""
 
+from typing import Any
+
 from buzz.adapters.http.channels import Channel
 from buzz.adapters.services import Services
 from buzz.adapters.stores.outbox_rows import get_payload
 from buzz.adapters.stores.story_book import read_book
 from buzz.delivery.channel_queue import Pending
 from buzz.delivery.readers import NO_ALIASES
+from buzz.models.audience import PUBLIC
 from buzz.render.messages.alert import alert_message
 from buzz.render.messages.digest_additions import held_blocks
 from buzz.render.messages.message import Message
 from buzz.render.phrases import Phrases
+from buzz.text.personal_data import masked
 
 
 def stored_message(services: Services, pending: Pending, channel: Channel) -> Message | None:
@@ -21,13 +25,13 @@ def stored_message(services: Services, pending: Pending, channel: Channel) -> Me
         return Message(content["subject"], content["blocks"], content["record"])
     book = read_book(services.bucket) if reader.subscriber.mute else NO_ALIASES
     if not pending.is_digest:
-        alert, page = content["alert"], services.environment.get("BUZZ_WEB_URL")
+        alert, page = _as_pushed(content["alert"]), services.environment.get("BUZZ_WEB_URL")
         return alert_message(alert, reader.language, reader.zone, page) if reader.wants(alert, book) else None
 
     say = Phrases(reader.language)
     found = [(stored["alert"], held.reason) for held in pending.held if (stored := get_payload(services, held.payload))]
     unlisted = pending.unlisted + len(pending.held) - len(found)
-    held = [(alert, reason) for alert, reason in found if reader.wants(alert, book)]
+    held = [(_as_pushed(alert), reason) for alert, reason in found if reader.wants(alert, book)]
     failures = [] if channel.chat else content["failures"]
     blocks = [*content["blocks"], *held_blocks(held, unlisted, say, reader.zone), *failures]
     fallback = (
@@ -37,3 +41,7 @@ def stored_message(services: Services, pending: Pending, channel: Channel) -> Me
     )
     record = {"type": "digest", **content["record"], "held": [{**alert, "held": reason} for alert, reason in held]}
     return Message(content["subject"] or fallback, blocks, record) if blocks else None
+
+
+def _as_pushed(alert: dict[str, Any]) -> dict[str, Any]:
+    return alert if PUBLIC.sees_alert(alert) else masked(alert)

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+import msgspec
 from msgspec import structs
 
 from buzz.adapters.services import Services
 from buzz.adapters.stores.event_store import read_changes
 from buzz.adapters.stores.outbox_rows import StoredOutbox, delivery_failures, put_payload, read_outboxes
+from buzz.adapters.stores.source_rows import source_health
 from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.briefing.scope import Scope
 from buzz.config.delivery import OWNER
@@ -17,13 +19,15 @@ from buzz.delivery.city_news import city_changes
 from buzz.delivery.outbox import Outbox
 from buzz.delivery.readers import EMAIL, Reader, readers
 from buzz.delivery.schedule import covered, due_time, first_coverage, news_scope, news_start
+from buzz.models.audience import Audience
 from buzz.models.clock import is_ahead
 from buzz.models.times import DAY, HOUR, from_iso
+from buzz.queries.reporter import warm_reporters
 from buzz.render.messages.digest import STORIES, digest_blocks
 from buzz.render.messages.digest_additions import city_blocks, failure_blocks
 from buzz.render.phrases import Phrases
 from buzz.sources.records.messages import message_body
-from buzz.stages.report.publishing import scoped_report
+from buzz.text.personal_data import masked
 
 MAX_TOLD_STORIES = 300
 
@@ -79,7 +83,7 @@ class DigestWriter:
         self._has_items = bool(folded.touched)
         self._generation = folded.generation
         self.now = services.now()
-        self._reports: dict[tuple[int, Scope], dict[str, Any]] = {}
+        self._reports: dict[tuple[int, Scope, Audience], list[dict[str, Any]]] = {}
         self._failures: list[dict[str, Any]] | None = None
 
     def has_begun(self, reader: Reader) -> bool:
@@ -125,15 +129,25 @@ class DigestWriter:
     def _news(self, reader: Reader, since: Coverage) -> tuple[str, list[str], list[dict[str, Any]]]:
         config = self._services.config()
         scope = news_scope(reader, since, self._generation, config)
-        key = news_start(reader, since, self.now, config), scope
+        key = news_start(reader, since, self.now, config), scope, reader.audience
         if key not in self._reports:
-            self._reports[key] = scoped_report(self._services, key[0] + 1, self.now + 1, scope)
-        report = self._reports[key]
-        if reader.subscriber.digest == "incremental" and not _has_news(report):
+            self._reports[key] = self._scoped(reader, key[0], scope)
+        reports = [one for one in self._reports[key] if reader.subscriber.digest != "incremental" or _has_news(one)]
+        if not reports:
             return "", [], []
         page = self._services.environment.get("BUZZ_WEB_URL") or None
-        subject, blocks = digest_blocks(report, reader.language, reader.zone, page=page)
-        return subject, blocks, _listed_stories(report)
+        subject, blocks = digest_blocks(reports, reader.language, reader.zone, page=page)
+        return (
+            subject,
+            blocks,
+            [masked(one) if one["own_items"] else one for report in reports for one in _listed_stories(report)],
+        )
+
+    def _scoped(self, reader: Reader, start: int, scope: Scope) -> list[dict[str, Any]]:
+        reporters = warm_reporters(self._services)
+        reporters.refresh(self._services.now())
+        reports = reporters.for_digest(reader, start + 1, self.now + 1, scope, source_health(self._services))
+        return list(map(msgspec.to_builtins, reports))
 
     def _failures_for(self, reader: Reader) -> list[dict[str, Any]]:
         """Their own. The owner, or else the first subscriber with email, also hears of everyone else's."""

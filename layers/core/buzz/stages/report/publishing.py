@@ -12,17 +12,18 @@ from buzz.adapters.services import Services
 from buzz.adapters.stores.alert_log import read_alerts
 from buzz.adapters.stores.damage import skipping_damage
 from buzz.adapters.stores.event_store import read_demand, read_events
-from buzz.adapters.stores.report_store import DASHBOARD_KEY, LATEST_KEY, aggregates_key, daily_key
+from buzz.adapters.stores.mixed_reports import part_day
+from buzz.adapters.stores.report_store import DASHBOARD_KEY, LATEST_KEY, OWN, aggregates_key, daily_key, reported_days
 from buzz.adapters.stores.source_rows import source_health
 from buzz.adapters.stores.stored_history import Folded
 from buzz.briefing.aggregates import baseline_hours, day_hours
-from buzz.briefing.scope import Scope
 from buzz.config.config import Config
+from buzz.models.audience import PUBLIC
 from buzz.models.clock import is_ahead, not_ahead
 from buzz.models.errors import Conflict
 from buzz.models.times import DAY, HOUR, day_of, hour_of
 from buzz.queries.feeds import ALERTS_KEY, BRIEFING_KEY, alerts_feed, briefing_feed
-from buzz.queries.reporter import Reporter, warm_reporter
+from buzz.queries.reporter import Reporters, warm_reporters
 from buzz.queries.stored_data import StoredData
 from buzz.queries.written import last_written
 from buzz.render.dashboard.page import dashboard_page
@@ -51,6 +52,7 @@ class Progress(msgspec.Struct):
     days_left: bool = False
     story_days: dict[date, DayRecorded] = {}
     written_at: int = 0  # when the writer had last stored text, as of the latest report
+    parted_until: date = date.min  # the stored days before it hold no own data in their general reports
 
     def is_new(self, now: int) -> bool:
         """A new stack shows its first polls as they come."""
@@ -69,50 +71,59 @@ class Progress(msgspec.Struct):
 def report(services: Services, force: bool = False, in_time: Callable[[], bool] = lambda: True) -> dict[str, Any]:
     """Once `in_time` is false, the days after the first wait for the next tick."""
     now = services.now()
-    reporter = warm_reporter(services)
+    reporters, config = warm_reporters(services), services.config()
     row = services.state.get(PROGRESS_KEY, Progress)
     progress = row.value if row else Progress()
     progress.set_back(now)
-    latest_due = force or _latest_is_due(progress, reporter, services, now)
+    latest_due = force or _latest_is_due(progress, reporters, services, now)
     if not (latest_due or progress.days_left):
         return {"idle_until": hour_of(now) + HOUR}
     if held_until := _take_lease(services, now, force):
         return {"idle_until": held_until}
 
-    folded, alerts_before = reporter.refresh(now), progress.alerts
-    reply: dict[str, Any] = _write_latest(services, reporter, progress, folded, now) if latest_due else {}
-    stale = list(stale_days(progress, folded, now, reporter.config, force, partial(_is_published, services)))
+    folded, alerts_before = reporters.refresh(now), progress.alerts
+    was_parted, parted = progress.parted_until == date.max, _part_old_days(services, progress, in_time)
+    reply: dict[str, Any] = _write_latest(services, reporters, progress, folded, now) if latest_due else {}
+    stale = list(stale_days(progress, folded, now, config, force, partial(_is_published, services))) if parted else []
     written: list[str] = []
     for day, with_report in stale:
         if written and not in_time():
             break
-        write_day(services, reporter, day, with_report)
+        write_day(services, reporters, day, with_report)
         progress.days[day] = DayDone(folded.generation, now if with_report else progress.days[day].reported_at)
         written.append(day.isoformat())
-    recorded = _record_stories(services, reporter, progress, folded, force, in_time)
-    progress.days_left = len(written) < len(stale) or not recorded
+    recorded = _record_stories(services, reporters, progress, folded, force, in_time)
+    progress.days_left = len(written) < len(stale) or not (recorded and parted)
     services.state.put(PROGRESS_KEY, progress)
     # Last, so that a damaged report of another day cannot hold up today's.
     with skipping_damage():
-        write_feeds(services, any(with_report for _, with_report in stale), progress.alerts != alerts_before)
+        write_feeds(
+            services, not was_parted or any(with_report for _, with_report in stale), progress.alerts != alerts_before
+        )
     return {**reply, "days": written}
 
 
-def scoped_report(services: Services, start: int, end: int, scope: Scope) -> dict[str, Any]:
-    """A report on the items from `start` up to `end`, ranked within the scope. It covers eight days at most."""
-    reporter = warm_reporter(services)
-    reporter.refresh(services.now())
-    record: dict[str, Any] = msgspec.to_builtins(reporter.scoped(start, end, scope, source_health(services)))
-    return record
+def _part_old_days(services: Services, progress: Progress, in_time: Callable[[], bool]) -> bool:
+    """Whether all are done. A day that is still kept is then written anew, with exact counts."""
+    days = reported_days(services.bucket) if progress.parted_until < date.max else []
+    for number, day in enumerate(day for day in days if day >= progress.parted_until):
+        if number and not in_time():
+            progress.parted_until = day
+            return False
+        with skipping_damage():
+            if part_day(services.bucket, day) and day in progress.days:
+                progress.days[day].generation = -1
+    progress.parted_until = date.max
+    return True
 
 
-def _latest_is_due(progress: Progress, reporter: Reporter, services: Services, now: int) -> bool:
-    if progress.hour != hour_of(now) or progress.config != _fingerprint(reporter.config):
+def _latest_is_due(progress: Progress, reporters: Reporters, services: Services, now: int) -> bool:
+    if progress.hour != hour_of(now) or progress.config != _fingerprint(services.config()):
         return True
     if last_written(services) != progress.written_at:
         return True
     if progress.is_new(now):
-        return max(reporter.refresh(now).touched.values(), default=0) > progress.generation
+        return max(reporters.refresh(now).touched.values(), default=0) > progress.generation
     # An alert links to its story on the dashboard, which must then be there.
     return bool(services.environment.get("BUZZ_WEB_URL")) and _alert_count(services, now) != progress.alerts
 
@@ -130,10 +141,14 @@ def _take_lease(services: Services, now: int, force: bool) -> int | None:
 
 
 def _write_latest(
-    services: Services, reporter: Reporter, progress: Progress, folded: Folded, now: int
+    services: Services, reporters: Reporters, progress: Progress, folded: Folded, now: int
 ) -> dict[str, Any]:
-    progress.written_at = last_written(services)
-    latest = reporter.latest(source_health(services))
+    progress.written_at, reporter, health = last_written(services), reporters.news, source_health(services)
+    latest, own = reporter.latest(health), reporters.own.latest(health)
+    if own.sources or own.alerts or own.stories:
+        services.bucket.put(OWN + LATEST_KEY, msgspec.json.encode(own))
+    else:
+        services.bucket.delete([OWN + LATEST_KEY])
     services.bucket.put(LATEST_KEY, msgspec.json.encode(latest))
     events = demand = None
     with skipping_damage():
@@ -146,7 +161,7 @@ def _write_latest(
     progress.hour, progress.generation, progress.config = hour_of(now), folded.generation, _fingerprint(reporter.config)
     progress.alerts = len(reporter.alert_log(day_of(now, reporter.config.zone)))
     progress.first_items_at = progress.first_items_at or (now if folded.touched else 0)
-    return {"items": latest.summary.items, "stories": len(latest.stories)}
+    return {"items": latest.summary.items + own.summary.items, "stories": len(latest.stories) + len(own.stories)}
 
 
 def stale_days(
@@ -186,14 +201,19 @@ def _changed(touched: Mapping[int, int], hours: range, done: DayDone) -> bool:
     return any(touched.get(hour, 0) > done.generation for hour in hours)
 
 
-def write_day(services: Services, reporter: Reporter, day: date, with_report: bool) -> None:
-    services.bucket.put(aggregates_key(day), msgspec.json.Encoder().encode_lines(reporter.aggregates(day)))
-    if with_report:
-        services.bucket.put(daily_key(day), msgspec.json.encode(reporter.daily(day)))
+def write_day(services: Services, reporters: Reporters, day: date, with_report: bool) -> None:
+    bucket, hours = services.bucket, day_hours(day, services.config())
+    for half, reporter in ((OWN, reporters.own), ("", reporters.news)):
+        if half and not reporter.has_anything(hours.start, hours.stop):
+            bucket.delete([half + aggregates_key(day), half + daily_key(day)])
+            continue
+        bucket.put(half + aggregates_key(day), msgspec.json.Encoder().encode_lines(reporter.aggregates(day)))
+        if with_report:
+            bucket.put(half + daily_key(day), msgspec.json.encode(reporter.daily(day)))
 
 
 def write_feeds(services: Services, new_report: bool, new_alerts: bool) -> None:
-    data, page = StoredData.of(services), services.environment.get("BUZZ_WEB_URL") or None
+    data, page = StoredData.of(services, PUBLIC), services.environment.get("BUZZ_WEB_URL") or None
     if new_report or new_alerts:
         services.bucket.put(ALERTS_KEY, alerts_feed(data, page))
     if new_report:
@@ -201,7 +221,12 @@ def write_feeds(services: Services, new_report: bool, new_alerts: bool) -> None:
 
 
 def _record_stories(
-    services: Services, reporter: Reporter, progress: Progress, folded: Folded, force: bool, in_time: Callable[[], bool]
+    services: Services,
+    reporters: Reporters,
+    progress: Progress,
+    folded: Folded,
+    force: bool,
+    in_time: Callable[[], bool],
 ) -> bool:
     """Whether there was time for every day that is due."""
     days = {day_of(hour, UTC) for hour in folded.touched}
@@ -209,7 +234,7 @@ def _record_stories(
     for day in list(stale_records(services, progress.story_days, folded.touched, force)):
         if not in_time():
             return False
-        record_day(services, reporter, day)
+        record_day(services, reporters, day)
         progress.story_days[day] = DayRecorded(folded.generation, services.now())
     return True
 

@@ -13,7 +13,7 @@ from buzz.briefing.tallies import by_story
 from buzz.briefing.timelines import timeline_of
 from buzz.models.errors import BuzzError
 from buzz.models.times import DAY, HOUR, day_of, day_span
-from buzz.queries.reporter import Reporter
+from buzz.queries.reporter import Reporters
 from buzz.stories.book import StoryBook
 
 TODAYS_RECORD_SECONDS = 6 * HOUR  # readers have the working sets in between
@@ -52,14 +52,14 @@ def stale_records(
             yield day
 
 
-def record_day(services: Services, reporter: Reporter, day: date) -> None:
+def record_day(services: Services, reporters: Reporters, day: date) -> None:
     start, end = day_span(day, UTC)
-    book = reporter.book()
+    book = reporters.news.book()
     if services.now() > end + SETTLED_AFTER + HOUR:
         book = _with_forgotten(book, services, day)
-    stories = by_story(reporter.angle_hours(range(start, end, HOUR)), book).values()
+    stories = by_story(reporters.angle_hours(range(start, end, HOUR)), book).values()
     largest_first = sorted(stories, key=lambda story: (-story.items, story.id))
-    write_timelines(services.bucket, day, (timeline_of(story, book, reporter.config) for story in largest_first))
+    write_timelines(services.bucket, day, (timeline_of(story, book, services.config()) for story in largest_first))
 
 
 def _with_forgotten(book: StoryBook, services: Services, day: date) -> StoryBook:

@@ -4,6 +4,7 @@ A busy stream's two weeks take many ticks to count, so the work starts early and
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any
@@ -12,15 +13,17 @@ import msgspec
 
 from buzz.adapters.services import Services
 from buzz.adapters.stores.archive_scan import first_archived_hour, hours_with_items
-from buzz.adapters.stores.brand_store import DayTally, StoredDayTallies, write_weekly_report
+from buzz.adapters.stores.brand_store import BrandSources, DayTally, StoredDayTallies, write_weekly_report
 from buzz.adapters.stores.outbox_rows import StoredOutbox, put_payload, read_outboxes
 from buzz.adapters.stores.stored_history import StoredHistory
+from buzz.brands.records import BrandReport
 from buzz.brands.summary import Counted
 from buzz.brands.tally import Tallies, add_tallies, tally_mentions
 from buzz.briefing.scope import Scope
 from buzz.delivery.outbox import Outbox
-from buzz.delivery.readers import readers
+from buzz.delivery.readers import Reader, readers
 from buzz.delivery.weekly import Issue, next_issue
+from buzz.models.audience import PUBLIC
 from buzz.models.times import DAY, HOUR, day_span, hours_between
 from buzz.queries.brands import report_of
 from buzz.queries.mention_scan import group_mentions
@@ -29,6 +32,7 @@ from buzz.queries.stored_data import StoredData
 from buzz.render.brands.message import brand_blocks
 from buzz.render.phrases import Phrases
 from buzz.sources.records.messages import message_body
+from buzz.text.personal_data import masked
 from buzz.text.watch.watch_list import WatchList
 
 HEAD_START = 6 * HOUR
@@ -47,7 +51,7 @@ def send_due_brand_reports(services: Services, in_time: Callable[[], bool] = lam
     counter, queued, errors = WeekCounter(services, in_time), 0, []
     for box, issue in begun:
         try:
-            counted = counter.count(issue, box.reader.subscriber.tags)
+            counted = counter.count(issue, _sources_of(box.reader))
             if counted and issue.due <= now:
                 queued += _queue(services, box, counted)
         except Exception as error:  # the others still get theirs
@@ -59,6 +63,10 @@ def send_due_brand_reports(services: Services, in_time: Callable[[], bool] = lam
     return {"idle_until": min(issue.due for _, issue in begun)}
 
 
+def _sources_of(reader: Reader) -> BrandSources:
+    return BrandSources(reader.subscriber.tags, reader.audience)
+
+
 def _begins(issue: Issue) -> int:
     return max(issue.due - HEAD_START, issue.periods.end)
 
@@ -67,8 +75,13 @@ def _queue(services: Services, box: StoredOutbox, counted: Counted) -> bool:
     """A week that ended before the first item is passed over."""
     reader, config, periods, payload = box.reader, services.config(), counted.periods, None
     if counted.data_start is not None and counted.data_start < periods.end:
-        report = report_of(StoredData.of(services), counted)
-        key = write_weekly_report(services.bucket, periods.days(config.zone)[-1], report)
+        report = report_of(StoredData.of(services, reader.audience), counted)
+        is_private = any(tally.has_own for week in (counted.tallies, counted.before) for tally in week.values())
+        key = write_weekly_report(
+            services.bucket, periods.days(config.zone)[-1], report, reader.audience if is_private else PUBLIC
+        )
+        if is_private:
+            report = msgspec.convert(masked(msgspec.to_builtins(report)), BrandReport)
         wanted = reader.subscriber.watch
         report.brands = [brand for brand in report.brands if not wanted or brand.group in wanted]
         subject, blocks = brand_blocks(report, key, Phrases(reader.language))
@@ -89,29 +102,29 @@ class WeekCounter:
         self._watch_list = WatchList(self._data.config)
         self._folded = StoredHistory(services).refresh()
         self._data_start = first_archived_hour(services.bucket)
-        self._counted: dict[tuple[Issue, tuple[str, ...]], Counted | None] = {}
+        self._counted: dict[tuple[Issue, BrandSources], Counted | None] = {}
         self.has_worked = False
 
-    def count(self, issue: Issue, tags: tuple[str, ...]) -> Counted | None:
+    def count(self, issue: Issue, wanted: BrandSources) -> Counted | None:
         """None if the time ran out."""
-        if (issue, tags) not in self._counted:
-            self._counted[issue, tags] = self._count(issue, tags)
-        return self._counted[issue, tags]
+        if (issue, wanted) not in self._counted:
+            self._counted[issue, wanted] = self._count(issue, wanted)
+        return self._counted[issue, wanted]
 
-    def _count(self, issue: Issue, tags: tuple[str, ...]) -> Counted | None:
-        config, periods = self._data.config, issue.periods
+    def _count(self, issue: Issue, wanted: BrandSources) -> Counted | None:
+        config, periods, tags = self._data.config, issue.periods, wanted.tags
         sources = [source.name for source in config.sources if Scope(tags=tags).has_source(source.name, config)]
         rules = f"{self._watch_list.version} {config.zone} {sources if tags else ''}"
-        store = StoredDayTallies(self._services.bucket, tags, rules)
+        store = StoredDayTallies(self._services.bucket, wanted, rules)
         counted = Counted(periods, {}, {}, tags, self._data_start, self._now)
         for day in periods._replace(start=periods.before_start).days(config.zone):
-            if (groups := self._day(day, issue.due, tags, store)) is None:
+            if (groups := self._day(day, issue.due, wanted, store)) is None:
                 return None
             add_tallies(counted.before if day_span(day, config.zone)[0] < periods.start else counted.tallies, groups)
         return counted
 
-    def _day(self, day: date, due: int, tags: tuple[str, ...], store: StoredDayTallies) -> Tallies | None:
-        zone = self._data.config.zone
+    def _day(self, day: date, due: int, wanted: BrandSources, store: StoredDayTallies) -> Tallies | None:
+        zone, data = self._data.config.zone, replace(self._data, audience=wanted.audience)
         start, end = day_span(day, zone)
         if self._data_start is None or end <= self._data_start:
             return {}
@@ -125,7 +138,7 @@ class WeekCounter:
             if self.has_worked and not self._in_time():
                 break
             span = Span(max(hour, tally.until), min(hour + HOUR, end))
-            tally_mentions(group_mentions(self._data, span, self._watch_list, tags), zone, tally.groups)
+            tally_mentions(group_mentions(data, span, self._watch_list, wanted.tags), zone, tally.groups)
             tally.until, self.has_worked = span.end, True
         else:
             tally.until = end

@@ -13,7 +13,7 @@ from buzz.adapters.stores.alert_log import alerts_between, read_alerts
 from buzz.adapters.stores.busy_hours import StoredBusyHours
 from buzz.adapters.stores.drafts import read_drafts
 from buzz.adapters.stores.outbox_rows import read_outboxes
-from buzz.adapters.stores.report_store import read_stored_report
+from buzz.adapters.stores.report_store import OWN, read_stored_report
 from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.alerts.complaints.tally import Topic, is_complaint
 from buzz.briefing.period_reader import Kept
@@ -24,9 +24,10 @@ from buzz.briefing.writing.material import Material, Quote, complaint_quotes, ma
 from buzz.delivery.readers import Reader, readers
 from buzz.delivery.schedule import covered, news_scope, news_start
 from buzz.ledger.counts import credible_entries
+from buzz.models.audience import PUBLIC
 from buzz.models.clock import CLOCK_SLACK
 from buzz.models.times import DAY, HOUR, MINUTE, from_iso, hours_between
-from buzz.queries.reporter import Reporter
+from buzz.queries.reporter import Reporters, stored_reporters
 from buzz.render.sentences import read_report
 from buzz.text.language import language_of
 from buzz.text.watch.watch_list import WatchList
@@ -57,7 +58,8 @@ class Errands:
         self._now, self._config = services.now(), services.config()
         self._settings = self._config.settings.writer
         self._readers = [reader for reader in readers(self._config) if reader.subscriber.news]
-        self._latest = read_stored_report(services.bucket)
+        halves = ("", OWN) if self._settings.own else ("",)
+        self._latest = [report for half in halves if (report := read_stored_report(services.bucket, half=half))]
         alerts = alerts_between(partial(read_alerts, services.bucket), self._now - DAY + 1, self._now + CLOCK_SLACK)
         self._spikes = [alert for alert in alerts if alert["subject"] == "complaints"]
         self._next = [reader for reader in self._readers if self._is_next(reader)]
@@ -65,7 +67,7 @@ class Errands:
 
     @property
     def occasion(self) -> str:
-        shown = [(story["message_id"], story["items"]) for story in (self._latest or {}).get("stories", ())]
+        shown = [(story["message_id"], story["items"]) for report in self._latest for story in report["stories"]]
         digests = [(reader.name, self._now // _LOOK_EVERY) for reader in self._next]
         facts = [self._recipe, self._now // HOUR, shown, digests, [alert["alert_id"] for alert in self._spikes]]
         return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:16]
@@ -76,13 +78,12 @@ class Errands:
         for box in read_outboxes(self._services, self._next) if self._next else ():
             reader, since = box.reader, covered(box.value.delivered, self._now)
             start = news_start(reader, since, self._now, self._config)
-            scope = news_scope(reader, since, self._reporter.refresh(self._now).generation, self._config)
-            yield from self._on_report(
-                self._reporter.scoped(start + 1, self._now + 1, scope, []), reader.language, True
-            )
-        if self._latest:
+            scope = news_scope(reader, since, self._reporters.refresh(self._now).generation, self._config)
+            for report in self._reporters.for_digest(reader, start + 1, self._now + 1, scope, []):
+                yield from self._on_report(report, reader.language, True)
+        for latest in self._latest:
             for language in dict.fromkeys([self._config.settings.language, *(one.language for one in self._readers)]):
-                yield from self._on_report(read_report(self._latest), language, False)
+                yield from self._on_report(read_report(latest), language, False)
 
     def _is_next(self, reader: Reader) -> bool:
         due = reader.next_digest_time(self._now)
@@ -96,8 +97,10 @@ class Errands:
         if not wanted:
             return
         why, end = alert["why"], from_iso(alert["at"])
-        topic = Topic("group", why["group"]) if "group" in why else Topic("source", why["source"])
-        if topic.kind == "source" and not self._settings.own:
+        topic = Topic("source", why["source"]) if "source" in why else Topic("group", why["group"])
+        if not PUBLIC.sees_alert(alert):
+            topic = topic._replace(within=alert["sources"][0])
+        if topic.within and not self._settings.own:
             return
         found = []
         for hour in reversed(hours_between(end - why["window_minutes"] * MINUTE, end)):
@@ -110,7 +113,7 @@ class Errands:
 
     def _on_report(self, report: Report, language: str, urgent: bool) -> Iterator[Errand]:
         """The headlines that a reader could not read come first, being cheap, and those of angles last."""
-        book = self._reporter.book()
+        book = self._history.stories()
         listed = report.real_stories()[: self._settings.stories]
         shown = [(one, tally) for one in listed if (tally := self._stories.get(book.story_of(one.story)))]
         yield from self._on_headlines([(one.message_id, tally) for one, tally in shown], language, urgent)
@@ -160,14 +163,13 @@ class Errands:
         return history
 
     @cached_property
-    def _reporter(self) -> Reporter:
-        store = _ReadOnlyBusyHours(self._services.bucket, self._config)
-        reporter = Reporter(partial(read_alerts, self._services.bucket), self._history, self._config, store=store)
-        reporter.refresh(self._now)
-        return reporter
+    def _reporters(self) -> Reporters:
+        reporters = stored_reporters(self._services, self._history, _ReadOnlyBusyHours)
+        reporters.refresh(self._now)
+        return reporters
 
     @cached_property
     def _stories(self) -> dict[str, Tally]:
         """Whole, whatever a reader's scope, so that all readers of a language share one writing."""
         hours = hours_between(self._now - _STORY_SPAN, self._now)
-        return by_story(self._reporter.angle_hours(hours), self._reporter.book())
+        return by_story(self._reporters.angle_hours(hours), self._history.stories())

@@ -1,0 +1,23 @@
+"""Who may see the user's own data. Every door asks here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Everyone sees the news. `own` has the names, case folded, of the own sources that are seen too; None is all."""
+
+    own: frozenset[str] | None = frozenset()
+
+    def sees(self, channel: str | None, source: str) -> bool:
+        return channel != "own" or self.own is None or source.casefold() in self.own
+
+    def sees_alert(self, alert: Mapping[str, Any]) -> bool:
+        """An alert that counts one own item is private as a whole, since its words and figures may rest on it."""
+        return not alert.get("own_items") or all(self.sees("own", source) for source in alert["sources"])
+
+
+PUBLIC = Audience()
+EVERYTHING = Audience(None)
