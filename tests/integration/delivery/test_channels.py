@@ -126,6 +126,16 @@ def test_an_unknown_error_is_retried_a_few_times_and_never_shows_the_address(cha
     assert len(chats.requests["wecom"]) == 4
 
 
+@pytest.mark.parametrize("token", ["k9", "k9z", "k9z-short", "k9z" + "x7" * 80])
+def test_a_key_of_any_length_is_masked_in_a_service_s_error(chats, token):
+    chats.failing = {"wecom": (200, {"errcode": 93000, "errmsg": f"no bot at %2Fwecom%2F{token}"})}
+    secrets = {name: value.replace(TOKEN, token) for name, value in chats.secrets.items()}
+    with DeliveryStack(files({"name": "desk", "channels": channel_entry("wecom")}), **secrets) as stack:
+        stack.tell(alert(1, MONDAY))
+        (failure,) = delivery_failures(stack.services)
+    assert failure["reason"].startswith("error 93000: no bot at %2Fwecom%2F***") and "k9" not in failure["reason"]
+
+
 def test_a_webhook_can_tell_a_retry_by_its_id(chats):
     ids = []
     answer = chats.answer

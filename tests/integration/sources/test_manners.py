@@ -1,5 +1,7 @@
 import json
 import time
+from urllib.parse import quote
+from xml.sax.saxutils import escape
 
 import pytest
 
@@ -140,6 +142,28 @@ def test_a_secret_from_ssm_reaches_its_site_and_nothing_else(site, other_site):
     assert all(shown)
     assert "s3cret" not in repr(shown)
     assert not other_site.visits
+
+
+@pytest.mark.parametrize(
+    ("secret", "echo"),
+    [
+        ("e", "e"),
+        ("k9z", "k9z"),
+        ("me:7", "7"),
+        ("a/b c+é", "a%2fb+c%2B%C3%A9"),
+        ("a/b&c", "a%252Fb%2526c"),
+        ("a&b", "a&amp;b"),
+    ],
+)
+def test_a_secret_of_any_length_or_spelling_is_masked_and_spoils_no_other_text(site, secret, echo):
+    site.pages["/feed"] = rss(entry(1, "Vitamin e sells in Leeds", link=f"https://news.example/1?key={quote(secret)}"))
+    site.pages["/dates"] = rss(entry(2, pubDate=escape(f"key {echo} expired")))
+    sources = [{"name": path[1:], "url": site.url + path + "?key={secret}", "secret": "key"} for path in site.pages]
+    with collecting(*sources, environment={"BUZZ_SECRET_KEY": secret}) as collector:
+        found = {item["source"]: item for item in collector.poll()}
+        assert "key *** expired" in collector.health("dates")["last_error"].replace("[secret]", "***")
+    assert found["feed"]["title"] == "Vitamin e sells in Leeds"
+    assert found["feed"]["url"] == "https://news.example/1?key=[secret]"
 
 
 def test_a_next_link_to_another_host_gets_no_token(site, other_site):

@@ -218,6 +218,49 @@ def test_paging_stops_at_known_items_and_fills_a_gap_that_an_error_left(site):
         assert titles(collector.poll(minutes=30)) == ["Post 7", "Post 6"]
 
 
+def published(numbers, every=60):
+    """Newest first. The numbers count from a day before the start."""
+    return [entry(n, pubDate=iso(START - DAY + n * every)) for n in reversed(numbers)]
+
+
+@pytest.mark.parametrize("pinned", [[], published([0])])
+def test_a_list_that_turned_over_is_a_gap_and_is_polled_sooner_for_a_day(site, pinned):
+    site.pages["/feed"] = rss(*published(range(20)))
+    with collecting({"url": f"{site.url}/feed"}) as collector:
+        collector.poll()
+        site.pages["/feed"] = rss(*pinned, *published(range(71, 91)))
+        assert len(collector.poll(minutes=15)) == 20
+        health = collector.health()
+        assert (health["state"], health["interval_minutes"]) == ("gap", 7)
+        assert health["last_gap"] == [iso(START - DAY + 19 * 60), iso(START - DAY + 71 * 60)]
+        collector.poll(minutes=90)
+        assert (collector.health()["state"], collector.health()["interval_minutes"]) == ("quiet", 15)
+        collector.stack.move_clock(START + 2 * DAY)
+        collector.poll()
+        assert (collector.health()["last_gap"], collector.health()["interval_minutes"]) == (None, 30)
+
+
+def test_a_list_that_just_keeps_up_a_ranking_and_a_new_edition_are_no_gap(site):
+    def pages(turn):
+        numbers = range(20 * turn, 20 * turn + 20)
+        return {
+            "/full": rss(*published(numbers)),
+            "/edition": rss(*(entry(n, pubDate=iso(START - (2 - turn) * DAY)) for n in numbers)),
+            "/hot": hot_list(*(f"word {n}" for n in numbers)),
+            "/ranked": [{"t": f"Post {n}"} for n in numbers],
+        }
+
+    kinds = {"/hot": {"kind": "weibo"}, "/ranked": {"kind": "json", "ranked": True, "fields": {"title": "t"}}}
+    site.pages = pages(0)
+    with collecting(
+        *({"name": path, "url": site.url + path} | kinds.get(path, {}) for path in site.pages)
+    ) as collector:
+        collector.poll()
+        site.pages = pages(1)
+        assert len(collector.poll(minutes=15)) == 80
+        assert {collector.health(path)["state"] for path in site.pages} == {"healthy", "quiet"}
+
+
 def test_a_page_that_names_its_feed_is_followed_at_every_poll(site):
     site.pages["/"] = '<html><link rel="alternate" type="application/rss+xml" href="/feed"></html>'
     site.pages["/feed"] = rss(1)

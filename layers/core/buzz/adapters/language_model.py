@@ -13,6 +13,7 @@ from buzz.adapters.http.client import HttpError, Limits, send
 from buzz.briefing.writing.prompts import Prompt
 from buzz.config.writer import BEDROCK, WriterSettings
 from buzz.models.errors import BuzzError
+from buzz.text.concealment import Concealer
 from buzz.text.plain import one_line
 
 _PATH = "/chat/completions"
@@ -80,7 +81,7 @@ def _ask_endpoint(prompt: Prompt, settings: WriterSettings, key: str, seconds: f
         said = reply.body.decode(errors="replace")
         wait = reply.headers.get("retry-after", "")
         raise NoAnswer(
-            f"{base.hostname} answered {reply.status}: {said.replace(key, '…') if key else said}",
+            f"{base.hostname} answered {reply.status}: {Concealer(key).text(said, '…')}",
             reply.status,
             int(wait) if wait.isdecimal() and len(wait) < 10 else 0,
         )

@@ -10,7 +10,7 @@ from buzz.adapters.aws.bucket import S3Bucket, Stored
 from buzz.adapters.aws.queue import Queue
 from buzz.adapters.aws.table import Table
 from buzz.adapters.gc_tuning import collect_rarely
-from buzz.adapters.stores.config_store import CONFIG_KEY, read_folder, unpack_files
+from buzz.adapters.stores.config_store import CONFIG_KEY, unpack_config
 from buzz.config.config import Config
 
 if TYPE_CHECKING:
@@ -74,8 +74,7 @@ class Services:
             return self._config
         pushed = self.bucket.get_stored(CONFIG_KEY, self._pushed)
         if self._config is None or pushed is not self._pushed:
-            files = unpack_files(pushed.body) if pushed else read_folder(None)
-            self._config = Config(files, self.environment.get("BUZZ_TIME_ZONE", "UTC"))
+            self._config = unpack_config(pushed.body if pushed else None, self.environment.get("BUZZ_TIME_ZONE", "UTC"))
             self._pushed = pushed
         self._config_checked = time.monotonic()
         return self._config

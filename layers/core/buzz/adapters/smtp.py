@@ -4,12 +4,14 @@ import smtplib
 import socket
 import ssl
 import threading
+from base64 import b64encode
 from contextlib import closing, suppress
 from email.message import EmailMessage
 
 from buzz.adapters.tls import tls_context
 from buzz.config.channels import EmailSettings
 from buzz.delivery.outcome import FailureKind, NotSent
+from buzz.text.concealment import Concealer
 from buzz.text.plain import one_line
 
 _STEP_SECONDS = 10
@@ -28,7 +30,10 @@ def send_by_smtp(settings: EmailSettings, password: str | None, email: EmailMess
                 watchdog.cancel()
     except (OSError, UnicodeError) as error:  # smtplib's and ssl's errors are OSErrors
         kind, reason = _failure(error, settings)
-        raise NotSent(kind, f"{settings.host} {reason.replace(password, '***') if password else reason}") from None
+        # AUTH sends the password in Base64, alone or after the user's name.
+        logins = (password or "", f"\0{settings.user or settings.sender}\0{password}")
+        concealer = Concealer(password, *(b64encode(login.encode()).decode() for login in logins))
+        raise NotSent(kind, f"{settings.host} {concealer.text(reason)}") from None
 
 
 def _connected(settings: EmailSettings) -> smtplib.SMTP:

@@ -12,7 +12,7 @@ from msgspec import structs
 from buzz.adapters.aws.bucket import FolderBucket, ReadableBucket
 from buzz.adapters.aws.stack_outputs import environment_of, read_outputs
 from buzz.adapters.services import Services
-from buzz.adapters.stores.config_store import CONFIG_KEY, read_folder, unpack_files
+from buzz.adapters.stores.config_store import CONFIG_KEY, unpack_config
 from buzz.cli.common import FOLDER, config_option, load_config
 from buzz.config.config import Config
 from buzz.models.entry import Entry
@@ -66,11 +66,10 @@ class Target:
 
     def config(self) -> Config:
         """The one given by --config, else the one that the target runs with."""
-        files = self._given_files()
-        if files is None:
-            pushed = (self.bucket() if self.stack else FolderBucket(self.data)).get(CONFIG_KEY)
-            files = read_folder(None) if pushed is None else unpack_files(pushed)
-        return Config(files, self.outputs["TimeZone"] if self.stack else "UTC")
+        zone = self.outputs["TimeZone"] if self.stack else "UTC"
+        if (files := self._given_files()) is not None:
+            return Config(files, zone)
+        return unpack_config((self.bucket() if self.stack else FolderBucket(self.data)).get(CONFIG_KEY), zone)
 
     @contextmanager
     def services(self, *, write: bool = True) -> Iterator[Services]:

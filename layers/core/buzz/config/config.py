@@ -25,8 +25,11 @@ Named = TypeVar("Named", Source, Subscriber)
 class Config:
     """Built from file names and their texts. A file that is absent is empty."""
 
-    def __init__(self, files: Mapping[str, str], default_zone: str = "UTC") -> None:
+    def __init__(
+        self, files: Mapping[str, str], default_zone: str = "UTC", id_names: Mapping[str, str] | None = None
+    ) -> None:
         self.files = dict(files)
+        self._id_names = id_names or {}
         self._documents: dict[str, Document] = {}
         self._problems: list[Problem] = []
         self.settings = self._read(SETTINGS_FILE, Settings, Settings())
@@ -44,6 +47,10 @@ class Config:
 
     def source(self, name: str) -> Source | None:
         return self._sources[name][0] if name in self._sources else None
+
+    def id_name(self, source_name: str) -> str:
+        """What the ids of a source's items begin with: its first name, if it has been renamed."""
+        return self._id_names.get(source_name, source_name)
 
     def source_problem(self, name: str, path: tuple[str | int, ...], cause: str) -> Problem:
         """A problem at `path` inside a source's entry, in whichever file lists it."""

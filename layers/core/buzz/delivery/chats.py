@@ -6,8 +6,9 @@ import hmac
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode, urlsplit
 
 import msgspec
 
@@ -20,7 +21,8 @@ from buzz.delivery.request import Request
 from buzz.text.plain import one_line
 
 TELEGRAM_API = "https://api.telegram.org"
-_SHORTEST_KEY = 12
+_SURELY_A_KEY = 12  # characters, wherever in an address it stands
+_ROUTES = {"access_token", "hook", "push", "send", "sendMessage", "webhook"}
 _DINGTALK_BAN = 600
 _TELEGRAM_TOKEN = re.compile(r"(?:bot)?(\d+:[\w-]+)")
 
@@ -66,21 +68,28 @@ def address_of(chat: Chat, secret: str) -> str:
         return public
     if chat.kind == "telegram" and (token := _TELEGRAM_TOKEN.fullmatch(secret)):
         return f"{TELEGRAM_API}/bot{token[1]}/sendMessage"
-    if not re.match(
-        r"https?://[^\s/]+\S*$", secret.partition(" ")[0] if chat.kind == "bark" else secret, re.IGNORECASE
-    ):
+    if not _is_address(secret.partition(" ")[0] if chat.kind == "bark" else secret):
         keys = {"telegram": "a bot's token", "serverchan": "a SendKey, which starts with SCT or sctp"}
         wanted = keys.get(chat.kind, "an address that starts with https://")
         raise NotSent("lasting", f"the secret {chat.secret} is not {wanted}")
     return f"{secret.removesuffix('/sendMessage').rstrip('/')}/sendMessage" if chat.kind == "telegram" else secret
 
 
-def without_secrets(body: bytes, address: str) -> bytes:
-    """A reply that does not repeat the keys in its address, so that it can be logged and shown."""
-    for piece in re.split(r"[/?&=:]|\.send$", address.partition("//")[2].partition("/")[2]):
-        if len(piece) >= _SHORTEST_KEY and piece not in ("access_token", "sendMessage"):
-            body = body.replace(piece.encode(), b"***")
-    return body
+def _is_address(text: str) -> bool:
+    with suppress(ValueError):  # whose text would quote the secret
+        return bool(re.match(r"https?://[^\s/]+\S*$", text, re.IGNORECASE) and urlsplit(text))
+    return False
+
+
+def keys_in(address: str) -> list[str]:
+    """What opens the channel to anyone who reads it: the end of the path, the query's values and any long piece."""
+    parts = urlsplit(address)
+    steps = [step for step in re.split(r"[/: ]|\.send$", parts.path) if step and step not in _ROUTES]
+    values = [pair.rpartition("=")[2] for pair in parts.query.split("&")]
+    long = (step for step in steps if len(step) >= _SURELY_A_KEY)
+    keys = [*long, *steps[-1:], *values, parts.password or ""]
+    # Where there is nothing else, the name of the host is the key.
+    return [unquote(key) for key in keys if key] or [parts.hostname or ""]
 
 
 def check_reply(kind: str, status: int, headers: Mapping[str, str], body: bytes) -> None:

@@ -1,7 +1,7 @@
 """The local stack on a user's data folder: opening it, and one round of work after a pause of any length."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from buzz.local.catch_up import Progress, catch_up, link_languages
 from buzz.local.emulator.folder import stopped_clock
 from buzz.local.emulator.layout import STATE, TOP_LEVEL
 from buzz.local.emulator.stack import LocalStack
+from buzz.local.polls import LONGEST_ROUND, PollingRound, Polls
 from buzz.models.clock import not_ahead
 from buzz.models.errors import WrongCall
 from buzz.stages.mend import mend
@@ -42,23 +43,20 @@ def open_trial(files: Mapping[str, str]) -> LocalStack:
     return LocalStack(files, functions=(), environment=_live_environment())
 
 
-def run_round(stack: LocalStack, progress: Progress, *, next_round: float | None) -> int:
-    """Poll what is due, catch up, and report. Gives the number of polls. `next_round` is its time, if one follows."""
+def run_round(stack: LocalStack, progress: Progress, say: Callable[[str], None], *, next_round: float | None) -> Polls:
+    """Poll what is due, catch up, and report. `next_round` is its time, if one follows."""
     assert stack.folder
     mend(stack.services, FolderBucket(stack.folder.path))
     started, last_run = stack.now, not_ahead(stack.folder.note(_LAST_RUN) or 0, stack.now)
     if next_round is None:
         stack.environment["BUZZ_LAST_RUN"] = str(last_run)
-    stack.attempt("dispatch")
-    polls = stack.take_invocations()
-    for number in progress(range(len(polls)), "Polling"):
-        stack.attempt(*polls[number])
+    polls = PollingRound(stack, say, next_round or started + LONGEST_ROUND).run()
     if last_run:
         catch_up(stack, last_run, progress)
     settle(stack)
     stack.folder.set_note(_LAST_RUN, started)
     write_up(stack, next_round)
-    return len(polls)
+    return polls
 
 
 def settle(stack: LocalStack, *, digests: bool = True) -> None:

@@ -18,7 +18,7 @@ from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.models.clock import is_ahead
 from buzz.models.times import DAY, HOUR, MINUTE, from_iso, iso
 from buzz.queries.damage import damage_by_stage
-from buzz.sources.polling.health import SICK
+from buzz.sources.polling.health import AT_FAULT, gap_note
 
 _INBOX_PATIENCE = 20 * MINUTE
 _LATE_PATIENCE = 6 * HOUR  # late items for large hours wait behind new ones
@@ -72,10 +72,14 @@ def stage_statuses(
 
 def _fetch(services: Services) -> StageStatus:
     sources = source_health(services)
+    problems = [f"{s['name']} is {s['state']}: {s['last_error']}" for s in sources if s["state"] in AT_FAULT]
+    problems += [f"{s['name']} has a gap: {gap_note(*s['last_gap'])}" for s in sources if s["last_gap"]]
+    if waiting := [source["name"] for source in sources if source["state"] == "waiting" and source["last_error"]]:
+        problems.append(f"not fetched, as they wait for their turn at their sites: {', '.join(waiting)}")
     return StageStatus(
         "fetch",
         last_work=max((source["last_success"] for source in sources if source["last_success"]), default=None),
-        problems=[f"{s['name']} is {s['state']}: {s['last_error']}" for s in sources if s["state"] in SICK],
+        problems=problems,
     )
 
 

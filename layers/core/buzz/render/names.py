@@ -29,6 +29,7 @@ def code_names(say: Phrases) -> Mapping[str, str]:
         "warming": say("Warming"),
         "steady": say("Steady"),
         "cooling": say("Cooling"),
+        "gap": say("missed entries"),
         "stale": say("stale"),
         "blocked": say("blocked"),
         "failing": say("failing"),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
+from msgspec import structs
 
 from buzz.config.config import Config
 from buzz.dates.moments import parse_time
@@ -112,14 +113,16 @@ def _item(draft: Record, row: Any, at: int | None, kind: Kind, config: Config) -
     for name, limit in (("title", MAX_TITLE), ("content", MAX_CONTENT)):
         if isinstance(draft.get(name), str):
             draft[name] = draft[name][:limit]
+    id_name = config.id_name(kind.source.name)
     if "message_id" in draft:
         key = str(draft["message_id"])
-        draft["message_id"] = f"{kind.source.name}-{key if len(key) <= _MAX_ID else short_digest(key)}"
+        draft["message_id"] = f"{id_name}-{key if len(key) <= _MAX_ID else short_digest(key)}"
     elif kind.source.channel == "own" and at is None:
         # Own data is otherwise told apart by its time, and the time of a poll would make it new at each one.
-        draft["message_id"] = f"{kind.source.name}-{short_digest(draft.get('title'), draft.get('content'))}"
+        draft["message_id"] = f"{id_name}-{short_digest(draft.get('title'), draft.get('content'))}"
     draft |= {"channel": kind.source.channel, "produced_at": at or kind.now, "heat": amount(draft.get("heat"))}
-    item = read_item(draft, config, kind.now)
+    item = read_item(draft | {"source": id_name}, config, kind.now)  # which may derive an id from the source
+    item = structs.replace(item, source=kind.source.name.strip())
     return FoundRecord(item.message_id, item_record(item), row, at is not None, aliases)
 
 

@@ -18,13 +18,16 @@ from buzz.models.errors import BadInput, Conflict, WrongCall
 from buzz.models.times import DAY
 from buzz.sources.kind import Kind
 from buzz.sources.polling.after_poll import Sent, after_poll, not_set_up
+from buzz.sources.polling.gaps import find_gap
 from buzz.sources.polling.health import SICK, Status, claimed, current, diagnose, is_regular, pace_of
+from buzz.sources.polling.hosts import host_of
 from buzz.sources.polling.novelty import sort_news
 from buzz.sources.polling.poller import Poller, PollResult, Validators
 from buzz.sources.polling.seen import MAX_RECENT_BYTES, SeenItems
 from buzz.sources.reading import short_digest
 from buzz.sources.records.messages import envelopes
 from buzz.sources.registry import open_kind
+from buzz.text.concealment import Concealer
 
 logger = logging.getLogger("buzz")
 
@@ -39,7 +42,7 @@ def fetch(services: Services, source_name: str, config_version: str | None = Non
     row = read_status(services, source.name)
     status = current(row.value if row else Status(), source)
     if status.due > now:
-        return {"source": source.name, "skipped": "not due"}
+        return {"source": source.name, "skipped": "not due"} | _turn(source, status)
     try:
         row = write_status(services, source.name, claimed(status, now, config.settings.fetch), row)
         status, sent = _poll(services, source, status, now)
@@ -49,19 +52,32 @@ def fetch(services: Services, source_name: str, config_version: str | None = Non
     state, reason = diagnose(status, now, config.settings.fetch)
     if state in SICK:
         logger.warning(f"the source is {state}", extra={"source": source.name, "reason": reason})
-    return {"source": source.name, "state": state, "new": sent.new, "sightings": sent.sightings}
+    reply: dict[str, Any] = {"source": source.name, "state": state, "new": sent.new, "sightings": sent.sightings}
+    if sent.gap:
+        reply["gap"] = reason
+    return reply | (_turn(source, status) or ({"failed": True} if status.trouble else {}))
+
+
+def _turn(source: Source, status: Status) -> dict[str, Any]:
+    """For a source that was held back: until when, and with which others it waits."""
+    if not status.waiting_since:
+        return {}
+    reason = "waiting for its turn" if status.trouble else status.last_error
+    return {"waiting_until": status.due, "host": host_of(source.url or "") or source.kind, "reason": reason}
 
 
 def _poll(services: Services, source: Source, status: Status, now: int) -> tuple[Status, Sent]:
     config = services.config()
     settings = config.settings.fetch
+    secret = ""
     try:
-        kind = open_kind(source, config, now, read_secret(services, source.secret) if source.secret else "")
+        secret = read_secret(services, source.secret) if source.secret else ""
+        kind = open_kind(source, config, now, secret)
         robots = services.warm("robots", lambda: Robots(services.state))
         regular = is_regular(status, pace_of(source, kind.interval_minutes, settings), now)
         client = PoliteClient(kind, settings, robots, RequestCounter(services, kind.url if regular else None))
     except (BadInput, WrongCall, MissingSecret) as error:
-        return not_set_up(status, str(error), now), Sent()
+        return not_set_up(status, Concealer(secret).text(str(error)), now), Sent()
 
     stored = cache(lambda: read_memory(services, source))
     recall = cache(lambda: SeenItems() if (packed := stored()) is None else SeenItems(packed, status.recent))
@@ -87,9 +103,11 @@ def _send_items(
     # A first poll that was cut short is finished by the next, whose items are as old.
     first_poll = stored is None or not status.last_success
     after_outage = kind.now - status.last_success > 2 * pace.quiet_cap
+    # An interrupted poll misses nothing yet, as the next reads every page.
+    gap = None if stored is None or polled.stopped else find_gap(polled.found.values(), memory, kind)
     news = sort_news(polled, memory, kind, first_poll=first_poll, after_outage=after_outage)
     services.items.send(envelopes("items", kind.source.name, news.items + news.sightings, kind.now))
-    return Sent(len(news.items), len(news.sightings), news.newest, news.usual_gap)
+    return Sent(len(news.items), len(news.sightings), news.newest, news.usual_gap, gap=gap)
 
 
 def _remember(services: Services, source: Source, memory: SeenItems, stored: bytes | None) -> bytes:

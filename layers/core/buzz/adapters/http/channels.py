@@ -14,14 +14,15 @@ from buzz.delivery.chats import (
     address_of,
     chat_request,
     check_reply,
+    keys_in,
     webhook_request,
-    without_secrets,
 )
 from buzz.delivery.outcome import NotSent
 from buzz.delivery.push_apps import PUSH_APPS, push_request
 from buzz.delivery.readers import Reader
 from buzz.delivery.request import Request
 from buzz.render.messages.message import MARK, Message, Part, chat_parts, email_parts
+from buzz.text.concealment import Concealer
 
 _LIMITS = http.Limits(seconds=10, max_bytes=200_000, redirects=0)
 _EMAIL = Service(most=MAX_EMAIL_BYTES, measure=lambda text: len(text.encode()), per_minute=300)
@@ -43,13 +44,13 @@ class Channel:
             send_email(services, self.reader, message, part, part_id)
         elif not self.is_rehearsed(services):
             address = address_of(self.chat, channel_secret(services, self.chat.secret))
-            request = self._request(services, self.chat, address, message, part, part_id)
-            headers = {"content-type": "application/json; charset=utf-8", **request.headers}
+            name = self.chat.signing_secret or self.chat.token_secret
+            key = channel_secret(services, name) if name else None
             try:
-                reply = http.send(request.url, _LIMITS, headers, request.body)
-            except http.HttpError as error:
-                raise NotSent("passing", str(error)) from None
-            check_reply(self.chat.kind, reply.status, reply.headers, without_secrets(reply.body, address))
+                _post(self.chat, self._request(self.chat, address, key, message, part, part_id, services.now()))
+            except NotSent as error:
+                error.args = (Concealer(key, *keys_in(address)).text(str(error)),)
+                raise error from None
 
     def is_rehearsed(self, services: Services) -> bool:
         """In a replay or demo, a chat that is not on this machine is taken as sent to."""
@@ -62,12 +63,20 @@ class Channel:
             return True
 
     def _request(
-        self, services: Services, chat: Chat, address: str, message: Message, part: Part, part_id: str
+        self, chat: Chat, address: str, key: str | None, message: Message, part: Part, part_id: str, now: int
     ) -> Request:
-        key = channel_secret(services, name) if (name := chat.signing_secret or chat.token_secret) else None
         if chat.kind in PUSH_APPS:  # a phone shows few words of a title, and no app asks for a keyword
             return push_request(chat.kind, address, key, part.subject.removeprefix(f"{MARK} "), part.body, message.link)
         if chat.kind != "webhook":
-            return chat_request(chat, address, key, part.text, services.now())
+            return chat_request(chat, address, key, part.text, now)
         record = {"id": part_id, "subscriber": self.reader.name, **message.record, "text": part.text}
-        return webhook_request(address, key or "", {"schema_version": 1, **record}, services.now())
+        return webhook_request(address, key or "", {"schema_version": 1, **record}, now)
+
+
+def _post(chat: Chat, request: Request) -> None:
+    headers = {"content-type": "application/json; charset=utf-8", **request.headers}
+    try:
+        reply = http.send(request.url, _LIMITS, headers, request.body)
+    except http.HttpError as error:
+        raise NotSent("passing", str(error)) from None
+    check_reply(chat.kind, reply.status, reply.headers, reply.body)

@@ -12,10 +12,10 @@ from buzz.config.sources import FetchSettings, Priority
 from buzz.models.errors import BadInput
 from buzz.models.times import MINUTE
 from buzz.sources.kind import Kind, Reply, Request
-from buzz.sources.polling.concealment import Concealer
 from buzz.sources.polling.failures import NoReply, Postponed
 from buzz.sources.polling.quota import QuotaRequest
 from buzz.sources.reading import expected_form
+from buzz.text.concealment import Concealer
 from buzz.text.urls import web_link
 
 POLL_SECONDS = 60  # for all of a poll's requests; the function's timeout leaves room to send what came
@@ -65,7 +65,7 @@ class PoliteClient:
     def _crawl_delay(self, url: str, priority: Priority) -> int:
         """Raises if the address may not be asked for at all."""
         own = self._is_own(url)
-        if not own and self._concealer.text(url) != url:
+        if not own and self._concealer.in_item(url) != url:
             raise BadInput("refused to follow an address that would take the secret to another host")
         # A token is the site's own permission to use its API, which robots.txt often closes to crawlers.
         if not self._kind.source.robots or (own and self._kind.secret) or origin_of(url) == self._open_api:

@@ -1,5 +1,6 @@
 """robots.txt, read once a day for each site (RFC 9309)."""
 
+import math
 from collections.abc import Callable
 from http import HTTPStatus
 
@@ -42,7 +43,7 @@ class Robots:
         rules = self._sites[origin][1]
         if not rules.can_fetch(url, ROBOT_NAME):
             raise Blocked(f"{origin}/robots.txt forbids this address")
-        return int(min(max(0, rules.crawl_delay(ROBOT_NAME) or 0), _LONGEST_DELAY))
+        return math.ceil(min(max(0, rules.crawl_delay(ROBOT_NAME) or 0), _LONGEST_DELAY))
 
     def _current(self, origin: str, now: int, get: Callable[[str], Reply]) -> _Copy:
         key = f"host#robots#{origin}"

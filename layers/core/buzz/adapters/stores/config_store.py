@@ -1,15 +1,19 @@
 """Where configuration comes from: a folder, the bundled defaults or the copy pushed to the bucket."""
 
-import json
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from buzz.adapters.stores.damage import read_versioned
+from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
+from buzz.adapters.stores import archive
+from buzz.adapters.stores.damage import Damaged, read_versioned
+from buzz.config.config import SOURCES_FILE, Config
 from buzz.config.problems import ConfigError, Problem
 from buzz.models.errors import WrongCall
 from buzz.resources import resource
+from buzz.sources.renames import Naming, namings
 
 CONFIG_KEY = "config/config.json"
 FORMAT = 1
@@ -19,6 +23,7 @@ _SUFFIXES = {".yaml", ".yml", ".txt"}
 
 class _Pushed(msgspec.Struct):
     files: dict[str, str]
+    sources: dict[str, Naming] | None = None  # earlier releases did not note them
 
 
 def read_folder(folder: Path | None) -> dict[str, str]:
@@ -36,13 +41,37 @@ def read_folder(folder: Path | None) -> dict[str, str]:
     return files
 
 
-def pack_files(files: Mapping[str, str]) -> bytes:
+def push_files(bucket: S3Bucket, files: Mapping[str, str]) -> None:
+    """Notes which sources were renamed since the last push."""
+    before = _last_pushed(bucket)
+    sources = _namings_in(before.files, {}) if before.sources is None else before.sources
+    bucket.put(CONFIG_KEY, pack_files(files, sources if files == before.files else _namings_in(files, sources)))
+
+
+def pack_files(files: Mapping[str, str], sources: Mapping[str, Naming] | None = None) -> bytes:
     """One object, so that a function never sees half of a push."""
-    return json.dumps({"format": FORMAT, "files": dict(files)}, ensure_ascii=False).encode()
+    return msgspec.json.encode({"format": FORMAT, "files": dict(files), "sources": sources})
 
 
-def unpack_files(body: bytes) -> dict[str, str]:
-    return read_versioned(CONFIG_KEY, body, _Pushed, FORMAT).files
+def unpack_config(body: bytes | None, default_zone: str) -> Config:
+    """The bundled one if none was pushed."""
+    pushed = _Pushed(read_folder(None)) if body is None else read_versioned(CONFIG_KEY, body, _Pushed, FORMAT)
+    return Config(pushed.files, default_zone, {name: one.id_name for name, one in (pushed.sources or {}).items()})
+
+
+def _last_pushed(bucket: ReadableBucket) -> _Pushed:
+    if (body := bucket.get(CONFIG_KEY)) is None:  # any items then came from the bundled sources
+        return _Pushed(read_folder(None) if archive.months(bucket) else {})
+    with suppress(Damaged):
+        return read_versioned(CONFIG_KEY, body, _Pushed, FORMAT)
+    return _Pushed({})
+
+
+def _namings_in(files: Mapping[str, str], before: dict[str, Naming]) -> dict[str, Naming]:
+    """Only the sources are read, so that a setting which this release no longer takes does not hide them."""
+    with suppress(ConfigError):
+        return namings(Config({SOURCES_FILE: files.get(SOURCES_FILE, "")}).sources, before)
+    return before
 
 
 def read_text(path: Path) -> str:

@@ -31,7 +31,7 @@ from buzz.stages.config_checks import checked_config
 from buzz.text.plain import one_line
 
 _MAX_OPML_MB = 5
-_COLOURS = {"healthy": "green", "stale": "yellow", "blocked": "red", "failing": "red"}
+_COLOURS = {"healthy": "green", "gap": "yellow", "stale": "yellow", "blocked": "red", "failing": "red"}
 
 _folder_option = click.option(
     "--config",

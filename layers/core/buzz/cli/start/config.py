@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from buzz.adapters.stores.config_store import CONFIG_KEY, pack_files
+from buzz.adapters.stores.config_store import push_files
 from buzz.cli.common import FOLDER, load_config, say
 from buzz.cli.target import Target, target_options
 from buzz.config.config import Config
@@ -44,7 +44,7 @@ def push(folder: Path | None, target: Target) -> None:
     if not config.files:
         raise WrongCall(f"{chosen} holds no configuration files; `buzz init {chosen}` writes them")
     with target.services() as services:
-        services.bucket.put(CONFIG_KEY, pack_files(config.files))
+        push_files(services.bucket, config.files)
     say(f"Pushed {chosen} to {target.stack or target.data}: {_contents(config)}.")
 
 

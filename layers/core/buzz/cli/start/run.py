@@ -12,6 +12,7 @@ from buzz.cli.read import report
 from buzz.cli.target import DEFAULT_DATA
 from buzz.config.problems import ConfigError
 from buzz.local.emulator.layout import OUTBOX
+from buzz.local.polls import Polls
 from buzz.local.replay import count_replies
 from buzz.local.rounds import open_folder, run_round
 from buzz.models.errors import BuzzError
@@ -51,13 +52,25 @@ def _round(data: Path, files: Mapping[str, str] | None, next_round: float | None
     with open_folder(data, files) as stack:
         stack.keep_going = True
         totals = count_replies(stack)
-        polls = run_round(stack, with_progress, next_round=next_round)
+        polls = run_round(stack, with_progress, say, next_round=next_round)
     for message in dict.fromkeys(f"{function} failed: {error}" for function, error in stack.failures):
         say(message)
     click.get_current_context().invoke(report.command, data=data)
-    say(f"Sources due and polled: {polls}. New items: {totals['new']:,}. Alerts: {totals['alerts']}.")
+    say(f"Sources due: {polls.due}, polled: {polls.polled}. New items: {totals['new']:,}. Alerts: {totals['alerts']}.")
+    _say_shortfalls(polls)
     if totals["rejected"]:
         say(f"Items set aside, in {data / 'rejected'}: {totals['rejected']:,}.")
     if stack.emails:
         say(f"Emails, written to {data / OUTBOX}: {len(stack.emails)}.")
     return [function for function, _ in stack.failures]
+
+
+def _say_shortfalls(polls: Polls) -> None:
+    if polls.failed:
+        say(f"Failed, and `buzz sources` says why: {', '.join(polls.failed)}.")
+    for reason, names in polls.left.items():
+        say(f"Left for the next run ({reason}): {', '.join(names)}.")
+    for gap in polls.gaps:
+        say(f"A gap in {gap}.")
+    if polls.gaps:
+        say("Such a source is now due sooner; `buzz run --every 5` keeps up with it.")

@@ -11,7 +11,7 @@ import time_machine
 
 from buzz.adapters.aws.stack_outputs import environment_of
 from buzz.adapters.services import Services
-from buzz.adapters.stores.config_store import CONFIG_KEY, pack_files
+from buzz.adapters.stores.config_store import push_files
 from buzz.local.emulator import queues
 from buzz.local.emulator import session as aws
 from buzz.local.emulator.cloud import Cloud
@@ -107,7 +107,7 @@ class LocalStack:
 
     def push(self, files: Mapping[str, str]) -> None:
         """Store a configuration. It takes effect at once, where on AWS it would within a minute."""
-        self.services.bucket.put(CONFIG_KEY, pack_files(files))
+        push_files(self.services.bucket, files)
         self.services = self._new_services()
         self.cold_start()
 

@@ -24,7 +24,8 @@ def meanings(say: Phrases) -> dict[str, str]:
         "usual": say("The items that this source would normally bring in the same hours."),
         "state": say(
             "Quiet: it answers, with nothing new. Stale: nothing new for too long. "
-            "Failing: polls end in errors. Blocked: the site refuses them."
+            "Failing: polls end in errors. Blocked: the site refuses them. "
+            "Missed entries: its list turned over between two polls."
         ),
         "share": say("This group's part of the items of all the groups."),
         "impact": say("An estimate from 0 to 100. A crowd of 1,000 is 50, and one of 100,000 is 90."),

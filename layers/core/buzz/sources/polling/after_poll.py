@@ -8,7 +8,8 @@ from buzz.config.sources import FetchSettings
 from buzz.models.times import MINUTE
 from buzz.sources.kind import Kind
 from buzz.sources.polling.failures import Postponed
-from buzz.sources.polling.health import Pace, Status, failed, pace_of, stale_after, succeeded
+from buzz.sources.polling.gaps import Gap
+from buzz.sources.polling.health import Pace, Status, failed, pace_after_gap, pace_of, stale_after, succeeded, with_gap
 from buzz.sources.polling.poller import PollResult
 from buzz.sources.refusals import Blocked
 from buzz.text.plain import one_line
@@ -24,11 +25,14 @@ class Sent:
     newest: int = 0  # the latest sign of life
     usual_gap: int = 0
     snapshot: str = ""  # a digest of the listings
+    gap: Gap | None = None
 
 
 def not_set_up(status: Status, reason: str, now: int) -> Status:
     """No request was made, so trying again soon troubles nobody, and a secret that is stored takes effect."""
-    return failed(replace(status, last_error=one_line(reason, _MAX_ERROR)), _SET_UP_PACE, False, 0, now)
+    return failed(
+        replace(status, last_error=one_line(reason, _MAX_ERROR), waiting_since=0), _SET_UP_PACE, False, 0, now
+    )
 
 
 def after_poll(status: Status, kind: Kind, polled: PollResult, sent: Sent, settings: FetchSettings) -> Status:
@@ -56,6 +60,8 @@ def after_poll(status: Status, kind: Kind, polled: PollResult, sent: Sent, setti
         gap = None if kind.yields == "listings" else sent.usual_gap
         limit = stale_after(source, kind.stale_hours, gap, settings)
         status = replace(status, stale_after=limit, made=polled.updated or 0, left_out=bool(stopped))
-    known = polled.validators
+    if sent.gap:
+        status = with_gap(status, sent.gap, source, pace, settings, now)
+    known, pace = polled.validators, pace_after_gap(pace, status)
     status = replace(status, etag=known.etag, modified=known.modified, body_digest=known.digest)
     return succeeded(replace(status, last_news=status.last_news or now), pace, sent.newest > 0, polled.retry_at, now)

@@ -11,13 +11,17 @@ from msgspec.structs import replace
 from buzz.config.sources import FetchSettings, Source
 from buzz.models.clock import is_ahead, not_ahead
 from buzz.models.times import DAY, HOUR, MINUTE, iso
+from buzz.sources.polling.gaps import Gap
 
-State = Literal["waiting", "healthy", "quiet", "stale", "blocked", "failing"]
-SICK: tuple[State, ...] = ("stale", "blocked", "failing")
+State = Literal["waiting", "healthy", "quiet", "gap", "stale", "blocked", "failing"]
+AT_FAULT: tuple[State, ...] = ("stale", "blocked", "failing")
+SICK: tuple[State, ...] = ("gap", *AT_FAULT)  # those that reports name
 
 LEASE = 2 * MINUTE  # longer than the fetch function's timeout
 _LONGEST_RETRY_AFTER = 7 * DAY
 _GAPS_UNTIL_STALE = 10
+_GAP_STATE_SECONDS = HOUR  # it is healthy again once it has kept up this long
+_GAP_KEPT_SECONDS = DAY  # and is polled sooner for this long, as its busy hours come back
 
 
 class Status(Struct, frozen=True, omit_defaults=True):
@@ -42,6 +46,13 @@ class Status(Struct, frozen=True, omit_defaults=True):
     snapshot_at: int = 0
     written_at: int = 0
     recent: bytes = b""  # seen items that its memory row does not hold yet
+    gap: tuple[int, int] = (0, 0)  # the span in which entries were last missed
+    gap_found: int = 0
+    gap_interval: int = 0  # at which its list should not turn over between two polls
+
+    @property
+    def has_recent_gap(self) -> bool:
+        return bool(self.gap_found) and self.last_success - self.gap_found < _GAP_KEPT_SECONDS
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,22 @@ def pace_of(source: Source, kind_minutes: int | None, settings: FetchSettings) -
     base = (source.interval_minutes or usual) * MINUTE
     quiet_cap = base if high else max(base, settings.quiet_cap_minutes * MINUTE)
     return Pace(base, quiet_cap, max(quiet_cap, settings.error_cap_minutes * MINUTE))
+
+
+def pace_after_gap(pace: Pace, status: Status) -> Pace:
+    return Pace(status.gap_interval, pace.base, pace.error_cap) if status.has_recent_gap else pace
+
+
+def with_gap(status: Status, gap: Gap, source: Source, pace: Pace, settings: FetchSettings, now: int) -> Status:
+    """Each gap halves the interval at least. One that the user has set stays the shortest."""
+    before = pace_after_gap(pace, status).base
+    wanted = min(before, gap.listed_seconds or before) // 2 // MINUTE * MINUTE
+    shortest = pace.base if source.interval_minutes else min(pace.base, settings.high_priority_minutes * MINUTE)
+    return replace(status, gap=(gap.since, gap.until), gap_found=now, gap_interval=max(wanted, shortest), interval=0)
+
+
+def gap_note(since: str, until: str) -> str:
+    return f"entries from between {since} and {until} were probably missed: its list turned over between two polls"
 
 
 def entry_digest(source: Source, fields: set[str] | None = None) -> str:
@@ -122,15 +149,19 @@ def diagnose(status: Status, now: int, settings: FetchSettings) -> tuple[State, 
         return status.trouble, status.last_error
     if status.waiting_since and now - status.waiting_since > DAY:
         return "failing", status.last_error
-    if not status.last_success:
+    overdue = status.waiting_since and now - status.last_success > 2 * settings.quiet_cap_minutes * MINUTE
+    if overdue or not (status.last_success and status.interval):  # an entry that was edited has no interval yet
         return "waiting", status.last_error
+    if status.gap_found and status.last_success - status.gap_found < _GAP_STATE_SECONDS:
+        return "gap", gap_note(*map(iso, status.gap))
     # Judged as of the last poll: a stack that was switched off says nothing about the source.
     silence = status.last_success - status.last_news
     if status.stale_after and status.made and status.last_success - status.made > status.stale_after:
         return "stale", f"it serves a copy made at {iso(status.made)}"
     if status.stale_after and silence > status.stale_after:
         return "stale", f"nothing new since {iso(status.last_news)}"
-    return "quiet" if silence >= settings.quiet_hours * HOUR else "healthy", status.last_error
+    note = status.last_error or (gap_note(*map(iso, status.gap)) if status.has_recent_gap else "")
+    return "quiet" if silence >= settings.quiet_hours * HOUR else "healthy", note
 
 
 def _next_poll(now: int, interval: int, retry_at: int) -> int:

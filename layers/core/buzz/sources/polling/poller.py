@@ -13,10 +13,10 @@ from buzz.models.errors import BadInput
 from buzz.sources.fields import whole_characters
 from buzz.sources.kind import Kind, Reply, Request
 from buzz.sources.part_limits import refuse_too_many_parts
-from buzz.sources.polling.concealment import Concealer
 from buzz.sources.polling.failures import NoReply, Postponed, refuse_status, retry_time
 from buzz.sources.polling.seen import SeenItems, reply_count
 from buzz.sources.reading import FoundRecord, ParsedReply, expected_form, read_reply
+from buzz.text.concealment import Concealer
 
 MAX_REQUESTS = 60
 MAX_COMMENTS = 20
@@ -107,7 +107,7 @@ class Poller:
                 return None
             if reply.status not in self._kind.error_statuses:
                 refuse_status(reply)
-            reading = read_reply(self._kind, reply, self._config, self._concealer.text)
+            reading = read_reply(self._kind, reply, self._config, self._concealer.in_item)
         except BadInput as error:
             if not request.optional or polled.retry_at:
                 raise
@@ -169,7 +169,7 @@ class Poller:
         refuse_too_many_parts(reply.body)
         with expected_form(self._kind):
             texts = [whole_characters(text).strip() for text in self._kind.parse_comments(reply) if text]
-        return [self._concealer.text(text)[:MAX_COMMENT_LENGTH] for text in texts if text]
+        return [self._concealer.in_item(text)[:MAX_COMMENT_LENGTH] for text in texts if text]
 
     def _most_discussed(self) -> list[FoundRecord]:
         def unread(found: FoundRecord) -> int:

@@ -47,7 +47,9 @@ def take(usage: Usage, quota: Quota, asked: QuotaRequest, now: int) -> tuple[Usa
         usage = Usage()
     at = max(now, usage.next_at) if asked.delay else now
     if at > now + asked.patience:
-        raise Postponed("waiting out the Crawl-delay of robots.txt", at)
+        raise Postponed(
+            "waiting out the Crawl-delay of robots.txt", at - 1
+        )  # the last second is waited out in the poll
     minutes = {minute: list(counts) for minute, counts in usage.minutes.items() if minute >= (now - HOUR) // MINUTE}
     latest = [sent for sent in usage.latest if sent > now - MINUTE]
     rank = _RANKS[asked.priority]
@@ -65,4 +67,6 @@ def take(usage: Usage, quota: Quota, asked: QuotaRequest, now: int) -> tuple[Usa
     if len(latest) + kept >= quota.per_minute - quota.prepaid_a_minute:
         raise Postponed(f"waiting for the host's quota of {quota.per_minute} requests a minute", latest[0] + MINUTE)
     minutes.setdefault(at // MINUTE, [0] * len(_RANKS))[rank] += 1
-    return Usage(minutes, sorted([*latest, at]), max(usage.next_at, at + asked.delay)), at
+    # `at` is a whole second, and the request may go at its very end.
+    next_at = at + asked.delay + 1 if asked.delay else at
+    return Usage(minutes, sorted([*latest, at]), max(usage.next_at, next_at)), at

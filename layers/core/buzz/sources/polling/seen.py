@@ -31,6 +31,11 @@ class SeenItems:
         self._old = changed | {key: seen for key, seen in self._stored.items() if key not in changed}
         self._listed: dict[bytes, SeenItem] = {}
 
+    @property
+    def newest(self) -> int:
+        """The time of the latest item before this poll; 0 without any."""
+        return max((seen.produced_at for seen in self._old.values()), default=0)
+
     def recall(self, found: FoundRecord) -> SeenItem | None:
         return next((self._old[key] for key in _keys(found) if key in self._old), None)
 

@@ -15,12 +15,12 @@ from buzz.config.config import Config
 from buzz.models.errors import BuzzError
 from buzz.models.times import HOUR, iso
 from buzz.sources.kind import Kind
-from buzz.sources.polling.concealment import Concealer
 from buzz.sources.polling.failures import NoReply, Postponed
 from buzz.sources.polling.hosts import host_of
 from buzz.sources.refusals import Blocked
 from buzz.sources.registry import open_kind
 from buzz.stages.doctor.finding import Finding
+from buzz.text.concealment import Concealer
 
 _HOSTS_AT_ONCE = 8
 _NEW_ADDRESS = "look for its new address; `buzz sources add URL` finds a site's feed"
