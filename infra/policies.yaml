@@ -176,14 +176,28 @@ Resources:
               - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/config/*
               - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/rejected/*
               - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/work/*
+          - Effect: Allow # buzz forget rewrites all that holds items
+            Action: ["s3:DeleteObject", "s3:PutObject"]
+            Resource:
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/aggregates/*
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/alerts/*
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/archive/*
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/dashboard.html
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/feeds/*
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/forgotten/*
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/inbox/*
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/own/*
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/reports/*
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/sightings/*
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/stories/*
           - Effect: Allow
-            Action: ["dynamodb:BatchGetItem", "dynamodb:GetItem"]
+            Action: ["dynamodb:BatchGetItem", "dynamodb:BatchWriteItem", "dynamodb:GetItem"]
             Resource: !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${Stack}-*
-          - Effect: Allow # buzz notify test notes its invitations
+          - Effect: Allow # buzz notify test notes its invitations, and buzz forget takes leases
             Action: dynamodb:PutItem
             Resource: !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${Stack}-StateTable-*
           - Effect: Allow
-            Action: ["sqs:DeleteMessage*", "sqs:GetQueueAttributes", "sqs:ReceiveMessage", "sqs:SendMessage*"]
+            Action: ["sqs:ChangeMessageVisibility", "sqs:DeleteMessage*", "sqs:GetQueueAttributes", "sqs:ReceiveMessage", "sqs:SendMessage*"]
             Resource: !Sub arn:${AWS::Partition}:sqs:${AWS::Region}:${AWS::AccountId}:${Stack}-*
           - Effect: Allow
             Action: ["sns:ListSubscriptionsByTopic", "sns:Publish", "sns:Subscribe", "sns:Unsubscribe"]

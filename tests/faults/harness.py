@@ -13,13 +13,16 @@ import msgspec
 from buzz.adapters.stores import archive, inbox
 from buzz.adapters.stores.alert_log import read_alerts
 from buzz.adapters.stores.hour_files import entries_of
+from buzz.adapters.stores.search_index.layout import period_of, stored_segments
+from buzz.adapters.stores.search_index.segment import Facets, read_segment
 from buzz.adapters.stores.set_aside import read_set_aside
 from buzz.adapters.stores.stored_history import COMMIT_KEY, StoredHistory
 from buzz.alerts.tick import Commit
 from buzz.local.demo.site import serving
 from buzz.local.emulator.stack import LocalStack
-from buzz.models.times import HOUR, MINUTE, day_of
+from buzz.models.times import DAY, HOUR, MINUTE, day_of
 from buzz.stages.redrive import redrive
+from buzz.text.search import SearchQuery
 from tests.faults import scenario
 from tests.faults.injection import SCHEDULED, Crash, Injector, NoFaults
 
@@ -104,6 +107,8 @@ class _Run:
             self._stack.move_clock(scenario.TICKS[-1] + minutes * MINUTE - 5 * MINUTE)
             self._tick()
         services = self._stack.services
+        self._stack.move_clock(self._stack.now + DAY)
+        self._stack.attempt("index")  # earlier months have their turn once a day
         outcome.stored = _stored(services)
         outcome.logged = [alert["alert_id"] for alert in read_alerts(services.bucket, day_of(scenario.START, UTC))]
         outcome.emails = list(self._stack.emails)
@@ -172,6 +177,20 @@ class _Run:
             self._pending = set(pending)
 
 
+def indexed(services):
+    """For each hour in a segment: whether it is current, the ids analysed, and how many items some words find."""
+    found, queries = [], [SearchQuery(word, services.config()) for word in ("orchard", "volcano", "zanzibar")]
+    for key in stored_segments(services.bucket):
+        with contextlib.closing(read_segment(services.bucket, key)) as segment:
+            listed = archive.hours_of_month(services.bucket, period_of(key)[:7])
+            hours = {
+                stamp: (stamp in listed and hour.is_of(listed[stamp]), sorted(segment.analyses(stamp)))
+                for stamp, hour in segment.hours.items()
+            }
+            found.append((period_of(key), hours, [len(segment.candidates(query, Facets())) for query in queries]))
+    return found
+
+
 def _stored(services):
     bucket, history = services.bucket, StoredHistory(services)
     stored = {f"counts of {hour}": history.counts(hour) for hour in history.refresh().touched}
@@ -183,5 +202,6 @@ def _stored(services):
     stored["set aside"] = {bad.original for key in bucket.keys("rejected/") for bad in read_set_aside(bucket, key)}
     stored["events"] = [event["listings"] for event in msgspec.json.decode(bucket.get("events/latest.json"))["events"]]
     stored["joined stories"] = len(history.stories().joined)
+    stored["search index"] = indexed(services)
     stored["backlog"] = [*bucket.keys(inbox.PREFIX), services.items.depth(), services.outbox.depth()]
     return stored

@@ -5,7 +5,7 @@ from collections import Counter
 
 from botocore.exceptions import ClientError
 
-SCHEDULED = ("dispatch", "detect", "report", "notify", "radar")
+SCHEDULED = ("dispatch", "detect", "report", "notify", "radar", "index")
 
 
 class Crash(BaseException):
@@ -97,9 +97,10 @@ class RandomFaults(NoFaults):
 
 
 class Injector:
-    """Hooks into every AWS call that a function makes."""
+    """Hooks into every AWS call that a function makes or, with `command`, that is made outside the functions."""
 
-    def __init__(self, stack, plan, interleave):
+    def __init__(self, stack, plan, interleave, command=False):
+        self._command = command
         self.plan = plan
         self._stack = stack
         self._interleave = interleave
@@ -109,7 +110,7 @@ class Injector:
         events.register("after-call", self._after)
 
     def _before(self, params, model, context, **_):
-        if not self._stack.current_function:
+        if bool(self._stack.current_function) == self._command:
             return None
         match self.plan.before_call():
             case "crash":
@@ -122,7 +123,7 @@ class Injector:
         return taken
 
     def _after(self, http_response, parsed, model, context, **_):
-        if not self._stack.current_function:
+        if bool(self._stack.current_function) == self._command:
             return
         parsed.update(context["left_undone"])
         if http_response.status_code < 300:

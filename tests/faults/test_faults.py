@@ -18,6 +18,11 @@ def test_the_clean_run_takes_every_path(clean):
     assert clean.stored["set aside"] == {b"not json"}
     assert clean.stored["events"] == [["storm"]]
     assert clean.stored["backlog"] == [0, 0]
+    assert [(period, found[1]) for period, _, found in clean.stored["search index"]] == [
+        ("2025-12", 0),
+        ("2026-03-0", 0),
+        ("2026-03-10", 8),
+    ]
     archived = [row["source"] for name, rows in clean.stored.items() if name.startswith("archive/") for row in rows]
     assert archived.count("polled") == 3
 

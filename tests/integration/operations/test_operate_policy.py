@@ -21,6 +21,7 @@ from buzz.local.emulator import template
 from buzz.local.emulator.calls import Call
 from buzz.local.emulator.roles import denial
 from buzz.local.emulator.stack import LocalStack
+from buzz.stages.forget.erasure import Host
 from tests.integration.search.test_mcp import talk
 from tests.support.briefing import NOW
 from tests.support.cli import ROOT, write_config, write_records
@@ -108,6 +109,7 @@ def test_the_policy_allows_every_command(calls, data, tmp_path, monkeypatch):
     (history := tmp_path / "history.csv").write_text("date,city,value\n" + "".join(days), "utf-8")
     monkeypatch.setattr(meaning, "local_files", lambda model: [history] * len(meaning.FILES))  # any small file
     monkeypatch.setattr(meaning, "load", lambda files: None)
+    monkeypatch.setattr(Host, "pause", lambda _host, _seconds: None)  # no function runs here
     readers = "[{name: desk, email: desk@example.com}]"
     config = write_config(tmp_path / "new", sources_yaml="[]", event_sources_yaml="[]", subscribers_yaml=readers)
     arguments = {
@@ -129,6 +131,7 @@ def test_the_policy_allows_every_command(calls, data, tmp_path, monkeypatch):
         "config push": [config],
         "notify test": [],
         "doctor": [],
+        "forget": ["--since", "2026-03-01", "--yes"],
     }
     assert set(arguments) == set(stack_commands())
     statements, denied, failed = operate_statements(), {}, {}
@@ -142,7 +145,8 @@ def test_the_policy_allows_every_command(calls, data, tmp_path, monkeypatch):
     assert failed.keys() == {"doctor", "events fit"}, failed  # the damaged sightings; too few events
 
 
-def test_the_policy_does_not_let_the_archive_be_changed():
+def test_the_policy_lets_neither_events_be_changed_nor_the_bucket_be_deleted():
+    bucket = template.physical_name("Bucket")
     for operation in ("PutObject", "DeleteObject"):
-        call = Call("s3", operation, {"Bucket": template.physical_name("Bucket"), "Key": "archive/date=2026/00"})
-        assert denial(call, operate_statements())
+        assert denial(Call("s3", operation, {"Bucket": bucket, "Key": "events/latest.json"}), operate_statements())
+    assert denial(Call("s3", "DeleteBucket", {"Bucket": bucket}), operate_statements())

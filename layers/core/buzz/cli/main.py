@@ -64,6 +64,7 @@ COMMANDS = {
         "logs": "Show a stage's or source's recent log records.",
         "redrive": "Retry what was set aside.",
         "rebuild": "Restore counts and baselines from an archive.",
+        "forget": "Remove items for good, by source, author, id or time.",
         "cost": "Estimate a month's AWS bill.",
     },
 }

@@ -67,7 +67,7 @@ class Target:
     def config(self) -> Config:
         """The one given by --config, else the one that the target runs with."""
         zone = self.outputs["TimeZone"] if self.stack else "UTC"
-        if (files := self._given_files()) is not None:
+        if (files := self.given_files()) is not None:
             return Config(files, zone)
         return unpack_config((self.bucket() if self.stack else FolderBucket(self.data)).get(CONFIG_KEY), zone)
 
@@ -88,7 +88,7 @@ class Target:
             with open_to_read(self.data) as stack:
                 yield stack.services
             return
-        with open_folder(self.data, self._given_files()) as stack:
+        with open_folder(self.data, self.given_files()) as stack:
             writes = stack.writes
             yield stack.services
             if stack.writes > writes:
@@ -110,7 +110,7 @@ class Target:
     def _deployed(self) -> Services:
         return Services(environment_of(self.outputs), self.session)
 
-    def _given_files(self) -> dict[str, str] | None:
+    def given_files(self) -> dict[str, str] | None:
         return load_config(self.config_folder).files if self.config_folder else None
 
 

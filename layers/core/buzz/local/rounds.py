@@ -25,7 +25,7 @@ _REPORT_SECONDS = 15  # kept free before the next round
 @contextmanager
 def open_folder(data: Path, files: Mapping[str, str] | None) -> Iterator[LocalStack]:
     """On the real clock, with the user's secrets and real chat channels."""
-    _refuse_anothers_folder(data)
+    refuse_anothers_folder(data)
     with LocalStack(files, data=data, environment=_live_environment()) as stack:
         _end_dead_lease(stack)
         yield stack
@@ -87,7 +87,7 @@ def _live_environment() -> dict[str, str]:
     return {**local_secrets(), "BUZZ_DELIVERY": "local"}
 
 
-def _refuse_anothers_folder(data: Path) -> None:
+def refuse_anothers_folder(data: Path) -> None:
     """buzz would read, and in time delete, what is under these names. A copy of a bucket is welcome."""
     taken = [name for name in TOP_LEVEL if (data / name).exists()]
     if taken and not ((data / STATE).is_file() or any(data.glob("archive/date=*"))):

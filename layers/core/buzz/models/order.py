@@ -27,8 +27,12 @@ class Wanted(Struct, frozen=True):
             self.start <= at < self.end
             and (not self.source or self.source == plain_name(source))
             and (not self.author or self.author == hashed(plain_name(author or "")))
-            and (not self.id or self.id == hashed(identity))
+            and (not self.id or self.id in map(hashed, self._spellings(identity, source)))
         )
+
+    def _spellings(self, identity: str, source: str) -> tuple[str, ...]:
+        """An upload puts the source before an export's own id, which means something only within that source."""
+        return (identity, identity.removeprefix(f"{source}-")) if self.source else (identity,)
 
     def matches_entry(self, entry: Entry) -> bool:
         return self.matches(entry.id, entry.source, entry.author, entry.at)

@@ -11,6 +11,7 @@ from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.services import Services
 from buzz.adapters.stores import inbox, set_aside
 from buzz.adapters.stores.damage import Damaged
+from buzz.adapters.stores.forget_orders import read_orders
 from buzz.adapters.stores.outbox_rows import delivery_failures
 from buzz.adapters.stores.report_store import read_stored_report
 from buzz.adapters.stores.source_rows import source_health
@@ -95,6 +96,9 @@ def _detect(services: Services) -> StageStatus:
     status.last_work = iso(last_tick) if last_tick else None
     if is_ahead(last_tick, services.now()):
         status.problems.append(f"it last ran at {status.last_work}; if this clock is right, its next run mends that")
+    for order in (order for order in read_orders(services.bucket) if not order.done_at):
+        of = f"{len(order.tombstones):,} items" + (f" of {order.wanted.source}" if order.wanted.source else "")
+        status.problems.append(f"the `buzz forget` of {iso(order.at)} ({of}) is unfinished; run the same command again")
     status.alerts_spread, status.alerts_judged = history.detector_state().ranker.hit_rate(last_tick)
     return status
 

@@ -1,6 +1,6 @@
 """Sending to an SQS queue."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from buzz.adapters.aws.batches import until_done
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 _MAX_MESSAGES = 10
 _MAX_BATCH_BYTES = 1024 * 1024
+_HOLD_SECONDS = 240  # less than the fold's lease, so that whoever follows a holder that died finds them all
 
 
 class Queue:
@@ -51,6 +52,25 @@ class Queue:
                 self._client.delete_message(QueueUrl=self.url, ReceiptHandle=message["ReceiptHandle"])
             moved += len(messages)
         return moved
+
+    def rewrite(self, change: Callable[[list[str]], Sequence[str | None]]) -> None:
+        """`change` gets the bodies of all that wait, and gives each one's new body, or None to delete it."""
+        held: dict[str, Any] = {}
+        waiting = self.depth()
+        while len(held) < waiting:
+            reply = self._client.receive_message(
+                QueueUrl=self.url, MaxNumberOfMessages=_MAX_MESSAGES, WaitTimeSeconds=2, VisibilityTimeout=_HOLD_SECONDS
+            )
+            if not (messages := reply.get("Messages")):
+                break
+            held |= {message["MessageId"]: message for message in messages}
+        for message, body in zip(held.values(), change([one["Body"] for one in held.values()]), strict=True):
+            handle = message["ReceiptHandle"]
+            if body == message["Body"]:
+                self._client.change_message_visibility(QueueUrl=self.url, ReceiptHandle=handle, VisibilityTimeout=0)
+            else:
+                self.send([body] if body else [])
+                self._client.delete_message(QueueUrl=self.url, ReceiptHandle=handle)
 
     def _send_batch(self, bodies: list[str]) -> list[str]:
         entries: Any = [{"Id": str(n), "MessageBody": body} for n, body in enumerate(bodies)]

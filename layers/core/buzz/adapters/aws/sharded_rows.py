@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 SHARD_BYTES = 350_000
 _READ_ATTEMPTS = 3
+_PROBED = 10
 
 
 class _Head(msgspec.Struct, array_like=True):
@@ -50,3 +51,13 @@ def get_sharded(table: Table, key: str, shape: type[T]) -> T | None:
         if zlib.crc32(data) == head.checksum:
             return msgspec.msgpack.decode(zlib.decompress(data), type=shape)
     raise Conflict(f"the row {key} kept changing while it was read")
+
+
+def drop_stale_shards(table: Table, key: str) -> None:
+    """Deletes those that earlier values left behind. Only the value's one writer may."""
+    head = table.get(key, _Head)
+    for side in (0, 1):
+        first = head.value.shards if head and head.value.side == side else 0
+        while stale := table.get_many((f"{key}#{side}#{n}" for n in range(first, first + _PROBED)), bytes):
+            table.delete_many(stale)
+            first += _PROBED

@@ -46,5 +46,12 @@ def log_alerts(bucket: S3Bucket, alerts: Iterable[Alert], zone: tzinfo) -> None:
         bucket.put(_key(day), with_lines(body, [msgspec.json.encode(alert.record()) for alert in new.values()]))
 
 
+def rewrite_alerts(bucket: S3Bucket, day: date, records: list[dict[str, Any]]) -> None:
+    if records:
+        bucket.put(_key(day), msgspec.json.Encoder().encode_lines(records))
+    else:
+        bucket.delete([_key(day)])
+
+
 def _key(day: date) -> str:
     return f"alerts/{day}.jsonl"

@@ -92,6 +92,11 @@ def hour_stamp(key: str) -> str:
     return key.partition("=")[2][:13].replace("/", "T")
 
 
+def hour_of_key(key: str) -> int | None:
+    """Of items or of sightings. None for a file that buzz did not put there."""
+    return from_iso(f"{hour_stamp(key)}:00:00Z") if _HOUR_KEY.fullmatch(key.replace(SIGHTINGS, ITEMS, 1)) else None
+
+
 def months(bucket: ReadableBucket) -> list[str]:
     """Those that have items, as `YYYY-MM`, newest first."""
     return sorted({hour_stamp(name)[:7] for name in bucket.folders(ITEMS) if name.startswith("date=")}, reverse=True)

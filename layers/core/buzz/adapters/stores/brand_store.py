@@ -1,18 +1,21 @@
 """The weekly brand reports in the bucket, and the days' tallies from which they are added up."""
 
 import zlib
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
 import msgspec
 
 from buzz.adapters.aws.bucket import S3Bucket
-from buzz.adapters.stores.report_store import OWN
+from buzz.adapters.stores.damage import skipping_damage, unpacking
+from buzz.adapters.stores.report_store import OWN, WORKING_FILES
 from buzz.brands.records import BrandReport
 from buzz.brands.tally import Tallies
-from buzz.models.audience import PUBLIC, Audience
+from buzz.models.audience import EVERYTHING, PUBLIC, Audience
 
 FORMAT = 2
+_REPORTS = "reports/brands/"
 _SLOTS = 21  # more than the days of two weeks. They are used in turn, so nothing needs deleting
 
 
@@ -35,6 +38,13 @@ class DayTally(msgspec.Struct):
     groups: Tallies = {}
 
 
+class ReportedWeek(msgspec.Struct):
+    start: str
+    end: str
+    before_start: str
+    tags: tuple[str, ...]
+
+
 class StoredDayTallies:
     """One of another format or day, or counted by other rules, counts as absent."""
 
@@ -52,7 +62,7 @@ class StoredDayTallies:
         self._bucket.put(self._key(day), self._header(day) + b"\n" + zlib.compress(msgspec.msgpack.encode(tally), 1))
 
     def _key(self, day: date) -> str:
-        return f"work/report/brands-{day.toordinal() % _SLOTS:02}{self._suffix}"
+        return f"{WORKING_FILES}brands-{day.toordinal() % _SLOTS:02}{self._suffix}"
 
     def _header(self, day: date) -> bytes:
         return f"{FORMAT} {self._rules} {day}".encode()
@@ -61,6 +71,25 @@ class StoredDayTallies:
 def write_weekly_report(bucket: S3Bucket, last_day: date, report: BrandReport, audience: Audience) -> str:
     """Returns its key."""
     half, suffix = "" if audience == PUBLIC else OWN, BrandSources(tuple(report.tags), audience).suffix
-    key = f"{half}reports/brands/{last_day}{suffix}.json"
-    bucket.put(key, msgspec.json.format(msgspec.json.encode(report), indent=1))
+    key = f"{half}{_REPORTS}{last_day}{suffix}.json"
+    put_report(bucket, key, report)
     return key
+
+
+def put_report(bucket: S3Bucket, key: str, report: BrandReport) -> None:
+    bucket.put(key, msgspec.json.format(msgspec.json.encode(report), indent=1))
+
+
+def reported_weeks(bucket: S3Bucket) -> Iterator[tuple[str, ReportedWeek]]:
+    """Each weekly report's key, and what it covers."""
+    for key in [*bucket.keys(_REPORTS), *bucket.keys(OWN + _REPORTS)]:
+        with skipping_damage(), unpacking(key):
+            yield key, msgspec.json.decode(bucket.get(key) or b"", type=ReportedWeek)
+
+
+def audience_of(key: str, week: ReportedWeek, audiences: Iterable[Audience]) -> Audience:
+    """Which of them a report was written for. A private one that is for none of them is the owner's."""
+    if not key.startswith(OWN):
+        return PUBLIC
+    named = (one for one in audiences if one != PUBLIC and key.endswith(f"{BrandSources(week.tags, one).suffix}.json"))
+    return next(named, EVERYTHING)

@@ -7,6 +7,7 @@ import msgspec
 from buzz.adapters.aws.bucket import S3Bucket
 from buzz.adapters.stores.damage import skipping_damage, unpacking
 from buzz.adapters.stores.hour_files import skim
+from buzz.adapters.stores.report_store import WORKING_FILES
 from buzz.briefing.hours import HourSummary
 from buzz.briefing.period_reader import Kept
 from buzz.briefing.scope import Test
@@ -49,4 +50,4 @@ class StoredBusyHours:
         return f"{FORMAT} {self._settings} {hour}".encode()
 
     def _key(self, hour: int) -> str:
-        return f"work/report/{'own' if self._own else 'hour'}-{hour // HOUR % _SLOTS:02}"
+        return f"{WORKING_FILES}{'own' if self._own else 'hour'}-{hour // HOUR % _SLOTS:02}"

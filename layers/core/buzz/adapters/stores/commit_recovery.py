@@ -49,3 +49,8 @@ def commit_as_of(table: Table, commit: Commit, trusted: TrustedTime, now: int) -
         if before.last_tick <= now < leapt_to:
             commit = structs.replace(before, generation=commit.generation, pending=commit.pending)
     return structs.replace(commit, words_at=not_ahead(commit.words_at, now), baseline_at=0)
+
+
+def drop_kept_commit(table: Table) -> None:
+    """The copy that was put by, which may quote items."""
+    table.delete_many([_KEY])

@@ -1,10 +1,8 @@
-"""The orders to forget, in one object of the bucket. Only the holder of the fold's lease writes it."""
-
-from collections.abc import Sequence
+"""The orders to forget, in one object of the bucket."""
 
 import msgspec
 
-from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket, Stored, WritableBucket
+from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket, Stored
 from buzz.adapters.stores.damage import skipping_damage, unpacking
 from buzz.models.errors import BuzzError
 from buzz.models.order import Order
@@ -28,8 +26,11 @@ def unpack_orders(body: bytes | None) -> list[Order]:
     return []
 
 
-def write_orders(bucket: WritableBucket, orders: Sequence[Order]) -> None:
-    bucket.put(KEY, msgspec.msgpack.encode((FORMAT, orders), order="deterministic"))
+def store_order(bucket: S3Bucket, order: Order) -> None:
+    """In place of the same command's unfinished one. Raises Conflict if another is stored at that moment."""
+    stored = bucket.get_stored(KEY)
+    others = [old for old in unpack_orders(stored.body if stored else None) if old.done_at or old.call != order.call]
+    bucket.replace(KEY, msgspec.msgpack.encode((FORMAT, [*others, order]), order="deterministic"), stored)
 
 
 class WarmOrders:

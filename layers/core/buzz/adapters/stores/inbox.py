@@ -2,11 +2,11 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import msgspec
 
-from buzz.adapters.aws.bucket import S3Bucket
+from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
 from buzz.adapters.stores.damage import Damaged, unpacking
 from buzz.adapters.stores.hour_files import share_strings
 from buzz.adapters.stores.set_aside import keep_damaged
@@ -69,6 +69,20 @@ def read_arrivals(bucket: S3Bucket, key: str, now: int) -> list[Arrival]:
     except Damaged as damage:
         keep_damaged(bucket, "detect", damage, body, now)
         return []
+
+
+def peek(bucket: ReadableBucket, key: str) -> list[Arrival]:
+    """Raises Damaged."""
+    return [] if (body := bucket.get(key)) is None else _unpack(key, body)
+
+
+def keep_only(bucket: S3Bucket, key: str, stays: Callable[[Arrival], bool], now: int) -> None:
+    """For the holder of the fold's lease. The batch keeps its place in the order."""
+    arrivals = read_arrivals(bucket, key, now)
+    if not (kept := list(filter(stays, arrivals))):
+        bucket.delete([key])
+    elif len(kept) < len(arrivals):
+        bucket.put(key, zlib.compress(msgspec.msgpack.encode((FORMAT, kept)), 1))
 
 
 def sent_at_of(key: str) -> int | None:

@@ -85,6 +85,20 @@ def get_payload(services: Services, name: str) -> dict[str, Any] | None:
     return content
 
 
+def stored_payloads(services: Services) -> dict[str, dict[str, Any]]:
+    """By name, whether they were sent or not."""
+    names = (key.removeprefix(_PREFIX).removesuffix(".json") for key in services.bucket.keys(_PREFIX))
+    return {name: content for name in names if (content := get_payload(services, name))}
+
+
+def replace_payload(services: Services, name: str, content: Mapping[str, Any] | None) -> None:
+    """Under the name by which the outboxes know it. None deletes it."""
+    if content:
+        services.bucket.put(f"{_PREFIX}{name}.json", msgspec.json.encode(content, order="sorted"))
+    else:
+        services.bucket.delete([f"{_PREFIX}{name}.json"])
+
+
 def delivery_failures(services: Services) -> list[dict[str, Any]]:
     """Flat records: `subscriber, channel, state, since, reason, pending, held`.
 

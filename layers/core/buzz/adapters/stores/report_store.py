@@ -12,6 +12,7 @@ from buzz.briefing.aggregates import WordDay
 
 LATEST_KEY = "reports/latest.json"
 DASHBOARD_KEY = "dashboard.html"
+WORKING_FILES = "work/report/"  # they only save time
 OWN = "own/"  # before the key of a report or of aggregates: the same for the user's own data
 
 _WORD_DAY = msgspec.json.Decoder(WordDay)

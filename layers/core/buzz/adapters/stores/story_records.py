@@ -1,7 +1,7 @@
 """`stories/date=YYYY-MM-DD/stories.jsonl.gz`: a line for each story that had an item on that UTC day."""
 
 import gzip
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 import msgspec
@@ -25,14 +25,14 @@ def recorded_days(bucket: ReadableBucket) -> list[date]:
 
 
 def write_timelines(bucket: S3Bucket, day: date, timelines: Iterable[Timeline]) -> None:
-    bucket.put(_key(day), gzip.compress(msgspec.json.Encoder().encode_lines(timelines), 4, mtime=0))
+    bucket.put(day_key(day), gzip.compress(msgspec.json.Encoder().encode_lines(timelines), 4, mtime=0))
 
 
 def read_timelines(bucket: ReadableBucket, day: date, holding: str = "") -> Iterator[Timeline]:
     """With `holding`, only the lines in which that id stands, which are found without decoding the others."""
     wanted = msgspec.json.encode(holding) if holding else b""
-    with unpacking(_key(day)):
-        for line in gzip.decompress(bucket.get(_key(day)) or b"").splitlines():
+    with unpacking(day_key(day)):
+        for line in gzip.decompress(bucket.get(day_key(day)) or b"").splitlines():
             if wanted in line:
                 yield _TIMELINE.decode(line)
 
@@ -44,16 +44,16 @@ def recorded_angles(bucket: ReadableBucket, day: date) -> dict[str, str]:
     return {}
 
 
-def recorded_book(bucket: ReadableBucket) -> StoryBook:
-    """The latest days' stories, to stand in for a book that is lost."""
+def recorded_book(bucket: ReadableBucket, days: Sequence[date] = ()) -> StoryBook:
+    """These days' stories, by default the latest days', to stand in for a book that is lost."""
 
     def newest_first() -> Iterator[Timeline]:
-        for day in reversed(recorded_days(bucket)[-_BOOK_DAYS:]):
+        for day in reversed(days or recorded_days(bucket)[-_BOOK_DAYS:]):
             with skipping_damage():
                 yield from read_timelines(bucket, day)
 
     return book_of(newest_first(), StoryBook())
 
 
-def _key(day: date) -> str:
+def day_key(day: date) -> str:
     return f"{PREFIX}date={day}{_NAME}"

@@ -91,6 +91,12 @@ class DataFolder:
         self._changed_objects.clear()
         self._changed_rows.clear()
 
+    def compact(self) -> None:
+        """Leaves no trace of replaced rows and deleted messages in the database's free pages or its log."""
+        self.save()
+        self._database.execute("VACUUM")
+        self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         self._database.close()
 

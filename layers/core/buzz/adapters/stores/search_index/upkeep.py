@@ -42,7 +42,8 @@ class Upkeep:
 
     def missing(self) -> Iterator[Planned]:
         """Newest first. What they replace is deleted once all of a month's are written."""
-        for month in [self._month] if self._month else archive.months(self._bucket):
+        indexed = {period_of(key)[:7] for key in self._stored}  # of which the archive may have nothing left
+        for month in [self._month] if self._month else sorted({*archive.months(self._bucket), *indexed}, reverse=True):
             planned = list(planned_segments(archive.hours_of_month(self._bucket, month), self._now))
             yield from (segment for segment in planned if segment.key not in self._stored)
             if (keys := {segment.key for segment in planned}) <= self._stored:
@@ -61,14 +62,14 @@ class Upkeep:
                 analyses: Analyses = analyses_in_working_set(self._bucket, stamp) if has_set else {}
                 try:
                     lines = archive.read_lines(self._bucket, listed.key)
-                    count = sum(1 for _ in archive.items_in_lines(listed.key, lines))
+                    ids = {item.message_id for item in archive.items_in_lines(listed.key, lines)}
                 except Damaged as error:
                     log.warning("%s", error)
                     continue
-                if len(analyses) < count and (segment := earlier.holding(stamp)):
-                    analyses = segment.analyses(stamp) | analyses
+                if len(analyses) < len(ids) and (segment := earlier.holding(stamp)):
+                    analyses = {name: one for name, one in segment.analyses(stamp).items() if name in ids} | analyses
                 yield HourToIndex(stamp, listed, lines, analyses)
-                del lines, analyses
+                del lines, ids, analyses
 
     def _delete(self, keys: list[str]) -> None:
         self._bucket.delete(keys)

@@ -1,0 +1,1 @@
+"""`buzz forget`: items leave the ledger, and all that was made from them."""
