@@ -197,7 +197,7 @@ def test_a_wrong_call_removes_nothing(data, filters):
 
 def test_a_private_customer_leaves_complaints_digests_and_the_weekly_brand_report(tmp_path):
     monday = from_iso("2026-03-16T07:00:00Z")
-    files = FILES | {"subscribers.yaml": "[{name: desk, email: desk@example.com, tags: [tickets], brand_report: true}]"}
+    files = FILES | {"subscribers.yaml": "[{name: desk, email: desk@example.com, own: [tickets], brand_report: monday}]"}
 
     def ticket(name, text, at, **more):
         return item(name, text, at, "tickets", channel="own", **{"author": name, "rating": 1, **more})

@@ -21,7 +21,8 @@ def book_of(lines: Iterable[Timeline], book: StoryBook) -> StoryBook:
             languages |= {angle.angle: language_of(angle.headline) for angle in line.angles}
             only = {headline for side in line.languages for headline in side.only}
             unmatched += [item.angle for item in line.items if item.headline in only]
-        if line.aliases and line.story not in placed and book.began(line.story) is None:
+        began_earlier = any(line.began < item.at for item in line.items[:1])
+        if (line.aliases or began_earlier) and line.story not in placed and book.began(line.story) is None:
             angles = tuple(sorted(name for name in line.names - placed if book.began(name) is None))
             stories[line.story] = KnownStory(angles, from_iso(line.began), from_iso(line.items[-1].at))
             placed.update(angles)
