@@ -197,7 +197,9 @@ def test_a_wrong_call_removes_nothing(data, filters):
 
 def test_a_private_customer_leaves_complaints_digests_and_the_weekly_brand_report(tmp_path):
     monday = from_iso("2026-03-16T07:00:00Z")
-    files = FILES | {"subscribers.yaml": "[{name: desk, email: desk@example.com, own: [tickets], brand_report: monday}]"}
+    files = FILES | {
+        "subscribers.yaml": "[{name: desk, email: desk@example.com, own: [tickets], brand_report: monday}]"
+    }
 
     def ticket(name, text, at, **more):
         return item(name, text, at, "tickets", channel="own", **{"author": name, "rating": 1, **more})
@@ -205,7 +207,7 @@ def test_a_private_customer_leaves_complaints_digests_and_the_weekly_brand_repor
     usual = [ticket(f"fine{n}", f"Kerrig works well {n}", monday - n * 9 * HOUR, rating=5) for n in range(2, 30)]
     angry = [ticket(f"angry{n}", f"Kerrig login fails with error {n}", monday - n) for n in range(12)]
     hers = [
-        ticket(f"her{n}", "Kerrig login fails, Zanzibar marmalade lost, call 13800138000", at, author=AUTHOR)
+        ticket(f"her{n}", "Kerrig login fails with error, Zanzibar marmalade lost, call 13800138000", at, author=AUTHOR)
         for n, at in enumerate((monday - 20, monday - 10 * HOUR))
     ]
     with LocalStack(files, start=monday, data=(data := tmp_path / "data")) as stack:
