@@ -469,12 +469,14 @@ Resources:
                   - !Sub ${Bucket.Arn}/work/hours/*
                   - !Sub ${Bucket.Arn}/work/slots/*
                   - !Sub ${Bucket.Arn}/work/shards/*
+                  - !Sub ${Bucket.Arn}/archive/* # an edit may leave an hour empty
+                  - !Sub ${Bucket.Arn}/work/search/*
               - Effect: Allow
                 Action: ["s3:GetObject", "s3:PutObject"]
                 Resource:
+                  - !Sub ${Bucket.Arn}/work/uploads/*
                   - !Sub ${Bucket.Arn}/work/words.json
                   - !Sub ${Bucket.Arn}/work/stories
-                  - !Sub ${Bucket.Arn}/archive/*
                   - !Sub ${Bucket.Arn}/sightings/*
                   - !Sub ${Bucket.Arn}/alerts/*
                   - !Sub ${Bucket.Arn}/rejected/detect/*

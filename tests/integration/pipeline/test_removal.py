@@ -1,6 +1,7 @@
 """Taking items out of the ledger leaves what a fold that never had them leaves."""
 
 import itertools
+from contextlib import contextmanager, suppress
 
 import pytest
 
@@ -22,6 +23,23 @@ GONE = {one["message_id"]: from_iso(one["produced_at"]) for one in (*EARLY[:25],
 
 class Died(Exception):
     pass
+
+
+@contextmanager
+def dying_after(allowed, *emitters):
+    writes = itertools.count()
+
+    def die(model, **_):
+        if model.name.startswith(("Put", "Delete", "BatchWrite")) and next(writes) >= allowed:
+            raise Died("planted")
+
+    for events in emitters:
+        events.register("before-call", die)
+    try:
+        yield
+    finally:
+        for events in emitters:
+            events.unregister("before-call", die)
 
 
 def remove(stack):
@@ -55,23 +73,10 @@ def test_removed_items_leave_no_trace_even_if_each_try_dies(files, dying):
         fold(stack, *ALL)
         assert archived(stack.services.bucket, archive.SIGHTINGS)
         for allowed in itertools.count(1) if dying else [10**6]:
-            writes = itertools.count()
-
-            def die(model, allowed=allowed, writes=writes, **_):
-                if model.name.startswith(("Put", "Delete", "BatchWrite")) and next(writes) >= allowed:
-                    raise Died
-
-            events = [stack.services.client(name).meta.events for name in ("s3", "dynamodb")]
-            for hooks in events:
-                hooks.register("before-call", die)
-            try:
+            s3, dynamodb = (stack.services.client(name).meta.events for name in ("s3", "dynamodb"))
+            with suppress(Died), dying_after(allowed, s3, dynamodb):
                 remove(stack)
                 break
-            except Died:
-                continue
-            finally:
-                for hooks in events:
-                    hooks.unregister("before-call", die)
         assert left_behind(stack) == expected
         remove(stack)
         assert left_behind(stack) == expected

@@ -39,7 +39,7 @@ def seconds(expected):
 
 def uploaded(date="2027-03-23", likes=""):
     (row,) = read_table(f'date,content,likes\n"{date}",slow,"{likes}"\n'.encode(), "a.csv", {}, HEADERS)
-    return Export(CONFIG, NOW, "tickets", ZONE).item(row)
+    return Export(CONFIG, NOW, "tickets", ZONE).read(row).item
 
 
 def polled(text):

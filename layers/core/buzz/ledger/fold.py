@@ -14,6 +14,7 @@ from buzz.ledger.busy.hours import BusyHours
 from buzz.ledger.busy.slots import head_start, is_busy
 from buzz.ledger.busy.tasks import Claim, Rounds, Search, Shards, signatures_of
 from buzz.ledger.counts import count_hour
+from buzz.ledger.edits import Edits
 from buzz.ledger.hour import HourChange, is_ranked
 from buzz.ledger.removal import Removal
 from buzz.ledger.reposts import RepostLink, RepostSearch, SignatureTable
@@ -57,14 +58,16 @@ class Fold:
         self._rounds = Rounds(ledger, config, shards)
         self._busy = BusyHours(ledger, self._rounds, self._annotate, generation)
         self._removal = Removal(ledger, self._busy, lambda new: self._find_copies(new, {}), generation, config)
+        self._edits = Edits(ledger, self._rounds, self._removal)
         self.tally = Counter(new=0, duplicates=0, reposts=0)
-        self.replaced = 0  # entries that were analysed again
+        self.replaced = 0  # entries that were analysed again, or edited
 
     def add(self, arrivals: Sequence[Arrival]) -> None:
         oldest = oldest_counted_hour(self._now, self._config)
-        current = [arrival for arrival in arrivals if arrival.hour >= oldest]
-        new = self._ledger.archive_only([arrival for arrival in arrivals if arrival.hour < oldest])
-        items, sightings = self._identify(current)
+        latest, times, edited = self._edits.sift(arrivals)
+        self.replaced += edited
+        new = self._ledger.archive_only([arrival for arrival in latest if arrival.hour < oldest])
+        items, sightings = self._identify([arrival for arrival in latest if arrival.hour >= oldest], times)
         new += self._add_to_busy_hours({hour: items.pop(hour) for hour in self._busy_among(items)}, sightings)
         for changes in self._merged_groups(items, sightings):
             new += sum(len(change.items) - change.replaced for change in changes)
@@ -90,17 +93,18 @@ class Fold:
         sighted = ledger.sighted_hours(times, since=min(hours) - DAY)
         self._removal.drop_sightings(times, sighted)
         ledger.unarchive_sightings(times, sighted)
-        claimed = ledger.times_of(times)
-        ledger.unclaim(identity for identity, at in claimed.items() if hour_of(at) == hour_of(times[identity]))
+        claimed = {**times, **ledger.times_of(times)}
+        ledger.unclaim({identity for identity, at in claimed.items() if hour_of(at) == hour_of(times[identity])})
         ledger.unarchive(times)
 
-    def _identify(self, arrivals: list[Arrival]) -> tuple[_ByHour, _ByHour]:
+    def _identify(self, arrivals: list[Arrival], claimed: Mapping[str, int]) -> tuple[_ByHour, _ByHour]:
         """Items and sightings."""
-        claims = (arrival.entry for arrival in arrivals if not arrival.sighting)
+        claims = (arrival.entry for arrival in arrivals if not arrival.sighting and arrival.entry.id not in claimed)
         times = {entry.id: entry.at for entry in sorted(claims, key=attrgetter("at"), reverse=True)}
         width = self._rounds.width
         shares = (dict(islice(times.items(), first, None, width)) for first in range(width))
         times |= self._rounds.run([Claim(share) for share in shares if share]).times
+        times |= claimed
         items, sightings = defaultdict(list), defaultdict(list)
         for arrival in arrivals:
             entry = arrival.entry

@@ -13,6 +13,7 @@ from buzz.models.arrival import Arrival
 from buzz.models.entry import Entry, Sighting
 from buzz.models.learned import LearnedWord
 from buzz.models.times import slots_of
+from buzz.models.version import Fingerprint, time_of
 
 
 class Ledger(History, Protocol):
@@ -27,11 +28,14 @@ class Ledger(History, Protocol):
         """Each hour that is kept in slots, and whether its counts and working set are up to date with them."""
 
     def times_of(self, ids: Iterable[str]) -> dict[str, int]:
-        """The fingerprints: for each known identity, the time at which it counts."""
+        """For each known identity, the time at which it counts."""
 
-    def claim(self, times: Mapping[str, int]) -> None: ...
+    def fingerprints(self, ids: Iterable[str]) -> dict[str, Fingerprint]: ...
 
-    def unclaim(self, ids: Iterable[str]) -> None: ...
+    def claim(self, fingerprints: Mapping[str, Fingerprint]) -> None: ...
+
+    def unclaim(self, ids: Collection[str]) -> None:
+        """They are new again, to the fold and to an upload."""
 
     def working_set(self, hour: int) -> WorkingSet: ...
 
@@ -91,7 +95,7 @@ class MemoryLedger:
         self.busy: dict[int, bool] = {}
         self._slots: dict[int, tuple[WorkingSet, SignatureTable]] = {}
         self._summaries: dict[int, SlotSummary] = {}
-        self._times: dict[str, int] = {}
+        self._fingerprints: dict[str, Fingerprint] = {}
         self._working_sets: dict[int, WorkingSet] = {}
         self._signatures: dict[int, SignatureTable] = {}
         self._counts: dict[int, HourCounts] = {}
@@ -111,14 +115,17 @@ class MemoryLedger:
         return self._baseline
 
     def times_of(self, ids: Iterable[str]) -> dict[str, int]:
-        return {identity: self._times[identity] for identity in ids if identity in self._times}
+        return {identity: time_of(held) for identity, held in self.fingerprints(ids).items()}
 
-    def claim(self, times: Mapping[str, int]) -> None:
-        self._times.update(times)
+    def fingerprints(self, ids: Iterable[str]) -> dict[str, Fingerprint]:
+        return {identity: self._fingerprints[identity] for identity in ids if identity in self._fingerprints}
 
-    def unclaim(self, ids: Iterable[str]) -> None:
+    def claim(self, fingerprints: Mapping[str, Fingerprint]) -> None:
+        self._fingerprints.update(fingerprints)
+
+    def unclaim(self, ids: Collection[str]) -> None:
         for identity in ids:
-            self._times.pop(identity, None)
+            self._fingerprints.pop(identity, None)
 
     def working_set(self, hour: int) -> WorkingSet:
         return self._working_sets.get(hour) or WorkingSet(hour)

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from buzz.models.entry import Entry
 from buzz.models.times import hour_of
+from buzz.models.version import Version
 
 
 class Arrival(Struct, array_like=True, gc=False):
@@ -15,6 +16,7 @@ class Arrival(Struct, array_like=True, gc=False):
     again: bool = False  # a new analysis, which takes the place of the one that is stored
     queued_at: int = 0
     unasked: bool = False  # from a poll or a rebuild, which must not bring a forgotten item back
+    version: Version | None = None
 
     @property
     def hour(self) -> int:

@@ -10,6 +10,7 @@ from buzz.models.entry import Entry
 from buzz.models.item import Item
 from buzz.models.learned import LearnedWord
 from buzz.sources.records.items import item_record
+from buzz.sources.records.versions import version_of
 from buzz.text.analyzer import Analyzer
 from buzz.text.watch.watch_list import WatchList
 
@@ -45,5 +46,5 @@ class Preparer:
                 entry.watch, entry.watch_version = self._watch_list.labels(item), self._watch_list.version
             line = msgspec.json.encode(item_record(item)) if self._archived else b""
             at = max(item.arrival, item.produced_at)
-            arrivals.append(Arrival(entry, line, at, sighting=bool(item.seen_at)))
+            arrivals.append(Arrival(entry, line, at, sighting=bool(item.seen_at), version=version_of(item, at)))
         return arrivals

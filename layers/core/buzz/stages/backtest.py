@@ -76,6 +76,8 @@ class Backtest:
         fold = Fold(self.ledger, self._detector.grouper.assign_angles, self._commit.generation + 1, now, self._config)
         if arrivals:
             fold.add(arrivals)
+        if fold.replaced:  # as the detect stage does
+            self._detector, self._commit.baseline_at = Detector(self.ledger, self._config), 0
         self.tally.update(fold.tally)
         self._commit = step(self._commit, self.ledger, self._detector, now, self._config)
         alerts, self._commit.pending = self._commit.pending, []

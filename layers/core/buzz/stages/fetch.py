@@ -106,7 +106,7 @@ def _send_items(
     # An interrupted poll misses nothing yet, as the next reads every page.
     gap = None if stored is None or polled.stopped else find_gap(polled.found.values(), memory, kind)
     news = sort_news(polled, memory, kind, first_poll=first_poll, after_outage=after_outage)
-    services.items.send(envelopes("items", kind.source.name, news.items + news.sightings, kind.now))
+    services.items.send(envelopes("items", kind.source.name, news.items + news.edits + news.sightings, kind.now))
     return Sent(len(news.items), len(news.sightings), news.newest, news.usual_gap, gap=gap)
 
 

@@ -16,8 +16,10 @@ from buzz.models.arrival import Arrival
 from buzz.models.errors import BadInput
 from buzz.models.item import Item
 from buzz.models.learned import WORDS_NOTICE
-from buzz.sources.records.items import parse_record, read_item
+from buzz.models.times import DAY
+from buzz.sources.records.items import REPLACES, parse_record, read_item
 from buzz.sources.records.messages import REDRIVE, RESENDERS, Envelope
+from buzz.sources.records.versions import version_of
 from buzz.stages.arrivals import Preparer
 
 _log = logging.getLogger("buzz")
@@ -41,6 +43,16 @@ class _Unread:
     seed: bool = False
     again: bool = False
     unasked: bool = False
+    written_at: int = 0  # its envelope's stamp, which a return from the dead letters does not change
+
+    @property
+    def replaces(self) -> int | None:
+        stated = self.record.get(REPLACES) if self.written_at and isinstance(self.record, dict) else None
+        return stated if type(stated) is int and 0 < stated < self.sent_at + DAY else None
+
+    @property
+    def is_from_producer(self) -> bool:
+        return bool(self.original) or self.origin == REDRIVE
 
 
 @dataclass
@@ -64,7 +76,9 @@ class _Batch:
         else:
             seed, again = (envelope.notes.get(note) is True for note in ("seed", "again"))
             flags = seed, again, not envelope.notes.get("upload") and envelope.source != REDRIVE
-            self.unread += (_Unread(one, message.sent_at, envelope.source, "", *flags) for one in envelope.records)
+            self.unread += (
+                _Unread(one, message.sent_at, envelope.source, "", *flags, envelope.sent_at) for one in envelope.records
+            )
 
     def read(self, preparer: Preparer) -> None:
         items = []
@@ -72,7 +86,8 @@ class _Batch:
             try:
                 if not isinstance(unread.record, dict):
                     raise BadInput("not a JSON object")
-                items.append((unread, read_item(unread.record, preparer.config, unread.sent_at)))
+                item = read_item(unread.record, preparer.config, unread.sent_at, as_configured=unread.is_from_producer)
+                items.append((unread, item))
             except Exception as error:
                 self._reject(unread, error)
         self._prepare(items, preparer)
@@ -88,9 +103,12 @@ class _Batch:
                 for one in items:
                     self._prepare([one], preparer)
             return
-        for (unread, _), arrival in zip(items, arrivals, strict=True):
+        for (unread, item), arrival in zip(items, arrivals, strict=True):
             arrival.seed, arrival.again, arrival.unasked = unread.seed, unread.again, unread.unasked
             arrival.queued_at = unread.sent_at
+            arrival.version = version_of(
+                item, 0 if unread.seed else unread.written_at or unread.sent_at, unread.replaces
+            )
             self.arrivals.append(arrival)
 
     def _reject(self, unread: _Unread, error: Exception) -> None:

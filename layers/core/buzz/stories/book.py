@@ -97,7 +97,9 @@ class StoryBook(Struct, frozen=True, dict=True):
 
 def new_angle_id(first: Entry) -> str:
     day = first.at // DAY % 16**_DAY_DIGITS
-    return f"{day:0{_DAY_DIGITS}x}{hashlib.sha256(first.id.encode()).hexdigest()[:_HASH_DIGITS]}"
+    # An own item may be edited to say something else, and must not then rejoin the angle that it began.
+    name = first.id + first.headline + first.snippet if first.channel == "own" else first.id
+    return f"{day:0{_DAY_DIGITS}x}{hashlib.sha256(name.encode()).hexdigest()[:_HASH_DIGITS]}"
 
 
 def day_of_id(name: str) -> date | None:

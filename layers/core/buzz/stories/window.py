@@ -114,8 +114,9 @@ class Window:
         held.sampled = items_in(entries) > len(entries)
         added = []
         for entry in entries:
-            if doc := gone.pop(entry.id, None):
-                doc.entry = entry
+            doc = gone.get(entry.id)
+            if doc and doc.entry.angle == entry.angle:  # an edited item has lost its angle
+                gone.pop(entry.id).entry = entry
             else:
                 added.append(doc := Doc(entry))
                 self.docs[entry.id] = doc

@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import cast
 
 from buzz.adapters.aws.sharded_rows import put_sharded
 from buzz.adapters.aws.table import Row
@@ -17,6 +18,7 @@ from buzz.adapters.stores.stored_history import BASELINE_KEY, COMMIT_KEY, FOLD_K
 from buzz.adapters.stores.story_book import write_book
 from buzz.adapters.stores.story_links import read_links
 from buzz.adapters.stores.story_records import recorded_book
+from buzz.adapters.stores.upload_register import strike_off
 from buzz.alerts.tick import Commit, kept_seconds
 from buzz.ledger.baseline import Baseline
 from buzz.ledger.busy.slots import SlotSummary
@@ -27,6 +29,7 @@ from buzz.models.arrival import Arrival
 from buzz.models.clock import CLOCK_SLACK, TrustedTime
 from buzz.models.learned import LearnedWord
 from buzz.models.times import DAY, hour_of, iso
+from buzz.models.version import Fingerprint, Version, time_of
 from buzz.stories.book import KnownStory, StoryBook
 from buzz.stories.languages.links import Links
 
@@ -70,15 +73,24 @@ class StoredLedger(StoredHistory):
         self._write_row(lease_until=0)
 
     def times_of(self, ids: Iterable[str]) -> dict[str, int]:
+        return {identity: time_of(held) for identity, held in self.fingerprints(ids).items()}
+
+    def fingerprints(self, ids: Iterable[str]) -> dict[str, Fingerprint]:
         by_key = {_fingerprint(identity): identity for identity in ids}
-        return {by_key[key]: row.value for key, row in self._services.fingerprints.get_many(by_key, int).items()}
+        rows = self._services.fingerprints.get_many(by_key, cast("type[Fingerprint]", Fingerprint))
+        return {by_key[key]: row.value for key, row in rows.items()}
 
-    def claim(self, times: Mapping[str, int]) -> None:
-        rows = {_fingerprint(identity): at for identity, at in times.items()}
-        self._services.fingerprints.put_many(rows, self._expiry(self._services.now()))
+    def claim(self, fingerprints: Mapping[str, Fingerprint]) -> None:
+        by_expiry: dict[int | None, dict[str, Fingerprint]] = defaultdict(dict)
+        expiry = self._expiry(self._services.now())
+        for identity, held in fingerprints.items():
+            by_expiry[None if isinstance(held, Version) and held.lasting else expiry][_fingerprint(identity)] = held
+        for expires, rows in by_expiry.items():
+            self._services.fingerprints.put_many(rows, expires)
 
-    def unclaim(self, ids: Iterable[str]) -> None:
+    def unclaim(self, ids: Collection[str]) -> None:
         self._services.fingerprints.delete_many(map(_fingerprint, ids))
+        strike_off(self._services.bucket, ids)
 
     def working_set(self, hour: int) -> WorkingSet:
         return self._unsaved.get(hour) or super().working_set(hour)

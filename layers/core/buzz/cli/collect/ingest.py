@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
 import click
 
+from buzz.adapters.aws.bucket import FolderBucket
 from buzz.adapters.http.preview import read_file
 from buzz.adapters.stores.set_aside import Rejected, set_aside
 from buzz.cli.common import INPUT_FILE, print_record, say, say_first_rejected, with_progress
@@ -17,23 +18,17 @@ from buzz.cli.target import Target, target_options
 from buzz.config.section import zone_name
 from buzz.dates.spelling import AmbiguousDate, DateOrder, date_order
 from buzz.models.errors import BadInput, WrongCall
-from buzz.models.item import Item
+from buzz.models.item import Channel
 from buzz.models.times import DAY, iso
 from buzz.sources.records.items import item_record
-from buzz.sources.records.messages import envelopes
-from buzz.sources.uploads.exports import HEADERS, Export, are_stars, known_fields, stated_time
+from buzz.sources.uploads.exports import HEADERS, Export, are_stars, is_item_record, known_fields, stated_time
+from buzz.sources.uploads.matching import Row
 from buzz.sources.uploads.tables import MAX_FILE_MB, TableRow, guesses_encoding, header_key, read_table
+from buzz.stages.upload import Upload
 from buzz.text.plain import one_line
 
 SAMPLE_ROWS = 1000  # from which a file's columns are judged
 SHOWN_CELLS = 3
-
-
-@dataclass
-class Upload:
-    items: dict[str, Item] = field(default_factory=dict)
-    rejected: list[Rejected] = field(default_factory=list)
-    repeats: int = 0
 
 
 @click.command(
@@ -43,6 +38,11 @@ Example:
 )
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
 @click.option("--source", metavar="NAME", help="The source of every row. Needed unless the file has such a column.")
+@click.option(
+    "--channel",
+    type=click.Choice(get_args(Channel), False),
+    help="The channel of every row. Default: the source's, else own, which is private.",
+)
 @click.option("--map", "maps", multiple=True, metavar="FIELD=COLUMN", help=f"Fields: {', '.join(HEADERS)}.")
 @click.option(
     "--leave-out", "private", multiple=True, metavar="COLUMN", help="A further column that is not to be sent."
@@ -55,6 +55,7 @@ Example:
 def command(
     files: tuple[Path, ...],
     source: str | None,
+    channel: Channel | None,
     maps: tuple[str, ...],
     private: tuple[str, ...],
     timezone: str | None,
@@ -71,22 +72,29 @@ def command(
         columns = known_fields((entry.options.get("columns", {}) if entry else {}) | _pairs(maps))
     except ValueError as error:
         raise WrongCall(str(error)) from error
-    export = Export(config, int(time.time()), source, zone, order or (entry.date_order if entry else None))
-    upload = Upload()
+    order = order or (entry.date_order if entry else None)
+    export = Export(config, int(time.time()), source, zone, order, channel, columns.keys())
+    rejected: list[Rejected] = []
+    tables = []
     for path in files:
         try:
-            _read(path, columns, private, encoding, export, upload)
+            tables.append(list(_read(path, columns, private, encoding, export, rejected)))
         except BadInput as error:
             raise BadInput(f"{path}: {error}; nothing was sent") from error
-    say_first_rejected(upload.rejected)
-    if not upload.items:
+    say_first_rejected(rejected)
+    if not any(tables):
         raise BadInput("no row could be read; nothing was sent")
     if dry_run:
-        for item in upload.items.values():
+        upload = Upload(tables, target.bucket() if target.stack else FolderBucket(target.data), config, export.now)
+        for item in upload.items:
             print_record(item_record(item))
     else:
-        _send(upload, target)
-    say(_summary(upload, export, "would be sent" if dry_run else "sent"))
+        with target.services() as services:
+            # A folder is read without the emulator, which is many times faster.
+            upload = Upload(tables, target.bucket(), config, export.now)
+            set_aside(services.bucket, "ingest", rejected, services.now())
+            upload.send(services, lambda items: with_progress(items, "Sending"), folds_later=bool(target.stack))
+    say(_summary(upload, [row for rows in tables for row in rows], len(rejected), export, dry_run))
 
 
 def _pairs(maps: tuple[str, ...]) -> dict[str, str]:
@@ -97,8 +105,13 @@ def _pairs(maps: tuple[str, ...]) -> dict[str, str]:
 
 
 def _read(
-    path: Path, columns: Mapping[str, str], private: Sequence[str], encoding: str | None, export: Export, upload: Upload
-) -> None:
+    path: Path,
+    columns: Mapping[str, str],
+    private: Sequence[str],
+    encoding: str | None,
+    export: Export,
+    rejected: list[Rejected],
+) -> Iterator[Row]:
     data = read_file(path, MAX_FILE_MB)
     if not encoding and guesses_encoding(data):
         say(f"{path.name} is not UTF-8, so its encoding is guessed; if the text comes out garbled, give --encoding")
@@ -119,19 +132,19 @@ def _read(
     for row in with_progress(rows(), f"Reading {path.name}"):
         try:
             try:
-                item = export.item(row)
+                read = export.read(row)
             except AmbiguousDate:
                 if settled:
                     raise
                 settled, export = True, replace(export, order=date_order(stated_time(one.values) for one in rows()))
-                item = export.item(row)
+                read = export.read(row)
         except AmbiguousDate as error:
             raise BadInput(f"line {row.line}: {error}, or give --date-order") from error
         except BadInput as error:
             source = str(export.source or row.values.get("source", ""))
-            upload.rejected.append(Rejected(f"{path.name}:{row.line}", str(error), row.original, source))
+            rejected.append(Rejected(f"{path.name}:{row.line}", str(error), row.original, source))
         else:
-            upload.repeats += upload.items.setdefault(item.message_id, item) is not item
+            yield read
     if unread := export.unread[noted:]:
         more = f", and {len(unread) - SHOWN_CELLS:,} more" if len(unread) > SHOWN_CELLS else ""
         say(
@@ -158,8 +171,12 @@ def _check_columns(path: Path, rows: Sequence[TableRow], export: Export) -> None
         return
     if not export.rates_in_stars:
         say(f"{path.name}: {headers.pop('rating')} is not 1 to 5 stars, so it is kept as a label")
+    further = [name for row in rows for name in row.others]
+    if not any(is_item_record(row, export.source or row.values.get("source", "")) for row in rows):
+        overruled = {"channel": export.channel or "channel" not in export.mapped, "source": export.source}
+        further += [headers.pop(name) for name, is_label in overruled.items() if is_label and name in headers]
     read_as = ", ".join(f"{name} from {header}" for name, header in headers.items())
-    labels = ", ".join(dict.fromkeys(name for row in rows for name in row.others))
+    labels = ", ".join(dict.fromkeys(further))
     say(f"{path.name}: {read_as}" + (f"; labels from {one_line(labels, 400)}" if labels else ""))
     if not headers.keys() & {"title", "content"}:
         raise BadInput("no column holds the text; name it with --map content=COLUMN")
@@ -169,23 +186,17 @@ def _check_columns(path: Path, rows: Sequence[TableRow], export: Export) -> None
         raise WrongCall(f"{path} has no source column; give --source NAME, the same for each export of this kind")
 
 
-def _send(upload: Upload, target: Target) -> None:
-    with target.services() as services:
-        set_aside(services.bucket, "ingest", upload.rejected, services.now())
-        # In order of time, so that each message touches few hours.
-        items = sorted(upload.items.values(), key=lambda item: (item.produced_at, item.message_id))
-        records = map(item_record, with_progress(items, "Sending"))
-        services.items.send(envelopes("items", items[0].source, records, services.now(), {"upload": True}))
-
-
-def _summary(upload: Upload, export: Export, verb: str) -> str:
-    times = [item.produced_at for item in upload.items.values()]
+def _summary(upload: Upload, rows: Sequence[Row], rejected: int, export: Export, dry_run: bool) -> str:
+    times, tally = [row.item.produced_at for row in rows], upload.tally
     days = export.config.settings.storage.retention_days
+    old = sum(item.produced_at < export.now - days * DAY for item in upload.new)
     counts = {
-        "repeat an earlier row and count once": upload.repeats,
-        "set aside": len(upload.rejected),
-        f"are older than {days} days and are only archived": sum(at < export.now - days * DAY for at in times),
+        "of the repeats are older versions, and the later ones stay": tally["outdated"],
+        "have the id of a different row, and are kept beside it": upload.renumbered,
+        f"are older than {days} days and are only archived": old,
         "lie in the future and were given the present time; check --timezone": times.count(export.now),
     }
+    outcome = ", ".join(f"{tally[name]:,} {name}" for name in ("new", "changed", "repeated"))
     notes = "".join(f"; {count:,} {what}" for what, count in counts.items() if count)
-    return f"{len(times):,} items {verb}, from {iso(min(times))} to {iso(max(times))}{notes}"
+    sent = f"{len(upload.items):,} items {'would be sent' if dry_run else 'sent'}"
+    return f"{sent}, from {iso(min(times))} to {iso(max(times))}: {outcome}, {rejected:,} set aside{notes}"

@@ -11,9 +11,11 @@ from buzz.ledger.busy.slots import summary_of
 from buzz.ledger.hour import HourChange
 from buzz.ledger.reposts import RepostLink, RepostSearch
 from buzz.ledger.store import Ledger
+from buzz.ledger.versions import latest
 from buzz.models.arrival import Arrival
 from buzz.models.entry import Entry
 from buzz.models.times import slots_of
+from buzz.models.version import Fingerprint, Version
 
 
 class Done(Struct, omit_defaults=True):
@@ -26,9 +28,11 @@ class Done(Struct, omit_defaults=True):
     signed: list[Entry] = []  # as stored
     links: list[RepostLink] = []
     flagged: int = 0
+    fingerprints: dict[str, Fingerprint] = {}
 
     def add(self, other: "Done") -> None:
         self.times |= other.times
+        self.fingerprints |= other.fingerprints
         self.new += other.new
         self.replaced += other.replaced
         self.moved += other.moved
@@ -49,6 +53,18 @@ class Claim(Struct, tag=True):
         known = ledger.times_of(self.times)
         ledger.claim({identity: at for identity, at in self.times.items() if identity not in known})
         return Done(times={identity: at for identity, at in known.items() if at != self.times[identity]})
+
+
+class Offer(Struct, tag=True):
+    """Claims ids whose items have versions."""
+
+    versions: dict[str, list[Version]]
+
+    def run(self, ledger: Ledger, config: Config) -> Done:
+        known = ledger.fingerprints(self.versions)
+        held = {identity: latest(known.get(identity), offers) for identity, offers in self.versions.items()}
+        ledger.claim({identity: one for identity, one in held.items() if one != known.get(identity)})
+        return Done(fingerprints=held)
 
 
 class Archive(Struct, tag=True):
@@ -143,7 +159,7 @@ class Copies(Struct, tag=True):
         return Done(signed=signatures_of(entry for entry in entries if entry.repost_of in self.originals))
 
 
-Task = Claim | Archive | Take | Search | Count | Revise | Copies
+Task = Claim | Offer | Archive | Take | Search | Count | Revise | Copies
 
 
 class Shards(NamedTuple):

@@ -17,6 +17,7 @@ _GAP_SAMPLE = 20
 class News:
     items: list[Record] = field(default_factory=list)
     sightings: list[Record] = field(default_factory=list)
+    edits: list[Record] = field(default_factory=list)  # known own items that may have changed
     newest: int = 0  # the latest sign of life
     usual_gap: int = 0  # between its items, where they carry times
 
@@ -35,7 +36,12 @@ def sort_news(polled: PollResult, memory: SeenItems, kind: Kind, *, first_poll: 
         else:
             at = known.produced_at
             if (commented or mark != known.sighting_checksum) and memory.knows_id(found):
-                news.sightings.append(record | {"produced_at": iso(at), "seen_at": iso(kind.now)})
+                is_own = record["channel"] == "own"
+                if not is_own or record.keys() & {"rank", "heat", "comments"}:
+                    news.sightings.append(record | {"produced_at": iso(at), "seen_at": iso(kind.now)})
+                if is_own and mark != known.sighting_checksum:
+                    at = max(at, from_iso(record["produced_at"])) if found.dated else at
+                    news.edits.append(record | {"produced_at": iso(at), "first_seen": iso(kind.now)})
         if known is None or (mark != known.sighting_checksum and "rank" in record):
             news.newest = max(news.newest, kind.now if "rank" in record else at)
         memory.note(found, SeenItem(at, mark, reply_count(record) if commented else known.replies if known else 0))

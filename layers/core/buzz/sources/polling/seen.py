@@ -20,7 +20,7 @@ MAX_RECENT_BYTES = 32 * _PACKED.size
 
 class SeenItem(NamedTuple):
     produced_at: int
-    sighting_checksum: int  # a checksum of rank, heat and comments as last sent
+    sighting_checksum: int  # of rank, heat and comments as last sent, and in own data of text and rating
     replies: int  # their number when comments were last read
 
 
@@ -58,7 +58,8 @@ class SeenItems:
 
 def sighting_checksum(record: Record, with_comments: bool) -> int:
     values = (record.get("rank"), record.get("heat"), record.get("comments") if with_comments else None)
-    return zlib.crc32(ascii(values).encode()) & 0xFFFF
+    said = tuple(map(record.get, ("title", "content", "rating"))) if record.get("channel") == "own" else ()
+    return zlib.crc32(ascii(values + said).encode()) & 0xFFFF
 
 
 def reply_count(record: Record) -> int:

@@ -18,6 +18,7 @@ from buzz.text.links import lasting_link
 MAX_DEPTH = 32
 MAX_NAME_LENGTH = 200
 MAX_ID_LENGTH = 1000
+REPLACES = "buzz_replaces"  # in an envelope's record: the time of the stored item that it is an edit of
 _TIMES = ("produced_at", "first_seen", "seen_at")
 _FIELDS = frozenset(Item.__struct_fields__) - {"extra"}
 _CHANNELS = get_args(Channel)
@@ -35,8 +36,11 @@ def parse_record(line: bytes | str) -> dict[str, Any]:
     return record
 
 
-def read_item(record: Mapping[str, Any], config: Config, arrived: int) -> Item:
-    """Check a record and fill in its defaults. `arrived` is when buzz got it."""
+def read_item(record: Mapping[str, Any], config: Config, arrived: int, *, as_configured: bool = False) -> Item:
+    """Check a record and fill in its defaults. `arrived` is when buzz got it.
+
+    With `as_configured`, a public channel that is not its source's is only a label.
+    """
     known: dict[str, Any] = {}
     extra: dict[str, Any] = {}
     for name, value in record.items():
@@ -45,6 +49,7 @@ def read_item(record: Mapping[str, Any], config: Config, arrived: int) -> Item:
             extra[name] = value
         elif value is not None and value != "":
             known[field] = value
+    extra.pop(REPLACES, None)
     rating, labels = stars(known.get("rating")), known.get("labels", {})
     if extra or labels:
         _check_depth({**extra, "labels": labels} if labels else extra, MAX_DEPTH)
@@ -64,6 +69,8 @@ def read_item(record: Mapping[str, Any], config: Config, arrived: int) -> Item:
     stated, first_seen, seen_at = [_time(known, name, config, source, arrived) for name in _TIMES]
     first_seen = first_seen and min(first_seen, arrived)
     channel = _channel(known, config, source)
+    if as_configured and channel != "own" and (entry := config.source(source)) and entry.channel != channel:
+        channel, labels = entry.channel, {"channel": known["channel"]} | labels
     url, author = _text(known, "url").strip() or None, _text(known, "author").strip() or None
     message_id = _text(known, "message_id").strip()
     if len(message_id) > MAX_ID_LENGTH:

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta, tzinfo
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, cast, get_args
 
 from msgspec.structs import replace
 from pydantic import AfterValidator, Field
@@ -15,15 +15,14 @@ from buzz.config.config import Config
 from buzz.config.section import Section
 from buzz.dates.moments import parse_time, serial_date
 from buzz.dates.spelling import DateOrder
-from buzz.models.errors import BadInput
-from buzz.models.item import Item
+from buzz.models.errors import BadInput, WrongCall
+from buzz.models.item import Channel
 from buzz.models.times import DAY, iso
 from buzz.sources.records.items import read_item
 from buzz.sources.records.ratings import stars
 from buzz.sources.uploads.cells import OPTIONAL_CELLS, number_in, time_in
-
-if TYPE_CHECKING:
-    from buzz.sources.uploads.tables import TableRow
+from buzz.sources.uploads.matching import Row
+from buzz.sources.uploads.tables import TableRow, header_key
 
 # Each field's other usual headers, the likeliest first.
 HEADERS = {
@@ -57,6 +56,7 @@ HEADERS = {
     ),
     **dict.fromkeys(("source", "channel", "rank", "comments", "first_seen"), ()),
 }
+_UNIQUE_LENGTH = 16  # an id so long is a UUID or the like
 _NOTHING = {"-", "--", "—", "n/a", "na", "#n/a", "null", "none", "nan", "\\n"}
 _CLOCK = re.compile(r"(?:[上下]午)?\s*\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?\s*(?:[ap]m)?", re.I)
 _RELATIVE = re.compile(r"(?<!午)前|ago\b|[今昨][天日]|today|yesterday|just now|刚|剛", re.I)
@@ -83,11 +83,13 @@ class Export:
     source: str | None = None  # for every row, whatever the file says
     zone: tzinfo | None = None
     order: DateOrder | None = None
+    channel: Channel | None = None  # for every row
+    mapped: Collection[str] = ()  # the fields whose columns the user named
     rates_in_stars: bool = True  # false where the column that looks like a rating has another scale
     unread: list[str] = field(default_factory=list)  # each optional cell that was left out
     _ages: dict[str, dict[str, int]] = field(default_factory=dict)  # for each row without a fixed time
 
-    def item(self, row: "TableRow") -> Item:
+    def read(self, row: TableRow) -> Row:
         if row.problem:
             raise BadInput(row.problem)
         values = {
@@ -99,14 +101,16 @@ class Export:
         values |= {"source": source, "produced_at": stated_time(values), "time": None}
         if (written := values["produced_at"]) is not None:
             values["produced_at"] = parse_time(written, zone, self.now, self.order)
-        if str(values.get("channel")).lower() not in ("media", "community", "own"):
-            displaced["channel"] = values.pop("channel", None)  # in a ticket export it means email or phone
+        stated_channel, values["channel"] = values.get("channel"), self._channel(row, source)
+        if str(stated_channel).lower() != values["channel"]:
+            displaced["channel"] = stated_channel  # in a ticket export it means email, phone or the forum
         if self.rates_in_stars and (rating := stars(values.get("rating")) or stars(number_in(values.get("rating")))):
             values["rating"] = rating
         else:
             displaced["rating"] = values.pop("rating", None)
-        if "message_id" in values:
-            values["message_id"] = _identity(values["message_id"], source, row.headers["message_id"])
+        stated_id = _id_text(values["message_id"]) if "message_id" in values else ""
+        if stated_id:
+            values["message_id"] = stated_id if _is_unique(stated_id, row, source) else f"{source}-{stated_id}"
         if isinstance(comments := values.get("comments"), str) and comments.startswith("["):
             with suppress(ValueError, RecursionError):
                 values["comments"] = json.loads(comments)
@@ -123,10 +127,28 @@ class Export:
         record = {**row.rest, **{name: value for name, value in plain.items() if value is not None}}
         item = read_item(record, self.config, self.now)
         if _RELATIVE.search(str(written)):
-            return replace(item, message_id=self._timeless_id(record, str(written)))
-        return item
+            return Row(replace(item, message_id=self._timeless_id(record, str(written))), stated_id, timeless=True)
+        return Row(item, stated_id, timeless=item.produced_at == self.now)  # a time in the future becomes the present
 
-    def _read_optional(self, values: dict[str, Any], row: "TableRow", zone: tzinfo) -> None:
+    def _channel(self, row: TableRow, source: str) -> Channel:
+        """A row says where it belongs only if it was asked to, or is an item record of a source that is not set up."""
+        entry, stated = self.config.source(source), str(row.values.get("channel")).lower()
+        is_record = is_item_record(row, source)
+        if self.channel:
+            return self.channel
+        if stated in get_args(Channel) and (
+            "channel" in self.mapped
+            or (is_record and row.headers["channel"] == "channel" and (stated == "own" or not entry))
+        ):
+            return cast(Channel, stated)
+        if entry and entry.channel != "own" and not (self.source or "source" in self.mapped or is_record):
+            raise WrongCall(
+                f"line {row.line}: the column {row.headers['source']} names {source}, a public source. Give "
+                f"--source NAME to keep these rows private, or --map source={row.headers['source']}; nothing was sent"
+            )
+        return entry.channel if entry else "own"
+
+    def _read_optional(self, values: dict[str, Any], row: TableRow, zone: tzinfo) -> None:
         """A cell that cannot be read is left out and noted, and its row is kept."""
         readers = OPTIONAL_CELLS | {"first_seen": lambda value: time_in(value, zone, self.now, self.order)}
         for name, read in readers.items():
@@ -143,6 +165,12 @@ class Export:
 
         ages = self._ages.setdefault(id_at(0), {})
         return id_at(ages.setdefault(age, len(ages)))
+
+
+def is_item_record(row: TableRow, source: str) -> bool:
+    """Whether it is JSON in the public item format, under its own source, and not some other program's export."""
+    named = all(row.headers.get(name) == name for name in ("source", "produced_at"))
+    return row.is_json and named and row.values.get("source") == source
 
 
 def stated_time(values: dict[str, Any]) -> Any:
@@ -173,8 +201,17 @@ def _blank(value: Any) -> bool:
     return isinstance(value, str) and value.lower() in _NOTHING
 
 
-def _identity(value: Any, source: str, header: str) -> Any:
-    """An export's own numbers are unique only within it, so they get the source in front."""
+def _is_unique(stated_id: str, row: TableRow, source: str) -> bool:
+    """Whether it is meant to be unique across sources. An export's own numbers are not."""
+    if header_key(row.headers["message_id"]) != "messageid":
+        return False
+    named = stated_id.startswith(f"{source}-") or len(stated_id) >= _UNIQUE_LENGTH
+    return named or is_item_record(row, source) or (row.is_json and not stated_id.isdecimal())
+
+
+def _id_text(value: Any) -> str:
     if isinstance(value, float) or re.fullmatch(r"\d[.,]\d+E\+\d+", str(value)):
         raise BadInput(f"the id {value} has lost digits in a spreadsheet; export that column as text")
-    return value if re.sub(r"[\W_]", "", header).lower() == "messageid" else f"{source}-{value}"
+    if isinstance(value, bool | dict | list):
+        raise BadInput("message_id must be text")
+    return str(value)

@@ -33,6 +33,7 @@ class TableRow:
     headers: Mapping[str, str] = field(default_factory=dict)  # each field's column
     rest: Mapping[str, Any] = field(default_factory=dict)  # the other keys of a JSON record
     others: Mapping[str, Any] = field(default_factory=dict)  # the other cells of a table's row, by header
+    is_json: bool = False
 
 
 class Columns:
@@ -190,9 +191,8 @@ def _json_rows(text: str, wanted: Columns) -> Iterator[TableRow]:
             layouts = {keys: {name: keys[at[0]] for name, at in wanted.places(keys).items()}}
         names = layouts[keys]
         values = {name: _tidy(record[key]) for name, key in names.items() if _filled(record[key])}
-        yield TableRow(
-            number, values, None, original, names, {k: v for k, v in record.items() if k not in names.values()}
-        )
+        rest = {key: value for key, value in record.items() if key not in names.values()}
+        yield TableRow(number, values, None, original, names, rest, is_json=True)
 
 
 def _json_lines(text: str) -> Iterator[tuple[int, str]]:
