@@ -218,7 +218,7 @@ Resources:
     Type: AWS::SQS::Queue
     Properties:
       VisibilityTimeout: 780 # six timeouts of process, and its batching window
-      MessageRetentionPeriod: 345600
+      MessageRetentionPeriod: 1209600
       MaximumMessageSize: 1048576
       SqsManagedSseEnabled: true
       RedrivePolicy:
@@ -236,7 +236,7 @@ Resources:
     Type: AWS::SQS::Queue
     Properties:
       VisibilityTimeout: 720 # six timeouts of notify
-      MessageRetentionPeriod: 345600
+      MessageRetentionPeriod: 1209600
       MaximumMessageSize: 1048576
       SqsManagedSseEnabled: true
       RedrivePolicy:
@@ -480,6 +480,7 @@ Resources:
                   - !Sub ${Bucket.Arn}/sightings/*
                   - !Sub ${Bucket.Arn}/alerts/*
                   - !Sub ${Bucket.Arn}/rejected/detect/*
+                  - !Sub ${Bucket.Arn}/work/short/*
               - Effect: Allow
                 Action: ["s3:GetObject"]
                 Resource:
@@ -538,6 +539,7 @@ Resources:
                 Resource:
                   - !Sub ${Bucket.Arn}/archive/*
                   - !Sub ${Bucket.Arn}/rejected/detect/*
+                  - !Sub ${Bucket.Arn}/work/short/*
               - Effect: Allow # these two, to have a damaged slot analysed again
                 Action: ["s3:GetObject"]
                 Resource: !Sub ${Bucket.Arn}/sightings/*
@@ -1129,7 +1131,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: !Sub >-
-        Items have waited over 30 minutes; after 4 days they are lost. Next: see the backlog with `buzz status
+        Items have waited over 30 minutes; after 14 days they are lost. Next: see the backlog with `buzz status
         --stack ${AWS::StackName}` and look for errors with `buzz logs process --stack ${AWS::StackName}`. After
         a large upload, just wait.
       Namespace: AWS/SQS

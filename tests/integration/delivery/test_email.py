@@ -60,6 +60,20 @@ def test_someone_who_unsubscribed_is_reported_and_not_invited_again():
     assert (failure["subscriber"], failure["state"]) == ("ann", "unconfirmed")
 
 
+def test_email_waits_until_its_reader_has_confirmed():
+    with DeliveryStack(files(ANN), BUZZ_DELIVERY="live") as stack:
+        stack.run("notify")
+        (pending,) = (one for one in backend("sns").subscriptions.values() if one.endpoint == "ann@example.com")
+        pending.arn, confirmed = "PendingConfirmation", pending.arn
+        stack.move_clock(MONDAY + DAY)
+        stack.run("notify")
+        stack.tell(alert(1, stack.now))
+        assert not stack.mail_to("ann")
+        pending.arn = confirmed
+        stack.advance(stack.now + HOUR)
+        assert len(stack.mail_to("ann")) == 1
+
+
 def test_a_rush_of_email_to_one_address_stays_under_ten_a_second_with_three_functions_at_work(monkeypatch):
     clock, published = [1000.0], []
     monkeypatch.setattr(time, "monotonic", lambda: clock[0])

@@ -1,6 +1,7 @@
 """Each kind of stored object and row, empty, cut short or garbage."""
 
 import errno
+import gzip
 import json
 import random
 import shutil
@@ -192,6 +193,21 @@ def test_nor_does_a_route_a_page_or_an_assistant_s_tool(data, cut_hour):
     for ask in (tools.brands, lambda: tools.trend("bridge")):
         with pytest.raises(BuzzError, match="is damaged"):
             ask()
+
+
+@pytest.mark.parametrize("remedy", ["rebuild", "accept"])
+def test_an_hour_that_was_written_again_from_its_readable_start_is_still_short(whole, data, cut_hour, tmp_path, remedy):
+    late = write_records(tmp_path / "late.jsonl", [item("late", "Falcon museum opens", at=NOW - 60)])
+    run_buzz("ingest", late, "--data", data)
+    assert b"Falcon" in gzip.decompress((data / cut_hour).read_bytes())
+    for call in ("brands", "search bridge", "history bridge", "export items"):
+        assert f"{cut_hour} is damaged" in run_buzz(*call.split(), "--data", data, expect=1).stderr
+    if remedy == "accept":
+        shutil.rmtree(data / "work/short")
+    else:
+        run_buzz("rebuild", whole / cut_hour, "--data", data)
+    counted = [json.loads(run_buzz("brands", "--json", "--data", one).stdout)["items"] for one in (whole, data)]
+    assert (counted[0] == counted[1]) == (remedy == "rebuild")
 
 
 def test_a_topic_is_not_told_without_a_damaged_working_set(data):

@@ -218,6 +218,15 @@ def test_paging_stops_at_known_items_and_fills_a_gap_that_an_error_left(site):
         assert titles(collector.poll(minutes=30)) == ["Post 7", "Post 6"]
 
 
+def test_a_lone_entry_that_reuses_its_link_is_new_when_its_headline_and_time_are(site):
+    with collecting({"url": f"{site.url}/feed", "priority": "high"}) as collector:
+        found = []
+        for title, minute in (("Ferry late", 1), ("Ferry late", 2), ("Ferry is late", 2), ("Bridge shut", 3)):
+            site.pages["/feed"] = rss(entry(0, title, pubDate=iso(START - HOUR + 60 * minute)))
+            found += collector.poll(minutes=3)
+    assert titles(found) == ["Ferry late", "Bridge shut"] and found[0]["message_id"] != found[1]["message_id"]
+
+
 def published(numbers, every=60):
     """Newest first. The numbers count from a day before the start."""
     return [entry(n, pubDate=iso(START - DAY + n * every)) for n in reversed(numbers)]
@@ -237,6 +246,7 @@ def test_a_list_that_turned_over_is_a_gap_and_is_polled_sooner_for_a_day(site, p
         assert (collector.health()["state"], collector.health()["interval_minutes"]) == ("quiet", 15)
         collector.stack.move_clock(START + 2 * DAY)
         collector.poll()
+        collector.poll(minutes=15)
         assert (collector.health()["last_gap"], collector.health()["interval_minutes"]) == (None, 30)
 
 

@@ -4,6 +4,7 @@ import re
 
 from buzz.adapters.aws.email import address_of_reader, is_deployed, send_by_ses, send_by_sns
 from buzz.adapters.aws.secrets import channel_secret
+from buzz.adapters.aws.subscriptions import awaits_confirmation
 from buzz.adapters.services import Services
 from buzz.adapters.smtp import send_by_smtp
 from buzz.delivery.outcome import NotSent
@@ -26,6 +27,8 @@ def send_email(services: Services, reader: Reader, message: Message, part: Part,
     """Raises NotSent."""
     settings, route = services.config().settings.delivery.email, email_route(services)
     if route == "sns":
+        if is_deployed(services) and awaits_confirmation(services, reader):
+            raise NotSent("passing", "the email from AWS Notifications is not confirmed yet")
         send_by_sns(services, reader, part)
         return
     sender = str(settings.sender)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from buzz.adapters.aws.bucket import FolderBucket, ReadableBucket
 from buzz.adapters.stores import set_aside
 from buzz.adapters.stores.damage_survey import SURVEYED, damage_in, keys_to_survey
+from buzz.adapters.stores.short_hours import short_hours
 from buzz.models.times import DAY
 from buzz.sources.records.messages import REBUILD
 
@@ -21,7 +22,7 @@ def damage_by_stage(bucket: ReadableBucket, now: int) -> Iterator[tuple[str, str
     for stage in ("detect", "radar"):
         for key, rejected in _noted(bucket, stage, now - _TOLD_FOR):
             yield stage, rejected.reason + (f". Its bytes are in {key}" if rejected.original else "")
-    for damage in damage_in(bucket, keys):
+    for damage in (*damage_in(bucket, keys), *short_hours(bucket, 0, now + DAY)):
         yield _WRITERS.get(damage.key.partition("/")[0], "detect"), str(damage)
 
 

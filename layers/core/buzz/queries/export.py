@@ -8,6 +8,7 @@ import msgspec
 
 from buzz.adapters.stores import archive
 from buzz.adapters.stores.report_store import reported_days
+from buzz.adapters.stores.short_hours import refuse_short_hours
 from buzz.briefing import records
 from buzz.briefing.aggregates import WordDay
 from buzz.models.errors import WrongCall
@@ -66,6 +67,7 @@ def _days(data: StoredData, span: Span) -> list[date]:
 
 
 def _items(data: StoredData, span: Span) -> Iterator[Mapping[str, Any]]:
+    refuse_short_hours(data.bucket, *span)
     start, end = map(iso, span)
     for key in data.bucket.keys(archive.ITEMS):
         if start[:13] <= archive.hour_stamp(key) <= end[:13]:

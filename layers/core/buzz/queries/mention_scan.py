@@ -17,6 +17,7 @@ from buzz.adapters.stores.search_index.analyses import UNKNOWN, Analyses
 from buzz.adapters.stores.search_index.layout import stored_segments
 from buzz.adapters.stores.search_index.segment import Facets
 from buzz.adapters.stores.search_index.shelf import SegmentShelf
+from buzz.adapters.stores.short_hours import refuse_short_hours
 from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.ledger.standing import as_mentions
@@ -106,6 +107,8 @@ def group_mentions(
 ) -> Iterator[Mention]:
     """One for each item and group, by today's watch file and in no order."""
     (start, end), scope = map(iso, span), Scope(tags=tags)
+
+    refuse_short_hours(data.bucket, *span)
 
     def found_in(items: Iterable[ArchivedItem]) -> _ById:
         seen = (item for item in items if data.audience.sees(item.channel, item.source))

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from botocore.exceptions import ClientError
+from botocore.exceptions import BotoCoreError, ClientError
 from msgspec import Struct, field, json
 
 from buzz.adapters.aws.bucket import error_code
@@ -65,6 +65,18 @@ def sync_subscriptions(services: Services, invite_again: Collection[Reader] | No
         )
         services.state.put(_KEY, state)
     return _next_check(state)
+
+
+def awaits_confirmation(services: Services, reader: Reader) -> bool:
+    """SNS would drop their email. Where a queue or the like reads the topic too, publishing must not wait."""
+    address, row = address_of_reader(services, reader), services.state.get(_KEY, Subscriptions)
+    if row and address in row.value.wanted and address not in row.value.problems:
+        return False
+    try:
+        listed = _listed(services, services.environment["BUZZ_TOPIC"])
+    except (ClientError, BotoCoreError):
+        return False
+    return listed.get(address) == "PendingConfirmation" and all("@" in endpoint for endpoint in listed)
 
 
 def subscription_failures(services: Services) -> list[dict[str, Any]]:

@@ -21,6 +21,8 @@ from buzz.models.times import from_iso, hour_of, iso
 
 ITEMS = "archive/"
 SIGHTINGS = "sightings/"
+SHORT = "work/short/"  # an empty note for each hour that has lost items to damage
+HOUR_STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d")
 
 _LINES_AT_ONCE, _BYTES_AT_ONCE = 5000, 1_000_000
 _GZIP = 16 + zlib.MAX_WBITS
@@ -199,6 +201,8 @@ def _stored_lines(bucket: S3Bucket, key: str, new: dict[_Identity, bytes], now: 
     except Damaged:
         lost = Damaged(key, "what could be read was kept; add the rest from a copy with `buzz rebuild PATH`")
         keep_damaged(bucket, "detect", lost, body or b"", now)
+        if key.startswith(ITEMS):
+            bucket.put(SHORT + hour_stamp(key), b"")
         start, was_whole = b"", False
         with suppress(zlib.error):
             start = zlib.decompressobj(_GZIP).decompress(body or b"")

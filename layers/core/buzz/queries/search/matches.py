@@ -15,6 +15,7 @@ from buzz.adapters.stores.search_index.analyses import UNKNOWN, Analyses, Analys
 from buzz.adapters.stores.search_index.layout import stored_segments
 from buzz.adapters.stores.search_index.segment import Segment
 from buzz.adapters.stores.search_index.shelf import SegmentShelf
+from buzz.adapters.stores.short_hours import short_hours
 from buzz.models.times import iso
 from buzz.queries.search.request import Search
 from buzz.queries.stored_data import StoredData
@@ -49,7 +50,7 @@ class Matches:
         self._shelf = SegmentShelf(data.bucket, stored_segments(data.bucket))
         self._candidates: tuple[Segment, Sequence[int]] | None = None
         self.stopped_at: Place | None = None  # set if the time ran out; what comes before it is yet to be searched
-        self.damage: list[Damaged] = []  # the hours that could not be searched
+        self.damage = short_hours(data.bucket, *search.span)  # the hours that cannot be searched in full
 
     def __iter__(self) -> Iterator[Match]:
         with closing(self._shelf):

@@ -36,6 +36,7 @@ class FeedEntry:
     tags: Sequence[str] = ()
     shared_link: bool = False  # other entries of the feed have the same one
     shared_guid: bool = False
+    alone: bool = False  # the feed lists no other, and may use its link again for the next
 
 
 def parse_feed(xml: str) -> Any:

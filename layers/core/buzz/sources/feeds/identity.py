@@ -22,6 +22,7 @@ def mark_shared(entries: Sequence[FeedEntry]) -> None:
     links, guids = _shared(entries, _page_key), _shared(entries, _guid_key)
     for entry in entries:
         entry.shared_link, entry.shared_guid = _page_key(entry) in links, _guid_key(entry) in guids
+        entry.alone = len(entries) == 1
 
 
 def identity(entry: FeedEntry) -> str:
@@ -46,6 +47,7 @@ def aliases(entry: FeedEntry) -> list[str]:
     pairs = [
         ("guid", guid, text if entry.shared_guid else moment or text),
         ("link", link, (text, entry.time) if entry.shared_link else moment or (text, entry.time)),
+        ("alone", entry.alone, link or guid, text),
     ]
     return [short_digest(*pair) for pair in pairs if all(pair)]
 

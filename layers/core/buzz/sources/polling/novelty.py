@@ -27,6 +27,9 @@ def sort_news(polled: PollResult, memory: SeenItems, kind: Kind, *, first_poll: 
     news = News(usual_gap=_usual_gap(polled))
     for found in polled.found.values():
         record, known = found.record, memory.recall(found)
+        if known and len(polled.found) == 1 and found.aliases and not memory.knows_alias(found):
+            # A feed's only entry has a new headline and time under the old link, as a status page's does.
+            record, known = record | {"message_id": f"{found.id}-{found.aliases[-1]}"}, None
         commented = found.id in polled.commented
         mark = sighting_checksum(record, with_comments=not commented)
         if known is None:

@@ -42,6 +42,9 @@ class SeenItems:
     def knows_id(self, found: FoundRecord) -> bool:
         return _key(found.id) in self._old
 
+    def knows_alias(self, found: FoundRecord) -> bool:
+        return any(_key(alias) in self._old for alias in found.aliases)
+
     def note(self, found: FoundRecord, seen: SeenItem) -> None:
         self._listed.update(dict.fromkeys(_keys(found), seen))
 
