@@ -11,6 +11,7 @@ from buzz.models.times import MINUTE
 
 LONGEST_ROUND = 30 * MINUTE
 _LONGEST_PAUSE = 6 * MINUTE  # without a fetch; an hourly quota is not waited for
+_NOTICED_SECONDS = 3
 _SILENT_SECONDS = 10
 
 
@@ -53,7 +54,8 @@ class PollingRound:
         if at > min(self._deadline, self._last_fetch + _LONGEST_PAUSE):
             return False
         if (seconds := at - time.time()) > 0:
-            self._say_progress(f" The next is in {seconds:.0f} s ({reason}).")
+            if seconds >= _NOTICED_SECONDS:
+                self._say_progress(f" The next is in {seconds:.0f} s ({reason}).")
             time.sleep(seconds)
         waiting = self._waiting[host]
         while waiting and not self._fetch(waiting[0], host):

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
 import msgspec
@@ -11,8 +12,9 @@ from buzz.adapters.services import Services
 from buzz.adapters.stores import archive
 from buzz.adapters.stores.damage import Damaged, unpacking
 from buzz.adapters.stores.set_aside import keep_damaged
+from buzz.adapters.stores.short_hours import short_hours
 from buzz.ledger.fold import oldest_counted_hour
-from buzz.models.times import iso
+from buzz.models.times import DAY, iso
 from buzz.sources.records.messages import REBUILD, envelopes
 
 _RECORDS_PER_SEND = 5000
@@ -49,6 +51,13 @@ def send_again(services: Services, keys: Iterable[str], stage: str = REBUILD) ->
 def send_hour_again(services: Services, hour: int, stage: str = REBUILD) -> None:
     if hour >= oldest_counted_hour(services.now(), services.config()):
         send_again(services, [archive.hour_key(prefix, hour) for prefix in _PREFIXES], stage)
+
+
+def send_copy(services: Services, records: Iterable[dict[str, Any]]) -> int:
+    """A known item stays as it is, unless its hour has lost items: only one that is sent `again` is archived again."""
+    short = {archive.hour_stamp(damage.key) for damage in short_hours(services.bucket, 0, services.now() + DAY)}
+    runs = groupby(records, lambda record: record["produced_at"][:13] in short)
+    return sum(send_as_history(services, run, again=again) for again, run in runs)
 
 
 def send_as_history(services: Services, records: Iterable[dict[str, Any]], *, again: bool = False) -> int:

@@ -13,7 +13,7 @@ from buzz.cli.target import Target, target_options
 from buzz.models.errors import BadInput, WrongCall
 from buzz.models.item import Item
 from buzz.sources.records.items import item_record
-from buzz.stages.rebuild import archived_keys, send_again, send_as_history
+from buzz.stages.rebuild import archived_keys, send_again, send_copy
 
 
 @click.command()
@@ -33,7 +33,7 @@ def command(paths: tuple[Path, ...], target: Target) -> None:
     skipped: list[Damaged] = []
     with target.services() as services:
         if paths:
-            sent = send_as_history(services, map(item_record, _items_in(files, services, skipped)))
+            sent = send_copy(services, map(item_record, _items_in(files, services, skipped)))
         else:
             sent, skipped = send_again(services, with_progress(archived_keys(services), "Sending"))
     later = " `buzz status` shows the backlog while the stack works through them." if target.stack else ""
