@@ -12,6 +12,7 @@ from buzz.local.emulator import template
 from buzz.models.times import DAY, HOUR, iso
 from tests.support.cli import records, run_buzz, write_config, write_records
 from tests.support.pipeline import NOW, archived, fold, folding_stack
+from tests.support.sites import collecting, entry, rss
 
 MAPPED = "--map", "message_id=id"
 
@@ -163,3 +164,26 @@ def test_a_source_column_does_not_make_rows_a_public_sources(tmp_path):
     assert "--source NAME" in dry(path, *conf, expect=2)
     assert [(row["source"], row["channel"]) for row in dry(path, *conf, "--source", "desk")] == [("desk", "own")]
     assert dry(path, *conf, "--map", "source=Source")[0]["channel"] == "community"
+
+
+def test_a_row_that_was_set_aside_keeps_its_uploads_source_when_it_is_retried(deployed):
+    row = {"source": "forum", "channel": "community", "produced_at": ago(1), "content": "Hello"}
+    path = write_records(deployed.folder / "a.jsonl", [row, row | {"message_id": 1.5}])
+    assert outcome(run_buzz("ingest", path, "--source", "desk", "--stack", template.STACK)) == (1, 0, 0, 1)
+    run_buzz("redrive", "--stack", template.STACK)
+    fold(deployed.stack)
+    assert (deployed.stored("source"), deployed.stored("channel")) == (["desk"] * 2, ["own"] * 2)
+
+
+@pytest.mark.parametrize(("channel", "kept"), [("own", "It wiped my notes"), ("media", "It is lovely")])
+@pytest.mark.parametrize("edited_at", ["2026-03-02T01:00:01Z", "2026-03-02T03:00:01Z"])
+def test_only_an_own_feed_takes_an_edit(site, channel, kept, edited_at):
+    site.pages["/feed"] = rss(entry(1, "It is lovely", guid="9100", pubDate="2026-03-02T01:00:01Z"))
+    with collecting({"url": f"{site.url}/feed", "channel": channel}) as collector:
+        sent = [collector.poll()]
+        site.pages["/feed"] = rss(entry(1, "It wiped my notes", guid="9100", pubDate=edited_at))
+        sent.append(collector.poll(minutes=15))
+    with folding_stack() as stack:
+        for batch in (*sent, sent[0]):
+            fold(stack, *batch)
+        assert [row["title"] for row in archived(stack.services.bucket)] == [kept]

@@ -1,11 +1,13 @@
 """All that the radar remembers between runs, and how a poll's listings are folded into it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from typing import Any
 
 from msgspec import Struct, structs
 
+from buzz.dates.moments import epoch
 from buzz.events.listings.parsed import KnownListing, parse_listing
 from buzz.events.listings.rows import read_listing
 from buzz.events.ranking import Merged
@@ -25,12 +27,15 @@ UPLOAD = "upload"  # in place of a kind, for `buzz events add`
 _IN_FORCE = {"nmc", "weathercn", "nws", "open511", "wzdx"}
 _CALENDARS = {"ical", "table", "holidaycn", UPLOAD}
 _NEXT_EDITION_DAYS = 60
+_MANY = 10  # listings
 
 
 class Poll(Struct, omit_defaults=True):
     kind: str
     listed_at: int = 0
     listed: frozenset[str] = frozenset()
+    spared: frozenset[str] = frozenset()  # they left the list in bulk, which is more likely a fault than the truth
+    place: str = ""  # a digest of an uploaded file's path
 
 
 class PublishedEvent(Struct, array_like=True):
@@ -74,6 +79,7 @@ class Intake:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._known = {known.key: known for known in catalogue.listings}
+        self._relisted: dict[str, tuple[tzinfo, bool]] = {}  # by source: its zone, and whether to cancel in bulk
 
     def take(self, envelope: Envelope, zone: tzinfo) -> Iterator[tuple[str, Any]]:
         """Yields each record that it cannot take, after the reason."""
@@ -84,6 +90,8 @@ class Intake:
         complete = isinstance(listed, list) and (poll.kind in _IN_FORCE or (poll.kind in _CALENDARS and listed))
         if complete and envelope.sent_at >= poll.listed_at:
             poll.listed_at, poll.listed = envelope.sent_at, frozenset(map(str, listed or ()))
+            self._relisted[envelope.source] = zone, envelope.notes.get("replace") is True
+        poll.place = str(envelope.notes.get("place", poll.place))
         for record in envelope.records:
             try:
                 if not isinstance(record, dict):
@@ -92,13 +100,40 @@ class Intake:
             except BadInput as error:
                 yield str(error), record
 
-    def finish(self) -> None:
+    def finish(self) -> dict[str, int]:
+        """Returns, for each source whose new list lacks too many, how many of its listings were spared."""
+        by_source = defaultdict(list)
+        for known in self._known.values():
+            by_source[known.key[0]].append(known)
+        spared = {source: self._spare(source, by_source[source]) for source in self._relisted}
         for known in self._known.values():
             poll = self._catalogue.polls[known.key[0]]
             known.listed = poll.kind in _IN_FORCE and known.key[1] in poll.listed
-            gone = poll.listed_at >= known.sent_at and known.key[1] not in poll.listed
+            gone = _is_unlisted(known, poll) and known.key[1] not in poll.spared
             known.gone_at = (known.gone_at or poll.listed_at) if gone else None
         self._catalogue.listings = [self._known[key] for key in sorted(self._known)]
+        return {source: number for source, number in spared.items() if number}
+
+    def _spare(self, source: str, listings: Sequence[KnownListing]) -> int:
+        """A calendar's stay until it lists them again or they are over. What was in force ends with the next list."""
+        poll, (zone, replacing) = self._catalogue.polls[source], self._relisted[source]
+        unlisted = {known.key[1] for known in listings if known.gone_at is None and _is_unlisted(known, poll)}
+        earlier, in_force = poll.spared & unlisted, poll.kind in _IN_FORCE
+        poll.spared = frozenset() if replacing or in_force else earlier
+        if replacing or len(fresh := unlisted - earlier) < 2:
+            return 0
+        at_stake = {
+            known.key[1]
+            for known in listings
+            if known.key[1] in fresh or (known.key[1] in poll.listed and known.first_seen < poll.listed_at)
+            if in_force or _is_ahead(known, zone, poll.listed_at)
+        }
+        lacking = len(at_stake & fresh)
+        most, many = 2 * lacking > len(at_stake), lacking >= _MANY
+        if (most and many) if in_force else (most and lacking > 1) or (many and 5 * lacking >= len(at_stake)):
+            poll.spared |= at_stake & fresh
+            return lacking
+        return 0
 
     def _add(self, listing: Listing, sent_at: int, zone: tzinfo) -> None:
         fresh = KnownListing(listing, sent_at, sent_at, sent_at)
@@ -112,6 +147,16 @@ class Intake:
             known.listing, known.sent_at = listing, sent_at
         else:
             self._known[fresh.key] = _redated(known, fresh, zone)
+
+
+def _is_unlisted(known: KnownListing, poll: Poll) -> bool:
+    return poll.listed_at >= known.sent_at and known.key[1] not in poll.listed
+
+
+def _is_ahead(known: KnownListing, zone: tzinfo, now: int) -> bool:
+    """Calendars drop what has begun, which cancels nothing."""
+    parsed = parse_listing(known, zone, known.dated_at)
+    return not parsed.when.start or epoch(parsed.when.start, parsed.zone) > now
 
 
 def _dates(listing: Listing) -> object:

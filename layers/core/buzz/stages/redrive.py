@@ -38,13 +38,22 @@ def redrive(services: Services, dry_run: bool) -> Redriven:
 
 def _sort_out(services: Services, key: str, reasons: Counter[str]) -> tuple[list[dict[str, Any]], list[Rejected]]:
     """The records that today's code and configuration accept, and the rest."""
-    good, bad = [], []
+    good, bad, uploaded = [], [], key.startswith(f"{set_aside.PREFIX}ingest/")
     for rejected in set_aside.read_set_aside(services.bucket, key):
         try:
             record = parse_record(rejected.original)
+            record = _as_uploaded(record, rejected) if uploaded else record
             read_item(record, services.config(), services.now())
             good.append(record)
         except BadInput as error:
             reasons[str(error)] += 1
             bad.append(rejected)
     return good, bad
+
+
+def _as_uploaded(record: dict[str, Any], rejected: Rejected) -> dict[str, Any]:
+    """An export's own source and channel must not count now, if they would not have in the upload."""
+    source = rejected.source or record.get("source")
+    if record.get("source") == source and "produced_at" in record:
+        return {"channel": None} | record
+    return record | {"source": source, "channel": None}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import click
+import msgspec
 import yaml
 
 from buzz.adapters.http.preview import read_file
@@ -16,18 +17,20 @@ from buzz.cli.target import Target, target_options
 from buzz.config.config import Config
 from buzz.dates.moments import parse_time
 from buzz.dates.spelling import DateOrder
-from buzz.events.catalogue import UPLOAD
+from buzz.events.catalogue import UPLOAD, Catalogue, Intake
 from buzz.events.listings.parsed import KnownListing
 from buzz.events.listings.rows import COLUMNS, read_listing
+from buzz.events.own_files import beside_others, name_of, place_of, source_for
 from buzz.events.profiles import levels
 from buzz.events.ranking import Merged, merge_listings, rank, unmatched_overrides
 from buzz.events.sources.listing_table import ListingRow, give_ids, read_rows, tell_apart
 from buzz.models.errors import BadInput, WrongCall
 from buzz.models.listing import Listing
-from buzz.models.times import iso
+from buzz.models.times import MINUTE, iso
 from buzz.queries.events import Radar
-from buzz.sources.records.messages import envelopes
+from buzz.sources.records.messages import Envelope, envelopes
 from buzz.sources.uploads.tables import MAX_FILE_MB
+from buzz.stages.radar.publishing import current_catalogue
 
 MAX_PROFILED = 500_000
 MAX_UPLOAD = 20_000  # their ids travel together in one message
@@ -83,31 +86,59 @@ def profiled(
 
 @click.command()
 @click.argument("file", type=INPUT_FILE)
-@click.option("--source", metavar="NAME", help="Default: the file's name without its ending.")
+@click.option(
+    "--source", metavar="NAME", help="Default: the file's name, and its folder if another file has that name."
+)
+@click.option("--replace", is_flag=True, help="Cancel all of the source's events that the file lacks, however many.")
 @table_options(COLUMNS)
 @target_options
-def add(target: Target, file: Path, source: str | None, maps: Sequence[str], order: DateOrder | None) -> None:
-    """Send your own events. A later file for the same source replaces them: rows that it lacks count as cancelled."""
-    source = source or file.name.partition(".")[0] or file.name
-    config = target.config()
-    if (configured := config.source(source)) and configured.polled:
-        raise WrongCall(f"{source} is a polled source; give another name with --source")
+def add(
+    target: Target, file: Path, source: str | None, replace: bool, maps: Sequence[str], order: DateOrder | None
+) -> None:
+    """Send your own events. In a later version of the file, a few rows that are gone count as cancelled."""
+    config, file = target.config(), file.parent.resolve() / file.name
+    if (configured := config.source(source or name_of(file))) and configured.polled:
+        raise WrongCall(f"{configured.name} is a polled source; give another name with --source")
     rows = _rows(file, mapped_columns(maps, COLUMNS), order, strict=True)
     if len(rows) > MAX_UPLOAD:
         raise BadInput(f"{file} has more than {MAX_UPLOAD:,} rows; split it into several sources")
     give_ids(rows)
     rejected: list[Rejected] = []
-    listings = {listing.listing_id: listing for listing in _listings(rows, file.name, rejected)}
-    merged = _merged([KnownListing(listing, 0) for listing in listings.values()], rejected, config, int(time.time()))
-    # With a row unread, the list is not whole, and nothing may be taken as cancelled.
-    whole = {"kind": UPLOAD} | ({} if rejected else {"listed": sorted(listings)})
+    listings = list({listing.listing_id: listing for listing in _listings(rows, file.name, rejected)}.values())
+    merged = _merged([KnownListing(listing, 0) for listing in listings], rejected, config, int(time.time()))
     with target.services() as services:
-        set_aside(services.bucket, "radar", rejected, now := services.now())
-        records = (listing.record() for listing in listings.values())
-        services.items.send(
-            [*envelopes("listings", source, records, now), *envelopes("listings", source, [], now, whole)]
-        )
+        catalogue = current_catalogue(services)
+        source = source or source_for(file, listings, catalogue, replacing=replace)
+        held = [known for known in catalogue.listings if known.key[0] == source and known.gone_at is None]
+        listings = beside_others(listings, held)
+        # With a row unread, the list is not whole, and nothing may be taken as cancelled.
+        whole = {} if rejected else {"listed": sorted(one.listing_id for one in listings), "replace": replace}
+        # Within one second, too, this list is later than the last.
+        now = max([services.now(), *(known.sent_at + 1 for known in held if known.sent_at < services.now() + MINUTE)])
+        bodies = [
+            *envelopes("listings", source, (listing.record() for listing in listings), now),
+            *envelopes("listings", source, [], now, {"kind": UPLOAD, "place": place_of(file), **whole}),
+        ]
+        set_aside(services.bucket, "radar", rejected, services.now())
+        services.items.send(bodies)
     say(f"{_summary(merged, rejected)}; sent as {source}" + ", to show within an hour" * bool(target.stack))
+    _say_outcome(source, held, bodies, catalogue, config)
+
+
+def _say_outcome(
+    source: str, held: Sequence[KnownListing], bodies: Sequence[str], catalogue: Catalogue, config: Config
+) -> None:
+    """By doing to a copy of the catalogue what the radar will do."""
+    intake = Intake(catalogue)
+    sent = (msgspec.json.decode(body, type=Envelope) for body in bodies)
+    refused = Counter(reason for envelope in sent for reason, _ in intake.take(envelope, config.zone_of(source)))
+    for reason, rows in refused.items():
+        say(f"{rows:,} rows are set aside: {reason}")
+    intake.finish()
+    if gone := sum(known.gone_at is not None for known in held):
+        say(f"{gone:,} earlier rows are gone from the file; those that have not begun are cancelled")
+    if spared := len(catalogue.polls[source].spared):
+        say(f"{spared:,} earlier events are not in the file, and stay. If they are off, send it again with --replace")
 
 
 @click.command()

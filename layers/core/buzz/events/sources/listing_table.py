@@ -71,12 +71,13 @@ def give_ids(rows: list[ListingRow]) -> None:
 
 def tell_apart(rows: list[ListingRow]) -> None:
     """Numbering that starts again on each sheet gives one id to different events."""
-    titles: dict[object, object] = {}
+    holders: dict[object, object] = {}
     for row in rows:
         if (name := row.values.get("listing_id")) is not None:
-            title = str(row.values.get("title"))
-            if titles.setdefault((str(row.values.get("source")), str(name)), title) != title:
-                row.values["listing_id"] = f"{name}#{short_hash(title)[:4]}"
+            title, city, source = (str(row.values.get(field)) for field in ("title", "city", "source"))
+            for mark in title, city:
+                if holders.setdefault((source, str(name)), (title, city)) != (title, city):
+                    row.values["listing_id"] = name = f"{name}#{short_hash(mark)[:4]}"
 
 
 def _is_footer(values: Mapping[str, Any]) -> bool:

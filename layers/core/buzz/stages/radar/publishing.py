@@ -70,6 +70,14 @@ def radar(services: Services) -> dict[str, Any]:
         return {"overlapped": True}
 
 
+def current_catalogue(services: Services) -> Catalogue:
+    """With the listings that wait for the next run. Nothing is committed."""
+    waiting = list(services.bucket.keys(LISTINGS_PREFIX))
+    catalogue = _unpacked(services, services.bucket.get_stored(CATALOGUE_KEY))
+    _fold(services, catalogue, waiting, services.config())
+    return catalogue
+
+
 def _rebuild(services: Services, keys: list[str], row: Row[Published] | None, digest: str) -> dict[str, Any]:
     config, now, settings = services.config(), services.now(), services.config().settings.events
     stored = services.bucket.get_stored(CATALOGUE_KEY)
@@ -134,7 +142,8 @@ def _fold(services: Services, catalogue: Catalogue, keys: Sequence[str], config:
             continue
         refused = intake.take(envelope, config.zone_of(envelope.source))
         rejected += [Rejected(envelope.source, reason, msgspec.json.encode(record)) for reason, record in refused]
-    intake.finish()
+    for source, spared in intake.finish().items():
+        log.warning(f"{source} no longer lists {spared:,} events; so many at once are not taken as cancelled")
     return rejected
 
 
