@@ -175,15 +175,42 @@ def test_a_row_that_was_set_aside_keeps_its_uploads_source_when_it_is_retried(de
     assert (deployed.stored("source"), deployed.stored("channel")) == (["desk"] * 2, ["own"] * 2)
 
 
-@pytest.mark.parametrize(("channel", "kept"), [("own", "It wiped my notes"), ("media", "It is lovely")])
+@pytest.mark.parametrize(
+    ("channel", "others", "kept"),
+    [("own", [], "It wiped my notes"), ("own", [2], "It wiped my notes"), ("media", [2], "It is lovely")],
+)
 @pytest.mark.parametrize("edited_at", ["2026-03-02T01:00:01Z", "2026-03-02T03:00:01Z"])
-def test_only_an_own_feed_takes_an_edit(site, channel, kept, edited_at):
-    site.pages["/feed"] = rss(entry(1, "It is lovely", guid="9100", pubDate="2026-03-02T01:00:01Z"))
+def test_only_an_own_feed_takes_an_edit(site, channel, others, kept, edited_at):
+    def feed(title, at):
+        return rss(entry(1, title, guid="9100", pubDate=at), *others)
+
+    site.pages["/feed"] = feed("It is lovely", "2026-03-02T01:00:01Z")
     with collecting({"url": f"{site.url}/feed", "channel": channel}) as collector:
         sent = [collector.poll()]
-        site.pages["/feed"] = rss(entry(1, "It wiped my notes", guid="9100", pubDate=edited_at))
+        site.pages["/feed"] = feed("It wiped my notes", edited_at)
         sent.append(collector.poll(minutes=15))
     with folding_stack() as stack:
         for batch in (*sent, sent[0]):
             fold(stack, *batch)
-        assert [row["title"] for row in archived(stack.services.bucket)] == [kept]
+        assert sorted(row["title"] for row in archived(stack.services.bucket)) == [
+            kept,
+            *["Story number 2"] * len(others),
+        ]
+
+
+def test_an_id_that_a_data_frame_wrote_with_a_point_is_the_same_id(deployed):
+    assert deployed.ingest("id,date,text", [("70011", ago(2), "Lovely")], *MAPPED) == (1, 0, 0, 0)
+    assert deployed.ingest("id,date,text", [("70011.0", ago(1), "Broken")], *MAPPED) == (0, 1, 0, 0)
+
+
+def test_the_search_index_notices_an_edit_that_leaves_the_size_as_it_was(deployed):
+    bucket, sizes = deployed.stack.services.bucket, set()
+    for word in ("wxq", "qxw"):
+        deployed.ingest("id,date,text", [(70011, ago(24 * 60), f"Teapot {word}")], *MAPPED)
+        sizes |= {found.size for found in bucket.listing("archive/")}
+        for _ in range(2):
+            assert records(run_buzz("search", word, "--since", "9999d", "--json", "--stack", template.STACK).stdout)
+            deployed.stack.move_clock(deployed.stack.now + DAY)
+            deployed.stack.run("index")
+    assert len(sizes) == 1
+    assert ["outdated" in key for key in bucket.keys("work/search/")] == [False]

@@ -55,6 +55,7 @@ class Removal:
 
     def relink_copies(self, times: Mapping[str, int]) -> None:
         """A copy of one of these becomes a copy of the earliest item that it still matches, or an original."""
+        times = self._ledger.public_among(times)  # own data has no copies, and the search is long
         reach, own_hours = self._config.settings.reposts.days * DAY, set(map(hour_of, times.values()))
         near = set[int]().union(*(hours_between(hour, hour + reach) for hour in own_hours))
         for hour in sorted(near & self._ledger.touched.keys()):

@@ -58,6 +58,9 @@ class Ledger(History, Protocol):
     def unarchive(self, times: Mapping[str, int]) -> None:
         """Takes each id out of the archive's hour for that time."""
 
+    def public_among(self, times: Mapping[str, int]) -> Mapping[str, int]:
+        """At least those that the archive holds as public items at that time."""
+
     def sighted_hours(self, ids: Collection[str], since: int) -> list[int]:
         """The hours that hold a sighting of one of the ids."""
 
@@ -155,6 +158,9 @@ class MemoryLedger:
 
     def unarchive(self, times: Mapping[str, int]) -> None:
         """A backtest keeps no archive."""
+
+    def public_among(self, times: Mapping[str, int]) -> Mapping[str, int]:
+        return times
 
     def sighted_hours(self, ids: Collection[str], since: int) -> list[int]:
         return [hour for hour in self.touched if any(sighting.id in ids for sighting in self.sightings(hour))]

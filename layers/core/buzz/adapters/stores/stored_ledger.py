@@ -9,6 +9,7 @@ from buzz.adapters.aws.sharded_rows import put_sharded
 from buzz.adapters.aws.table import Row
 from buzz.adapters.services import Services
 from buzz.adapters.stores import archive, slot_files
+from buzz.adapters.stores.archive_scan import archived_items
 from buzz.adapters.stores.damage import Damaged, unpacking
 from buzz.adapters.stores.hour_cache import HourCache
 from buzz.adapters.stores.hour_files import SLOTS, hour_key, pack_hour, read_signatures, read_slot, skim, slot_key
@@ -135,6 +136,18 @@ class StoredLedger(StoredHistory):
         outdate(bucket, {iso(hour)[:13]: ids for hour, ids in by_hour.items()})
         for hour, ids in by_hour.items():
             archive.remove_lines(bucket, archive.hour_key(archive.ITEMS, hour), ids, self._services.now())
+
+    def public_among(self, times: Mapping[str, int]) -> Mapping[str, int]:
+        hours = set(map(hour_of, times.values())) & self.touched.keys()
+        items = (item for hour in hours for item in archived_items(self._bucket, hour))
+        try:
+            return {
+                one.message_id: times[one.message_id]
+                for one in items
+                if one.message_id in times and one.channel != "own"
+            }
+        except Damaged:
+            return times
 
     def sighted_hours(self, ids: Collection[str], since: int) -> list[int]:
         return list(archive.sighted_hours(self._bucket, ids, since))

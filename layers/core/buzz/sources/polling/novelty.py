@@ -27,7 +27,8 @@ def sort_news(polled: PollResult, memory: SeenItems, kind: Kind, *, first_poll: 
     news = News(usual_gap=_usual_gap(polled))
     for found in polled.found.values():
         record, known = found.record, memory.recall(found)
-        if known and len(polled.found) == 1 and found.aliases and not memory.knows_alias(found):
+        is_lone_news = len(polled.found) == 1 and record["channel"] != "own"  # a lone review is still the same review
+        if known and is_lone_news and found.aliases and not memory.knows_alias(found):
             # A feed's only entry has a new headline and time under the old link, as a status page's does.
             record, known = record | {"message_id": f"{found.id}-{found.aliases[-1]}"}, None
         commented = found.id in polled.commented

@@ -21,6 +21,7 @@ from buzz.models.times import DAY, iso
 from buzz.sources.records.items import read_item
 from buzz.sources.records.ratings import stars
 from buzz.sources.uploads.cells import OPTIONAL_CELLS, number_in, time_in
+from buzz.sources.uploads.marks import id_text
 from buzz.sources.uploads.matching import Row
 from buzz.sources.uploads.tables import TableRow, header_key
 
@@ -108,7 +109,7 @@ class Export:
             values["rating"] = rating
         else:
             displaced["rating"] = values.pop("rating", None)
-        stated_id = _id_text(values["message_id"]) if "message_id" in values else ""
+        stated_id = _stated_id(values["message_id"]) if "message_id" in values else ""
         if stated_id:
             values["message_id"] = stated_id if _is_unique(stated_id, row, source) else f"{source}-{stated_id}"
         if isinstance(comments := values.get("comments"), str) and comments.startswith("["):
@@ -209,9 +210,9 @@ def _is_unique(stated_id: str, row: TableRow, source: str) -> bool:
     return named or is_item_record(row, source) or (row.is_json and not stated_id.isdecimal())
 
 
-def _id_text(value: Any) -> str:
+def _stated_id(value: Any) -> str:
     if isinstance(value, float) or re.fullmatch(r"\d[.,]\d+E\+\d+", str(value)):
         raise BadInput(f"the id {value} has lost digits in a spreadsheet; export that column as text")
     if isinstance(value, bool | dict | list):
         raise BadInput("message_id must be text")
-    return str(value)
+    return id_text(value)

@@ -63,10 +63,17 @@ def id_cells(item: Item) -> tuple[str, bool]:
     """The cells of its surest id columns, and whether such a column may only number the rows."""
     further: Mapping[str, Any] = item.extra | item.labels
     ranked = [
-        (rank, str(cell)) for name, cell in further.items() if (rank := _rank_of(name)) is not None and cell is not None
+        (rank, id_text(cell))
+        for name, cell in further.items()
+        if (rank := _rank_of(name)) is not None and cell is not None
     ]
     best = min((rank for rank, _ in ranked), default=None)
     return " ".join(sorted(cell for rank, cell in ranked if rank == best)), best == _MAY_NUMBER_ROWS
+
+
+def id_text(cell: object) -> str:
+    """Without the `.0` that a data frame gives the whole numbers of a column with a gap."""
+    return re.sub(r"^(\d+)\.0$", r"\1", str(cell))
 
 
 @lru_cache(2000)

@@ -160,7 +160,7 @@ def _is_renumbered(marked: Sequence[tuple[Row, Marks]], tags: Sequence[str], ind
     numbers = set(map(int, tags))
     if max(numbers) - min(numbers) >= 2 * len(numbers):
         return False
-    from_the_top, votes = min(numbers) <= _FIRST_ROW, Counter(_compared(marked, index))
+    from_the_top, votes = min(numbers) <= min(_FIRST_ROW, len(numbers)), Counter(_compared(marked, index))
     if not any(row.stated_id for row, _ in marked):
         may_number = id_cells(marked[0][0].item)[1]
         no_two_alike = len({marks.alike for _, marks in marked}) == len(marked)
