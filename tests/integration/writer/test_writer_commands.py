@@ -19,7 +19,7 @@ def test_an_upload_is_written_up_and_its_tokens_are_shown(model, tmp_path, monke
     (tmp_path / "a.jsonl").write_text(json.dumps(item | {"channel": "media", "produced_at": iso(int(time.time()))}))
     config = write_config(tmp_path / "conf", buzz_yaml=f"writer: {{url: '{model.origin}', model: m, secret: key}}")
     data = "--data", tmp_path / "data"
-    run_buzz("ingest", tmp_path / "a.jsonl", "--source", "wire", "--config", config, *data)
+    run_buzz("ingest", tmp_path / "a.jsonl", "--source", "wire", "--channel", "media", "--config", config, *data)
 
     assert model.requests[0][1]["authorization"] == "Bearer sk-1"
     (line,) = json.loads((tmp_path / "data/reports/latest.json").read_text("utf-8"))["written"]

@@ -38,13 +38,15 @@ def test_an_alarm_names_a_real_command_to_run_next(name):
 
 
 @pytest.mark.parametrize("name", TEMPLATE.functions)
-def test_a_role_names_its_resources_and_cannot_delete_the_archive(name):
+def test_a_role_names_its_resources_and_only_detect_can_delete_from_the_archive(name):
+    # An edit that moves an hour's only item leaves that hour's object empty.
+    kept = r"bucket/(\*|sightings|config)" if name == "detect" else r"bucket/(\*|archive|sightings|config)"
     for statement in TEMPLATE.functions[name].statements:
         resources = statement["Resource"] if isinstance(statement["Resource"], list) else [statement["Resource"]]
         assert all("local" in resource for resource in resources)
         assert not any(action.endswith(":*") for action in statement["Action"])
         if "s3:DeleteObject" in statement["Action"]:
-            assert not any(re.search(r"bucket/(\*|archive|sightings|config)", resource) for resource in resources)
+            assert not any(re.search(kept, resource) for resource in resources)
 
 
 def test_bedrock_is_allowed_only_when_asked_for():
