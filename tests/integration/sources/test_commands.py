@@ -82,7 +82,7 @@ def test_overlapping_exports_count_once_and_late_rows_reach_their_day(tmp_path):
         line for path in (data / "archive").rglob("*.gz") for line in gzip.decompress(path.read_bytes()).splitlines()
     ]
     assert len(archived) == 6
-    words = records((data / f"aggregates/{iso(noon)[:10]}.jsonl").read_text("utf-8"))
+    words = records((data / f"own/aggregates/{iso(noon)[:10]}.jsonl").read_text("utf-8"))
     assert [word["total_count"] for word in words if word["word"] == "checkout"] == [6]
     (rejected,) = (data / "rejected/ingest").rglob("*.jsonl")
     assert json.loads(rejected.read_text())["origin"] == "1.csv:6"
