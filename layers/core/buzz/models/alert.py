@@ -41,6 +41,7 @@ class Alert(Struct, frozen=True, kw_only=True):
     angle: str = ""  # of the item that is shown
     category: str | None = None
     routine: bool = False
+    priority: Literal["high", "normal"] = "normal"  # high: everyone would want it at once
     desks: list[str] = []  # whose choice it is; empty where it is for all
     languages: list[Side] = []  # if its story was joined across languages
 

@@ -62,17 +62,23 @@ class Entry(Struct, array_like=True, gc=False):
     labels: dict[str, str] = {}  # the user's own further columns
     watch_version: int = 0  # of the watch list that gave `watch`
     stands_for: int = 1  # items, in a busy hour's sample; 0 if it was not drawn
+    publisher: str = ""  # who wrote it, where that is not simply its source
 
     @property
     def order(self) -> tuple[int, str]:
         return self.at, self.id
 
     @property
+    def outlet(self) -> str:
+        """What counts once however many feeds carry it."""
+        return self.publisher or self.source
+
+    @property
     def voice(self) -> str:
-        """Who speaks: the author or, without one, the source. In the user's own data, each such item."""
+        """Who speaks: the author or, without one, the outlet. In the user's own data, each such item."""
         if self.author:
             return f"{self.source}\t{self.author}"
-        return f"{self.source}\t{self.id}" if self.channel == "own" else self.source
+        return f"{self.source}\t{self.id}" if self.channel == "own" else self.outlet
 
     @property
     def own_source(self) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from buzz.models.entry import IN_TITLE, Entry
+from buzz.text.headline_forms import forms_of
 
 MAX_VOTERS = 300
 STATEMENT = 0.46  # the least worth of a headline that can stand alone
@@ -19,38 +20,16 @@ _HAN = re.compile(r"[\u3400-\u9fff]")
 _WORD = re.compile(r"[^\W\u3400-\u9fff]+(?:['’.,-][^\W\u3400-\u9fff]+)*")
 
 # Kinds of headline that do not say what happened, each with what is left of its merit.
-_FORMS = {
-    "question": (
-        0.45,
-        r"[?？]|^(?:how|why|what|who|where|which)\b|如何|为何|为什么|为啥|怎么|怎样|什么|哪些|有何|何时|何以|何(?:信号|影响)|是谁|谁将|该不该|是否|能否|[吗呢]$",
-    ),
-    "live blog, gallery or round-up": (
-        0.45,
-        r"\blive(?: (?:updates?|news|blog|stream|results)\b|:|$)|\bas it happened\b"
-        r"|\bin (?:pictures|photos)\b|\bbriefing:"
-        r"|^(?:watch|photos?|video|listen|the papers)\b ?[:|–-]|[|–-] (?:video|podcast|cartoon)$|\bfull list\b"
-        r"|^直播|直播[:：丨|]|直击|[早晚]报|一图|一口气|一文|汇总|盘点|回顾",
-    ),
-    "teaser": (
-        0.55,
-        r"\bhere(?:['’]s| is| are)\b|\b(?:what|things|need) (?:to|we) know\b|\bexplain(?:ed|er)\b|\btakeaways\b"
-        r"|: (?:details|read more)$"
-        r"|^(?:this|these|inside|meet|everything)\b|揭秘|始末|背后|看点|速览|这[些个位一]|(?:来了|曝光|披露|真相|细节|内幕|现场|瞬间|原因)$",
-    ),
-    "bare response": (0.5, r"(?:回应|发声|发文|表态|辟谣|通报|声明|\bresponds|\breacts|\bspeaks out)$"),
-    "reaction": (
-        0.7,
-        r"^(?:opinion|analysis|comment|editorial|review)\b ?[:|]|\b(?:reacts?|reactions?|slams?|blasts?|tributes?)\b"
-        r"|回应|网友|网民|热议|[锐点快时社上]评|评论|解读|调侃|吐槽|感慨|悼念",
-    ),
-    "chat": (
-        0.65,
-        r"[!！]$|^(?:i|my|we|you)\b|\byour?\b|你|我(?![国军方省市])|咱|快[来出去看]|[啊吧呀啦哦]$|太.{1,4}了",
-    ),
-    "preview": (0.8, r"\b(?:set|expected|about|due) to\b|\bahead of\b|^[曝传]|网传|疑似|或将|即将|前瞻"),
-    "cut short": (0.7, r"(?:…|\.\.\.)$"),
+_WORTH = {
+    "question": 0.45,
+    "round-up": 0.45,
+    "bare response": 0.5,
+    "teaser": 0.55,
+    "chat": 0.65,
+    "reaction": 0.7,
+    "cut short": 0.7,
+    "preview": 0.8,
 }
-_PENALTIES = [(worth, re.compile(pattern, re.IGNORECASE)) for worth, pattern in _FORMS.values()]
 
 
 def best_first(entries: Sequence[Entry]) -> list[Entry]:
@@ -75,7 +54,7 @@ def statement_worth(headline: str) -> float:
     """From 1 for a plain, full statement down towards 0 for a tag, a teaser or a question."""
     length = _CHARACTER * len(_HAN.findall(headline)) + len(_WORD.findall(headline))
     fullness = min(length / SHORTEST_STATEMENT, 1) ** 2 * min(LONGEST_PLAIN / max(length, 1), 1) ** 0.7
-    return float(fullness * math.prod(worth for worth, form in _PENALTIES if form.search(headline)))
+    return float(fullness * math.prod(worth for form, worth in _WORTH.items() if form in forms_of(headline)))
 
 
 def title_terms(entry: Entry) -> Sequence[str]:
