@@ -4,13 +4,19 @@ BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 LAYERS := $(patsubst layers/%/requirements.txt,%,$(wildcard layers/*/requirements.txt))
 
-.PHONY: demo test install lint tools lock
+DATA ?= ../shared/data
+
+.PHONY: demo test install lint tools lock eval fit
 
 demo: install
 	$(BIN)/buzz demo
 
 test: .venv/.dev
 	$(BIN)/pytest -q -n auto -m "not slow and not shared"
+
+# On labelled days; docs/evaluation.md gives the format. FLAGS may be --verbose or --shipped.
+eval fit: .venv/.dev
+	$(BIN)/python -m evaluation $@ $(DATA) $(FLAGS)
 
 install: .venv/.buzz
 

@@ -16,7 +16,7 @@ from benchmarks.container import peak_mb
 from benchmarks.generated import Stream
 from buzz.adapters.gc_tuning import collect_rarely
 from buzz.adapters.stores.config_store import read_folder
-from buzz.alerts.detector import Detector, DetectorState
+from buzz.alerts.detector import Detector, SignalStates
 from buzz.config.config import Config
 from buzz.ledger.baseline import Baseline, build_baseline
 from buzz.ledger.counts import count_hour
@@ -66,7 +66,7 @@ def measure(window: bytes, count: int) -> dict[str, Any]:
         "angles": _seconds(lambda: detector.grouper.assign_angles(new, _NOW)),
         "merge": _seconds(lambda: detector.grouper.update(new, (), 0, _NOW)),
         "regroup": _seconds(regroup),
-        "alerts": _seconds(lambda: detector.step(DetectorState(), new, [], _NOW)),
+        "alerts": _seconds(lambda: detector.step(SignalStates(), new, [], 0, _NOW)),
     }
     return {"new": count, **seconds, "seconds": round(sum(seconds.values()), 1), "megabytes": peak_mb() - bare}
 

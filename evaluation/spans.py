@@ -1,6 +1,5 @@
 """A span: some days of a stream, with every headline sorted into stories and turns."""
 
-import json
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,7 +7,8 @@ from datetime import date, timedelta
 from functools import cache, cached_property
 from pathlib import Path
 
-from msgspec import Struct, convert
+import msgspec
+from msgspec import Struct
 
 from buzz.adapters.files.item_files import read_items
 from buzz.config.config import Config
@@ -46,7 +46,10 @@ class _Labels(Struct):
 
 class Span:
     def __init__(self, path: Path) -> None:
-        labels = convert(json.loads(path.read_bytes()), _Labels)
+        try:
+            labels = msgspec.json.decode(path.read_bytes(), type=_Labels)
+        except msgspec.DecodeError as error:
+            raise BadInput(f"{path} is no span: {error}") from error
         self.name, self.stories, self.turns = path.stem, labels.stories, labels.turns
         self.start, self.end = from_iso(labels.start), from_iso(labels.end)
         self.config = Config({"buzz.yaml": f"timezone: {labels.timezone}"})

@@ -58,14 +58,12 @@ meaning: 把中英文报道的同一事件合在一起，并按语义搜索。
 meaning.model: 句向量模型在 Hugging Face 上的名称，或所在文件夹。需要 pip install 'buzz[meaning]'。
 
 alerts: 何时提醒。
-alerts.detector: story 衡量整个事件；buzz_score 只看每个词的突增分。
+alerts.detector: story 对每条重要的新进展提醒；buzz_score 只看每个词的突增分。
 alerts.budget: 任意 24 小时内最多的提醒数，包括后续进展。
-alerts.story_score: 事件触发提醒的最低分。为了不超出名额，门槛会从这里往上调。
-alerts.short_window_minutes: 判断事件突然爆发所用的时段。数据量大时会自动缩短。
-alerts.long_window_minutes: 判断事件逐渐升温所用的时段。数据量大时会自动缩短。
+alerts.least_score: 一条进展触发提醒的最低分，满分 100。名额用得越多，门槛越高。
 alerts.buzz_score: 使用 buzz_score 时，一个词触发提醒的分数。
-alerts.hold_ticks: 分数须保持多少轮（每轮五分钟）。特别强的事件不用等。
-alerts.quiet_hours: 同一事件或词在多少小时内不再提醒。
+alerts.hold_ticks: 一个词的突增分须保持多少轮（每轮五分钟）。
+alerts.quiet_hours: 同一个词或关注组的上涨在多少小时内不再提醒。
 alerts.update_rise: 分数上涨达到这个比例时，可以提前再次提醒。
 
 report: 报告的内容。

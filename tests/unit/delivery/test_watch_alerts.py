@@ -8,7 +8,7 @@ from buzz.alerts import watch_alerts
 from buzz.alerts.watch_alerts import WatchState, watch_step
 from buzz.config.config import Config
 from buzz.ledger.baseline import Baseline
-from buzz.models.entry import Entry
+from buzz.models.entry import IN_TITLE, Entry
 from buzz.models.times import DAY, HOUR, MINUTE, hour_of
 from buzz.render.messages.alert import alert_message
 from buzz.stories.book import StoryBook
@@ -42,11 +42,12 @@ class Stream:
         for n in range(count):
             words = (text, *(f"w{self._random.randrange(10**6)}" for _ in range(3)))
             usual = {"source": f"site-{n % sources}", "channel": "media", "angle": text, "terms": words}
+            usual["places"] = bytes([IN_TITLE] * len(words))
             labels = self._watch_list.labels_of_text(text)
             new.append(Entry(id=" ".join(words), at=at, headline=text, watch=labels, **usual | fields))
         self._hours.setdefault(hour_of(at), []).extend(new)
         self.state, alerts = watch_step(self.state, new, self, at, self.config)
-        self.alerts += alerts
+        self.alerts += [alert for _, alert in alerts]
 
     def days(self, start, end, acme=0, news=20):
         for hour in range(start, end, HOUR):

@@ -79,7 +79,7 @@ def test_backtest_sets_two_configurations_side_by_side(items, tmp_path):
         ("football", {}, "usual", "about its usual"),
         ("ferry", {}, "unseen", "no item holds it"),
         ("volcano", {"blacklist_txt": "island"}, "blacklisted", "6 of its 6"),
-        ("volcano", {"buzz_yaml": "alerts: {story_score: 90}"}, "low", "under the bar of 90"),
+        ("volcano", {"buzz_yaml": "alerts: {least_score: 90}"}, "low", "under the bar of 90"),
         ("volcano", {"buzz_yaml": "alerts: {budget: 0}"}, "spent", "budget of 0"),
         ("volcano", {"buzz_yaml": "bursts: {warm_up_hours: 24}"}, "warming_up", "warming up"),
         ("volcano", {"buzz_yaml": "bursts: {min_voices: 7}\nlanguage: zh"}, "few_voices", "只有 6 个发声者"),

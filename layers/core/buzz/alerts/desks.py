@@ -1,45 +1,78 @@
-"""Readers who want the same kinds of story share a desk, which chooses its own alerts on a budget of its own."""
+"""Readers who want the same kinds of story share a desk, which chooses its own alerts on a budget of its own.
 
-from collections.abc import Mapping, Sequence
+Each watch group has a desk too, with a lower bar. What that chooses goes to everyone who takes the group.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from buzz.config.config import Config
 from buzz.config.interests import Interests
+from buzz.text.watch.watch_file import WATCH_FILE, read_watch_file
 
 GENERAL = "general"
-MAX_DESKS = 8  # further ones pick from the general desk's alerts
+WATCH = "watch:"  # and the group's label
+MAX_DESKS = 8  # for categories; further ones pick from the general desk's alerts
+# Shares of the least score. Few sources cover any one subject, and fewer any one name.
+SUBJECT_SHARE = 0.8
+WATCH_SHARES = {"high": 0.25, "normal": 0.4, "low": 0.8, "off": math.inf}
 
 _Record = TypeVar("_Record", bound=Mapping[str, Any])
 
 
-def desks(config: Config) -> dict[str, Interests]:
+@dataclass(frozen=True)
+class Desk:
+    name: str
+    interests: Interests
+    least_score: float
+    group: str = ""
+
+
+@lru_cache(4)
+def desks(config: Config) -> dict[str, Desk]:
     """By name, the general desk first."""
+    least, watch = config.settings.alerts.least_score, config.settings.watch
     wanted = {_name(one.interests): one.interests for one in config.subscribers if one.news}
-    return {GENERAL: Interests(), **{name: wanted[name] for name in sorted(wanted.keys() - {GENERAL})[:MAX_DESKS]}}
+    found = [Desk(GENERAL, Interests(), least)]
+    for name in sorted(wanted.keys() - {GENERAL})[:MAX_DESKS]:
+        found.append(Desk(name, wanted[name], least * (SUBJECT_SHARE if wanted[name].categories else 1)))
+    for group in read_watch_file(config.files.get(WATCH_FILE, "")).groups:
+        share = WATCH_SHARES[watch.sensitivity_by_group.get(group.label, watch.sensitivity)]
+        if share < math.inf:
+            found.append(Desk(WATCH + group.label, Interests(), least * share, group.label))
+    return {desk.name: desk for desk in found}
 
 
 def desk_of(interests: Interests, config: Config) -> str:
     return name if (name := _name(interests)) in desks(config) else GENERAL
 
 
-def is_for(alert: Mapping[str, Any], desk: str) -> bool:
-    """An alert that names no desk is for all."""
-    return desk in (alert.get("desks") or [desk])
+def is_watched(chosen_by: Collection[str]) -> bool:
+    return any(name.startswith(WATCH) for name in chosen_by)
 
 
-def is_general(alert: Mapping[str, Any]) -> bool:
-    return is_for(alert, GENERAL)
+def is_for(chosen_by: Collection[str], desk: str) -> bool:
+    """An alert that names no desk, or a watch group's, is for all."""
+    return not chosen_by or desk in chosen_by or is_watched(chosen_by)
 
 
 def once_each(alerts: Sequence[_Record]) -> list[_Record]:
-    """Without the alerts of further desks on a story that the general desk, or another before, told in the list."""
-    told = {(alert.get("story"), alert["kind"]) for alert in alerts if is_general(alert)}
+    """Without the alerts of further desks on an angle that the general desk, or another before, told in the list."""
+    general = [is_for(alert.get("desks", ()), GENERAL) for alert in alerts]
+    told = {_told_as(alert) for alert, is_general in zip(alerts, general, strict=True) if is_general}
     kept = []
-    for alert in alerts:
-        if is_general(alert) or (alert["story"], alert["kind"]) not in told:
+    for alert, is_general in zip(alerts, general, strict=True):
+        if is_general or _told_as(alert) not in told:
             kept.append(alert)
-            told.add((alert.get("story"), alert["kind"]))
+            told.add(_told_as(alert))
     return kept
+
+
+def _told_as(alert: Mapping[str, Any]) -> object:
+    return alert.get("angle") or alert.get("story")
 
 
 def _name(interests: Interests) -> str:

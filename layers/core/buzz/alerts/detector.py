@@ -1,97 +1,124 @@
-"""One tick of detection: a step from state, the ledger and new items to state and alerts."""
+"""One tick of detection: each signal proposes, and the policy decides."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
-from buzz.alerts.candidates import Candidates
-from buzz.alerts.decider import Decider, DeskState
-from buzz.alerts.desks import GENERAL, desks
-from buzz.alerts.ranker import Ranker, RankerState
-from buzz.alerts.story_alerts import StoryDetector
+from buzz.alerts.complaints.step import ComplaintState, complaint_step, spiking_sources
+from buzz.alerts.crowds import crowd_proposals
+from buzz.alerts.desks import GENERAL
+from buzz.alerts.facts import fact_of
+from buzz.alerts.hit_rate import Outcome, with_ripe
+from buzz.alerts.hot_lists import TOP, hot_list_proposals
+from buzz.alerts.policy import Policy, PolicyState
+from buzz.alerts.proposals import Proposal, Signal
+from buzz.alerts.scene import Scene
+from buzz.alerts.told import OldDesk, Told
+from buzz.alerts.turns.measures import RECENT
+from buzz.alerts.turns.signal import turn_proposals
+from buzz.alerts.watch_alerts import WatchState, watch_step
 from buzz.alerts.word_alerts import WordState, word_step
 from buzz.config.config import Config
 from buzz.ledger.bursts import warming_up
 from buzz.models.alert import Alert
 from buzz.models.entry import Entry, Sighting
 from buzz.models.times import DAY, HOUR
+from buzz.stories.features import IN_ORDER, Doc
 from buzz.stories.grouper import Grouper
 from buzz.stories.store import StoryLedger
 
-# An item that arrives later than this after its publication raises no alert.
+# An item that arrives later than this after its publication is no fresh news.
 STALE = 2 * HOUR
-# A known item is looked at again when it is seen this high on a hot list.
-TOP_RANK = 3
-# Few sources cover any one subject, so a desk for some categories asks for this share of the least score.
-SUBJECT_DESK_SHARE = 0.8
 
 
 class DetectorState(Struct, omit_defaults=True):
-    sent: list[int] = field(default_factory=list)  # the times of the general desk's alerts of the last 24 hours
+    policy: PolicyState = field(default_factory=PolicyState)
     words: WordState = field(default_factory=WordState)
-    stories: DeskState = field(default_factory=DeskState)  # the general desk's
-    other_desks: dict[str, tuple[list[int], DeskState]] = {}
-    ranker: RankerState = field(default_factory=RankerState)
+    outcomes: list[Outcome] = []
+    # Formats 1 and 2 kept what was told here. It moves into `policy` as it is read.
+    stories: OldDesk | None = None
+    other_desks: dict[str, tuple[list[int], OldDesk]] = {}
 
-    @property
-    def desks(self) -> list[DeskState]:
-        return [self.stories, *(desk for _, desk in self.other_desks.values())]
+    def __post_init__(self) -> None:
+        if self.stories or self.other_desks:
+            old = {GENERAL: self.stories or OldDesk(), **{name: desk for name, (_, desk) in self.other_desks.items()}}
+            told = (one.as_told(name) for name, desk in old.items() for one in desk.told)
+            self.policy = PolicyState(sorted(told, key=lambda one: one.at), desks=list(old))
+            self.stories, self.other_desks = None, {}
 
-    @property
-    def told(self) -> set[str]:
-        return {told.story for desk in self.desks for told in desk.told}
+
+class SignalStates(Struct):
+    detector: DetectorState = field(default_factory=DetectorState)
+    watch: WatchState = field(default_factory=WatchState)
+    complaints: ComplaintState = field(default_factory=ComplaintState)
 
 
 class Detector:
     """Holds only what it can work out again from the ledger."""
 
     def __init__(self, ledger: StoryLedger, config: Config) -> None:
-        self._history, self._config = ledger, config
+        self._ledger, self._config = ledger, config
         self.grouper = Grouper(ledger, config)
 
     def step(
-        self, state: DetectorState, new: Sequence[Entry], sightings: Sequence[Sighting], now: int
-    ) -> tuple[DetectorState, list[Alert]]:
-        idle = not new and not sightings and now < next_due(state, now)
-        if idle or warming_up(self._history, now, self._config):
-            return state, []
-        settings = self._config.settings.alerts
-        if settings.detector == "buzz_score":
-            sent = [at for at in state.sent if at > now - DAY]
-            words, alerts = word_step(
-                state.words, self._history, max(settings.budget - len(sent), 0), now, self._config
-            )
-            return DetectorState(sent + [now] * len(alerts), words=words), alerts
-        ids = [entry.id for entry in new if entry.at > now - STALE]
-        ids += [seen.id for seen in sightings if seen.rank and seen.rank <= TOP_RANK and seen.at > now - STALE]
-        ids += [identity for desk in state.desks for _, identity in desk.held.values()]
-        return self._story_step(state, ids, now)
+        self, before: SignalStates, new: Sequence[Entry], sightings: Sequence[Sighting], generation: int, now: int
+    ) -> tuple[SignalStates, list[Alert]]:
+        """`new` and `sightings` are the last hours' that were folded after `generation`."""
+        state, ledger, config = before.detector, self._ledger, self._config
+        scene, words, watch = Scene(self.grouper, ledger, now, config), state.words, before.watch
+        told = [one if one.fact else self._with_fact(one) for one in state.policy.told]
+        known = structs.replace(state.policy, told=told)
+        fresh = self._fresh(new, sightings, state.policy.held, now)
+        proposals = list(hot_list_proposals(fresh, scene))
+        if (fresh or words.held) and not warming_up(ledger, now, config):
+            if config.settings.alerts.detector == "buzz_score":
+                words, alerts = word_step(
+                    words, ledger, Policy(known, self.grouper.book, (), now, config).room(), now, config
+                )
+                proposals += self._proposed("word", alerts)
+            else:
+                proposals += [*turn_proposals(fresh, scene), *crowd_proposals(fresh, scene)]
+        if new:
+            watch, alerts = watch_step(watch, new, ledger, now, config)
+            proposals += self._proposed("group", alerts)
+        crowded = {
+            one.shown.source for one in proposals if one.complaining and one.score >= config.settings.alerts.least_score
+        }
+        complaints, alerts = complaint_step(before.complaints, crowded, ledger, generation, now, config)
+        proposals += self._proposed("complaints", alerts)
 
-    def _story_step(self, state: DetectorState, ids: Sequence[str], now: int) -> tuple[DetectorState, list[Alert]]:
-        book, docs, config = self.grouper.book, self.grouper.window.docs, self._config
-        ranker, deciders = Ranker(state.ranker, book, now), self._deciders(state, now)
-        alerts = []
-        if ids:
-            candidates = Candidates(self.grouper, self._history, now, config)
-            grown = {book.story_of(docs[identity].entry.angle) for identity in ids if identity in docs}
-            alerts = StoryDetector(candidates, ranker, deciders, self._history.baseline(), config).alerts(grown)
-        general = deciders.pop(GENERAL)
-        others = {name: (decider.sent, decider.state) for name, decider in deciders.items()}
-        return DetectorState(general.sent, stories=general.state, other_desks=others, ranker=ranker.state), alerts
+        policy = Policy(known, self.grouper.book, spiking_sources(complaints, crowded), now, config)
+        sent = policy.decide(proposals)
+        outcomes = with_ripe(state.outcomes, told, self.grouper, now)
+        after = DetectorState(policy.state, words, outcomes)
+        return SignalStates(after, watch, complaints), sent
 
-    def _deciders(self, state: DetectorState, now: int) -> dict[str, Decider]:
-        known = {GENERAL: (state.sent, state.stories), **state.other_desks}
-        deciders = {}
-        for name, interests in desks(self._config).items():
-            settings = self._config.settings.alerts
-            if interests.categories:
-                settings = settings.model_copy(update={"story_score": SUBJECT_DESK_SHARE * settings.story_score})
-            # A new desk's readers have had the general desk's alerts.
-            sent, desk = known.get(name) or ([], DeskState(state.stories.told))
-            deciders[name] = Decider(desk, sent, self.grouper.book, now, settings)
-        return deciders
+    def _fresh(self, new: Sequence[Entry], sightings: Sequence[Sighting], held: Sequence[str], now: int) -> list[Doc]:
+        """A known item is looked at again when it is seen near the top of a hot list."""
+        ids = {entry.id for entry in new if entry.at > now - STALE}
+        ids.update(held, (seen.id for seen in sightings if seen.rank and seen.rank <= TOP and seen.at > now - STALE))
+        return sorted(filter(None, map(self.grouper.window.docs.get, ids)), key=IN_ORDER)
+
+    def _proposed(self, signal: Signal, alerts: Sequence[tuple[Entry, Alert]]) -> list[Proposal]:
+        """For the signals that write their own alerts."""
+        facts = (self._fact_of(self.grouper.window.by_angle.get(shown.angle, [])) for shown, _ in alerts)
+        return [
+            Proposal(signal, shown, alert.score, fact, repeat(alert).__next__)
+            for (shown, alert), fact in zip(alerts, facts, strict=True)
+        ]
+
+    def _with_fact(self, told: Told) -> Told:
+        """Formats 1 and 2 and the alert log do not keep it, so it is taken from its story's items of the time."""
+        docs = [doc for doc in self.grouper.members(told.angle or told.story) if doc.entry.at <= told.at]
+        recent = [doc for doc in docs if doc.entry.at > told.at - RECENT] or docs
+        own_source = docs[0].entry.own_source if docs else told.own_source
+        return structs.replace(told, fact=self._fact_of(recent), own_source=own_source)
+
+    def _fact_of(self, docs: Sequence[Doc]) -> bytes:
+        return fact_of(docs, [1] * len(docs), self.grouper.window.index)
 
 
 def next_due(state: DetectorState, now: int) -> int:
     """The time before which a step without new input would change nothing."""
-    return now if state.words.held or any(desk.held for desk in state.desks) else now + DAY
+    return now if state.words.held or state.policy.held else now + DAY

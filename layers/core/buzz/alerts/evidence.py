@@ -40,8 +40,7 @@ def build_alert(
     verdict, evidence = judge(entries, baseline.channels, config)
     channels = Counter(items_by_channel(entries))
     sources = Counter(items_by_source(entries))
-    # One tick can bring both an update on a story and a new development in it.
-    identity = f"{subject}\t{kind}\t{story}\t{best.id}\t{terms[0]}\t{now}"
+    identity = "\t".join([subject, kind, story, best.id, *terms[:1], str(now)])
     return Alert(
         alert_id=hashlib.sha256(identity.encode()).hexdigest()[:16],
         at=now,
@@ -70,11 +69,11 @@ def spelling(term: str, entries: Sequence[Entry]) -> str:
 
 
 def links_of(best: Entry, entries: Sequence[Entry]) -> list[Link]:
-    """The best entry, then one from each other source, then others with words of their own."""
-    by_source = {best.source: best}
+    """The best entry, then one from each other outlet, then others with words of their own."""
+    by_outlet = {best.outlet: best}
     for entry in entries:
-        by_source.setdefault(entry.source, entry)
-    chosen = list(by_source.values())[:MAX_LINKS]
+        by_outlet.setdefault(entry.outlet, entry)
+    chosen = list(by_outlet.values())[:MAX_LINKS]
     for entry in entries:
         if len(chosen) < MAX_LINKS and all(entry.headline != other.headline for other in chosen):
             chosen.append(entry)

@@ -48,11 +48,15 @@ def due_time(label: Label, items: Sequence[Item]) -> int:
 
 
 def outcomes(labels: Sequence[Label], dues: Sequence[int], alerts: Sequence[Alert]) -> list[Outcome]:
-    """An event is caught by a new alert whose headline matches, from its onset until a day after it was due."""
-    told = [(alert.at, normalise(alert.headline)) for alert in alerts if alert.kind == "new"]
+    """An event is caught by an alert whose headline matches, from its onset until a day after it was due.
+
+    An update can catch it, as a result follows its previews, but is never a repeat.
+    """
+    told = [(alert, normalise(alert.headline)) for alert in alerts]
     found = []
     for label, due in zip(labels, dues, strict=True):
-        lags = [at - due for at, headline in told if label.onset <= at <= due + DAY and label.matches(headline)]
+        hits = [alert for alert, headline in told if label.onset <= alert.at <= due + DAY and label.matches(headline)]
+        lags = [alert.at - due for place, alert in enumerate(hits) if not place or alert.kind == "new"]
         lag = round(lags[0] / MINUTE) if lags else None
         found.append(Outcome(label.name, lag, len(lags), early=bool(lags) and lags[0] <= EARLY))
     return found

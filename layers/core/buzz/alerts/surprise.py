@@ -2,11 +2,10 @@
 
 import copy
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations
 
-import numpy as np
 from msgspec import Struct
 
 from buzz.alerts.rhythms import Rhythms
@@ -18,6 +17,7 @@ from buzz.models.times import HOUR
 from buzz.stories.features import BODY, TITLE, Doc
 from buzz.stories.window import Window
 
+SHORT, LONG = 90 * 60, 24 * HOUR  # a busy stream's window is shorter, and so are these
 MAX_WORDS, MAX_PAIRED = 8, 4
 MAX_LEADING = 20
 MIN_ITEMS = 3
@@ -40,6 +40,7 @@ class Key(Struct, frozen=True):
     docs: list[Doc]
     count: float
     expected: float
+    minutes: int  # of the span
     weight: float = 1  # in a sample, the items that each of these stands for. The two figures above are the sample's
 
     @property
@@ -66,10 +67,9 @@ class Spans:
     def __init__(self, window: Window, history: History, now: int, config: Config) -> None:
         self.window, self.now = window, now
         self._config, self._baseline = config, history.baseline()
-        settings = config.settings.alerts
         longest = max((now - window.start) // 600 * 300, 600)
-        long = min(settings.long_window_minutes * 60, longest - longest % HOUR or longest)
-        self.starts = now - min(settings.short_window_minutes * 60, max(long // 1200 * 300, 600)), now - long
+        long = min(LONG, longest - longest % HOUR or longest)
+        self.starts = now - min(SHORT, max(long // 1200 * 300, 600)), now - long
         self._count_items(self.starts)
         self._earlier = max(window.index.size - self._held[1], 1)
         self._usual_items = max(self._baseline.items, 1e-9)
@@ -84,11 +84,17 @@ class Spans:
         part._count_items([max(start, at - 1) for start in self.starts])
         return part
 
-    def best_key(self, docs: Sequence[Doc], span: int, known: Collection[str] = ()) -> Key | None:
-        """The most surprising word or pair of a story's items in a span, given oldest first. `known` words are not."""
+    def best_key(self, docs: Sequence[Doc]) -> Key | None:
+        """The most surprising word or pair of some items, given oldest first. The short span is preferred."""
+        short, long = (
+            self._best_in([doc for doc in docs if doc.entry.at > start], span) for span, start in enumerate(self.starts)
+        )
+        return long if long and long.surprise > 1.5 * (short.surprise if short else 0) else short
+
+    def _best_in(self, docs: Sequence[Doc], span: int) -> Key | None:
         if len(docs) < MIN_ITEMS:
             return None
-        uses = Counter([term for doc in docs for term in leading_terms(doc) if term not in known])
+        uses = Counter([term for doc in docs for term in leading_terms(doc)])
         terms = [term for term, count in uses.most_common(MAX_WORDS) if count >= MIN_ITEMS]
         shares = {term: self._share(term, len(self._held_earlier(term))) for term in terms}
         choices: list[tuple[tuple[str, ...], float, float]] = [((term,), shares[term], self._unseen) for term in terms]
@@ -111,20 +117,14 @@ class Spans:
                     best, to_beat = key, key.surprise
         return best
 
-    def word_surprise(self, term: str) -> float:
-        """A rough figure for a word in all items, whatever their story."""
-        times = self.window.index.times[self.window.index.holders(term)]
-        share = self._share(term, len(self._held_earlier(term))) + self._unseen
-        counts = (FURTHER_ITEM * int(np.count_nonzero(times > start)) for start in self.starts)
-        return sum(surprise(count, share * volume) for count, volume in zip(counts, self._held, strict=True))
-
     def _key(
         self, terms: tuple[str, ...], docs: list[Doc], share: float, unseen: float, span: int, weight: float
     ) -> Key | None:
         if not has_voices(docs, self._config.settings.bursts.min_voices):
             return None
         expected = self._in_one_source(docs, share * self.volumes[span], span) + unseen * self.volumes[span]
-        return Key(terms, docs, _weighed(terms, docs), max(expected, *map(self.rhythms.count, terms)) / weight, weight)
+        expected = max(expected, *map(self.rhythms.count, terms)) / weight
+        return Key(terms, docs, _weighed(terms, docs), expected, (self.now - self.starts[span]) // 60, weight)
 
     def _held_earlier(self, term: str) -> set[int]:
         """The numbers of the items before the long span that hold a term."""
@@ -158,18 +158,18 @@ class Spans:
 
 
 def _weighed(terms: Sequence[str], docs: Iterable[Doc]) -> float:
-    """A source's first item counts in full and its others half. An author's repeats and a source's copies do not."""
+    """An outlet's first item counts in full and its others half. An author's repeats and an outlet's copies do not."""
     best: dict[str, float] = {}
     authors: set[str] = set()
     total = 0.0
     for doc in docs:
         entry = doc.entry
-        if entry.source in best and (entry.repost_of or (entry.author and entry.voice in authors)):
+        if entry.outlet in best and (entry.repost_of or (entry.author and entry.voice in authors)):
             continue
         if entry.author:
             authors.add(entry.voice)
         weak = entry.snippet and any(doc.features[term] < TITLE for term in terms)
         weight = BODY / TITLE if weak else 1.0
-        best[entry.source] = max(weight, best.get(entry.source, 0))
+        best[entry.outlet] = max(weight, best.get(entry.outlet, 0))
         total += weight
     return FURTHER_ITEM * total + (1 - FURTHER_ITEM) * sum(best.values())

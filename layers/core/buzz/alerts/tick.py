@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from msgspec import Struct, field, structs
 
-from buzz.alerts.complaints.step import ComplaintState, complaint_step
-from buzz.alerts.detector import Detector, DetectorState, next_due
-from buzz.alerts.watch_alerts import WatchState, watch_step
+from buzz.alerts.complaints.step import ComplaintState
+from buzz.alerts.detector import Detector, DetectorState, SignalStates, next_due
+from buzz.alerts.watch_alerts import WatchState
 from buzz.config.config import Config
 from buzz.ledger.baseline import baseline_span, build_baseline
 from buzz.ledger.counts import HourCounts
@@ -56,12 +56,11 @@ def step(before: Commit, ledger: StoryLedger, detector: Detector, now: int, conf
     hours = [hour for hour in hours_between(now - _NEWS_SPAN, now) if ledger.touched.get(hour, 0) > before.generation]
     new = [entry for hour in hours for entry in ledger.entries(hour) if entry.generation > before.generation]
     sightings = [seen for hour in hours for seen in ledger.sightings(hour) if seen.generation > before.generation]
-    detector.grouper.update(new, before.detector.told, now - kept_seconds(config), now)
-    after.detector, alerts = detector.step(before.detector, new, sightings, now)
-    if new:
-        after.watch, watched = watch_step(before.watch, new, ledger, now, config)
-        alerts = [*alerts, *watched]
-    after.complaints, alerts = complaint_step(before.complaints, alerts, ledger, before.generation, now, config)
+    told = {one.story for one in before.detector.policy.told if one.signal != "complaints"}
+    detector.grouper.update(new, told, now - kept_seconds(config), now)
+    states = SignalStates(before.detector, before.watch, before.complaints)
+    states, alerts = detector.step(states, new, sightings, before.generation, now)
+    after.detector, after.watch, after.complaints = states.detector, states.watch, states.complaints
     after.pending = [*before.pending, *alerts]
     after.next_due = next_due(after.detector, now)
     return after

@@ -1,91 +1,118 @@
-"""The stories that were told, whether a new one is only another part of them, and what counts as a development."""
+"""What was told, and whether a proposal only says it again."""
 
-import math
-from collections import Counter
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
-from buzz.alerts.candidates import Candidate, Candidates, since
-from buzz.alerts.surprise import MIN_ITEMS
-from buzz.config.trends import AlertSettings
+from buzz.alerts.desks import is_for
+from buzz.alerts.facts import cosine_of, repeat_chance, unpacked
+from buzz.alerts.proposals import Proposal, Signal
 from buzz.models.times import HOUR
 from buzz.stories.book import StoryBook
-from buzz.stories.features import Doc
-from buzz.stories.merging import log_odds
+from buzz.text.headline_forms import looks_ahead
 from buzz.text.language import language_of
 
-# A new angle breaks before it has the evidence to join its story, so it is held back on less than a merge needs: the
-# less, the more of its words a large told story has to itself, and the fewer items it has to show that it differs.
-PROBABLY_TOLD, PER_OWNED, PER_OWN_SIZE = -0.6, 4, 0.6
-MAX_COMPARED = 300  # items of each told story
-BREAKING = 2 * HOUR  # after an alert; the wait for an update then doubles with each one
-OUTGROWN = 1.3
-KNOWN_SHARE = 0.1
+REMEMBERED = 48 * HOUR
+MAX_TOLD = 300
+MAX_HEADLINE = 120
+# From this chance of being a told fact, a proposal is dropped. One item at the top of a hot list shares most of its
+# few words with the rest of a crisis, and is asked for by name, so it must be all but sure.
+REPEAT, SURE_REPEAT = 0.35, 0.75
+ONE_NEWS = 2 * HOUR  # a group's rise so soon after an alert on it is that alert's
+ONE_SPIKE = 6 * HOUR
+ABROAD = 6 * HOUR  # in which the other language catches up with a turn
+
+_unpacked = lru_cache(2 * MAX_TOLD)(unpacked)
 
 
-class ToldStory(Struct, frozen=True, array_like=True):
-    story: str  # its id at the time
+class Told(Struct, frozen=True, array_like=True):
     at: int
-    last_at: int  # of its last alert
-    score: float  # likewise
-    peak: float = 0  # its highest score while it was breaking
-    terms: dict[str, int] = {}  # not read; format 1 holds it
-    angle: str = ""  # of the item that was shown last, which a split may take elsewhere
-    headline: str = ""
-    updates: int = 0
+    item: str
+    story: str  # its id at the time
+    angle: str  # which a split may take elsewhere
+    headline: str
+    score: float
+    fact: bytes = b""  # empty until it is worked out again, where only the alert's record was left
+    signal: Signal = "turn"
+    desks: tuple[str, ...] = ()
+    watch: tuple[str, ...] = ()
+    own_source: str = ""
+    complaining: bool = False
+    outlets: int = 0
 
-    def ids(self, book: StoryBook) -> set[str]:
+    @property
+    def key(self) -> tuple[int, str]:
+        return self.at, self.angle
+
+    def stories(self, book: StoryBook) -> set[str]:
         return {book.story_of(self.story), book.story_of(self.angle or self.story)}
 
-    def is_breaking(self, now: int) -> bool:
-        return now - self.last_at < BREAKING
-
-    def may_update(self, now: int) -> bool:
-        return now - self.last_at >= BREAKING * math.pow(2, min(self.updates, 3))
-
-    def was_build_up(self, score: float, now: int, settings: AlertSettings) -> bool:
-        """Whether a development is the news itself, as a result is after the previews of an election."""
-        return score >= OUTGROWN * self.peak or now - self.last_at >= settings.quiet_hours * HOUR
+    def reached(self, desk: str, group: str) -> bool:
+        """Whether the readers of a desk have had it. `group` is the watch group that the desk is for, if any."""
+        return is_for(self.desks, desk) and (not group or group in self.watch)
 
 
-def closest_told(candidate: Candidate, told: Sequence[ToldStory], candidates: Candidates) -> ToldStory | None:
-    """The told story that the candidate will probably turn out to belong to."""
-    stories, side = candidates.stories, candidate.members[0].side
-    by_id = {stories.book.story_of(one.story): one for one in told}
-    members = {story: _comparable(story, candidate, candidates) for story in by_id}
-    others = [story for story, docs in members.items() if docs and docs[-1].side == side]
-    if not others:
-        return None
-    found = stories.compared(candidate.members, [members[story][-MAX_COMPARED:] for story in others])
-    odds = log_odds(found) + PER_OWNED * found["owned"] * found["large"]
-    odds -= PER_OWN_SIZE * math.log(len(candidate.members) / MIN_ITEMS)
-    return by_id[others[int(odds.argmax())]] if odds.max() > PROBABLY_TOLD else None
+class _OldTold(Struct, array_like=True):
+    story: str
+    first_at: int
+    at: int
+    score: float
+    peak: float = 0
+    terms: dict[str, int] = {}
+    angle: str = ""
+    headline: str = ""
+
+    def as_told(self, desk: str) -> Told:
+        return Told(self.at, "", self.story, self.angle, self.headline, self.score, desks=(desk,))
 
 
-def _comparable(story: str, candidate: Candidate, candidates: Candidates) -> list[Doc]:
-    """A told story's items. If it was joined, those in the other language would only hide a likeness."""
-    docs, language = candidates.members(story), language_of(candidate.members[0].entry.headline)
-    if story not in candidates.stories.book.joined:
-        return docs
-    return [doc for doc in docs if language_of(doc.entry.headline) == language]
+class OldDesk(Struct):
+    """What formats 1 and 2 had told at one desk."""
+
+    told: list[_OldTold] = []
 
 
-def development(story: str, docs: Sequence[Doc], last_at: int, candidates: Candidates) -> Candidate | None:
-    """The items since the last alert that share surprising words which the story had hardly used until then."""
-    after = since(docs, max(last_at, candidates.spans.now - 2 * BREAKING))
-    if len(after) < MIN_ITEMS:
-        return None
-    before = docs[: -len(after)]
-    if story in candidates.stories.book.joined:  # all its words are new when it reaches the other language
-        languages = Counter(language_of(doc.entry.headline) for doc in before)
-        after = [doc for doc in after if languages[language_of(doc.entry.headline)] >= MIN_ITEMS]
-    uses = Counter(chain.from_iterable([doc.entry.terms for doc in before]))
-    least = min(3, KNOWN_SHARE * len(before))
-    known = {term for doc in after for term in doc.entry.terms if uses.get(term, -1) >= least}
-    if not (found := candidates.measure(story, after, known)):
-        return None
-    new_uses = Counter([term for doc in after for term in doc.entry.terms if term not in known])
-    words = {term for doc in found.key.docs for term in doc.entry.terms if new_uses[term] >= MIN_ITEMS}
-    return candidates.measure(story, [doc for doc in after if not words.isdisjoint(doc.entry.terms)], known)
+def repeated(proposal: Proposal, told: Sequence[Told], book: StoryBook, now: int) -> Told | None:
+    """The alert that has said it already. `told` are those that its readers have had."""
+    told = [one for one in reversed(told) if one.own_source == proposal.shown.own_source]
+    match proposal.signal:
+        case "word":  # it keeps its own list of told words
+            return None
+        case "complaints":  # they say more than the story that they are about, unless that was told as complaints
+            return _first(one for one in told if one.complaining and one.signal == "crowd" and now - one.at < ONE_SPIKE)
+        case "group":
+            recent = (one for one in told if now - one.at < (ONE_SPIKE if one.signal == "complaints" else ONE_NEWS))
+            # Its own earlier alerts do not count, since it proposes again only once it has grown.
+            told = [one for one in told if one.signal != "group"]
+            return _first(recent) or _same_fact(proposal, told, now)
+    return _same_fact(proposal, told, now) or _told_abroad(proposal, told, book, now)
+
+
+def _same_fact(proposal: Proposal, told: Sequence[Told], now: int) -> Told | None:
+    fact, shown = unpacked(proposal.fact), proposal.shown
+    least = SURE_REPEAT if proposal.signal == "hot list" else REPEAT
+    for one in told:
+        # A preview never silences its outcome.
+        if shown.at > one.at and looks_ahead(one.headline) and not looks_ahead(shown.headline):
+            continue
+        if shown.id == one.item or shown.angle == one.angle:
+            return one
+        if (cosine := cosine_of(fact, _unpacked(one.fact))) and repeat_chance(cosine, now - one.at) >= least:
+            return one
+    return None
+
+
+def _told_abroad(proposal: Proposal, told: Sequence[Told], book: StoryBook, now: int) -> Told | None:
+    """Words cannot show that, so it goes by the stories that were joined across languages, or probably will be."""
+    story, language = book.story_of(proposal.shown.angle), language_of(proposal.shown.headline)
+    pairs = ({book.story_of(one), book.story_of(other)} for one, other in book.probable)
+    partners = {partner for pair in pairs if story in pair for partner in pair} | ({story} & set(book.joined))
+    same = [one for one in told if not partners.isdisjoint(one.stories(book))] if partners else []
+    abroad = [one for one in same if language_of(one.headline) != language]
+    # Whenever its language first takes the story up, that is the story's opening again.
+    return _first(one for one in abroad if now - one.at < ABROAD or len(abroad) == len(same))
+
+
+def _first(told: Iterable[Told]) -> Told | None:
+    return next(iter(told), None)

@@ -10,13 +10,14 @@ from operator import itemgetter
 
 from msgspec import Struct, structs
 
-from buzz.alerts.evidence import best_entry, build_alert
+from buzz.alerts.evidence import build_alert, links_of
 from buzz.config.config import Config
 from buzz.ledger.bursts import surprise
 from buzz.ledger.counts import credible_entries
 from buzz.models.alert import Alert
 from buzz.models.entry import Entry, items_by_channel, items_by_source, items_in, mean_weight
 from buzz.models.times import DAY, HOUR, hour_of, hours_between
+from buzz.stories.headlines import best_first
 from buzz.stories.store import StoryHistory
 from buzz.text.watch.watch_file import WATCH_FILE, read_watch_file
 
@@ -70,7 +71,7 @@ class WatchState(Struct, frozen=True, omit_defaults=True):
 
 def watch_step(
     state: WatchState, new: Sequence[Entry], history: StoryHistory, now: int, config: Config
-) -> tuple[WatchState, list[Alert]]:
+) -> tuple[WatchState, list[tuple[Entry, Alert]]]:
     labels = [group.label for group in read_watch_file(config.files.get(WATCH_FILE, "")).groups]
     if not labels:
         return WatchState(), []
@@ -87,9 +88,10 @@ def watch_step(
             volumes, matches = _volumes(part), _by_label(part)
             volumes.pop("own", None)
             for _, label in pairs:
-                if alert := _alert(label, groups[label], matches[label], volumes, history, start, now, config):
-                    groups[label] = groups[label].having_told(own_source, LastAlert(now, alert.score, alert.story))
-                    alerts.append(alert)
+                if found := _alert(label, groups[label], matches[label], volumes, history, start, now, config):
+                    told = LastAlert(now, found[1].score, found[1].story)
+                    groups[label] = groups[label].having_told(own_source, told)
+                    alerts.append(found)
     return WatchState(learned_until, {_key(label): group for label, group in groups.items()}), alerts
 
 
@@ -131,7 +133,7 @@ def _alert(
     start: int,
     now: int,
     config: Config,
-) -> Alert | None:
+) -> tuple[Entry, Alert] | None:
     settings = config.settings.watch
     voices = Counter(entry.voice for entry in entries)
     expected = max(group.expected(volumes), LEAST_EXPECTED)
@@ -146,13 +148,14 @@ def _alert(
         return None
     why = {"words": [label], "count": items_in(entries), "usual": round(expected, 1), "bar": bar}
     why |= {"window_minutes": (now - start) // 60, "voices": len(voices)}
-    why |= {"sources": len({entry.source for entry in entries})} | ({"previous_score": told.score} if told else {})
+    why |= {"sources": len({entry.outlet for entry in entries})} | ({"previous_score": told.score} if told else {})
     leading = [entry for entry in entries if story_of(entry.angle) == story]
+    best = best_first(leading)[0]
     alert = build_alert(
         subject="word",
         kind="update" if told else "new",
         story=story,
-        best=best_entry(leading),
+        best=best,
         entries=sorted(entries, key=lambda entry: story_of(entry.angle) != story),
         terms=[term for term, _ in Counter(term for entry in entries for term in entry.terms).most_common(5)]
         or [label],
@@ -163,7 +166,9 @@ def _alert(
         config=config,
     )
     alert_id = hashlib.sha256(f"watch\t{label}\t{now}{entries[0].own_source}".encode()).hexdigest()[:16]
-    return structs.replace(alert, alert_id=alert_id, subject="watch", watch=[label])
+    return best, structs.replace(
+        alert, alert_id=alert_id, subject="watch", watch=[label], links=links_of(best, leading)
+    )
 
 
 def _still_told(told: LastAlert | None, aliases: Sequence[str], now: int, config: Config) -> LastAlert | None:

@@ -25,7 +25,7 @@ class WordState(Struct, omit_defaults=True):
 
 def word_step(
     state: WordState, history: StoryHistory, room: int, now: int, config: Config
-) -> tuple[WordState, list[Alert]]:
+) -> tuple[WordState, list[tuple[Entry, Alert]]]:
     """At most `room` alerts, strongest first. Words that stand in the same items share one."""
     settings = config.settings.alerts
     told = {term: last for term, last in state.told.items() if now - last[0] < settings.quiet_hours * HOUR}
@@ -96,7 +96,7 @@ def _holders(terms: set[str], history: StoryHistory, now: int, config: Config) -
 
 def _alert(
     bursts: Sequence[Burst], entries: Sequence[Entry], update: bool, history: StoryHistory, now: int, config: Config
-) -> Alert:
+) -> tuple[Entry, Alert]:
     lead, best = bursts[0], best_entry(entries)
     why = {
         "words": [best.show(lead.term)],
@@ -106,7 +106,7 @@ def _alert(
         "window_minutes": config.settings.bursts.window_minutes,
         "buzz_score": round(lead.score, 1),
     }
-    return build_alert(
+    return best, build_alert(
         subject="word",
         kind="update" if update else "new",
         story=history.stories().story_of(best.angle),

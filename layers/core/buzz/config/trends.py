@@ -1,11 +1,13 @@
 """Settings for heat, bursts, stories and alerts."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from buzz.config.delivery import Sensitivity
-from buzz.config.section import Section
+from buzz.config.section import Section, plain_name
+
+RETIRED_ALERT_SETTINGS = "story_score", "short_window_minutes", "long_window_minutes"
 
 
 class HeatSettings(Section):
@@ -54,28 +56,32 @@ class AlertSettings(Section):
     """When buzz alerts."""
 
     detector: Literal["story", "buzz_score"] = Field(
-        "story", description="story weighs whole stories; buzz_score alerts on each word's plain buzz score."
+        "story",
+        description="story alerts on each new fact that matters; buzz_score alerts on each word's plain buzz score.",
     )
     budget: int = Field(20, ge=0, le=100, description="Most alerts in any 24 hours, updates included.")
-    story_score: float = Field(
-        7.5, gt=0, description="The least score at which a story alerts. The bar rises from here to keep to the budget."
-    )
-    short_window_minutes: int = Field(
-        90, ge=10, le=360, description="The span in which a story is seen to break. Busy streams shorten it."
-    )
-    long_window_minutes: int = Field(
-        1440, ge=40, le=1440, description="The span in which a story is seen to build. Busy streams shorten it."
+    least_score: float = Field(
+        24,
+        gt=0,
+        le=100,
+        description="The least score, out of 100, at which a turn alerts. The bar rises as the budget is spent.",
     )
     buzz_score: float = Field(3, gt=0, description="The score at which the buzz_score detector alerts on a word.")
-    hold_ticks: int = Field(
-        3, ge=1, le=12, description="Five-minute ticks that a score must hold. A strong story does not wait."
-    )
+    hold_ticks: int = Field(3, ge=1, le=12, description="Five-minute ticks that a word's buzz score must hold.")
     quiet_hours: int = Field(
-        24, ge=1, le=48, description="Hours that a word, or a story without new items, counts as told."
+        24, ge=1, le=48, description="Hours that the rise of a word or a watch group counts as told."
     )
     update_rise: float = Field(
-        0.5, gt=0, description="An update must clear the bar, or a word its last score, by this share."
+        0.5, gt=0, description="Such a rise is told again once it passes its last score by this share."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_retired(cls, given: Any) -> Any:
+        """A configuration from an earlier release may hold them. `buzz config check` names them."""
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if plain_name(name) not in RETIRED_ALERT_SETTINGS}
 
 
 class ComplaintSettings(Section):

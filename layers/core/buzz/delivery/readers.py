@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from buzz.alerts.desks import desk_of, is_for
+from buzz.alerts.desks import desk_of, is_for, is_watched
 from buzz.config.channels import Chat
 from buzz.config.config import Config
 from buzz.config.delivery import OWNER, Subscriber
@@ -53,12 +53,13 @@ class Reader:
         routine = bool(alert.get("routine"))
         return (
             wishes.news
-            and is_for(alert, self.desk)
+            and is_for(alert.get("desks", ()), self.desk)
             and (self.sources is None or bool(alert.get("own_items")) or not self.sources.isdisjoint(alert["sources"]))
             and (not wishes.watch or not set(wishes.watch).isdisjoint(alert.get("watch", ())))
             # Watch groups and own sources are the user's own choice, whatever their items are about.
             and (
                 alert.get("subject") in ("watch", "complaints")
+                or is_watched(alert.get("desks", ()))
                 or wishes.interests.wants(alert.get("category"), routine)
             )
         )

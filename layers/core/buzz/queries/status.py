@@ -99,7 +99,8 @@ def _detect(services: Services) -> StageStatus:
     for order in (order for order in read_orders(services.bucket) if not order.done_at):
         of = f"{len(order.tombstones):,} items" + (f" of {order.wanted.source}" if order.wanted.source else "")
         status.problems.append(f"the `buzz forget` of {iso(order.at)} ({of}) is unfinished; run the same command again")
-    status.alerts_spread, status.alerts_judged = history.detector_state().ranker.hit_rate(last_tick)
+    outcomes = history.detector_state().outcomes
+    status.alerts_spread, status.alerts_judged = sum(spread for _, spread in outcomes), len(outcomes)
     return status
 
 

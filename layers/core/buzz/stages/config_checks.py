@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from buzz.adapters.stores.config_store import read_folder
 from buzz.config.config import SETTINGS_FILE, Config
 from buzz.config.problems import ConfigError, Problem
+from buzz.config.section import plain_name
+from buzz.config.trends import RETIRED_ALERT_SETTINGS
 from buzz.delivery import checks as delivery
 from buzz.events import checks as radar
 from buzz.sources import checks as sources
@@ -20,6 +22,16 @@ def checked_config(files: Mapping[str, str]) -> Config:
     if problems := [problem for check in checks for problem in check(config)]:
         raise ConfigError(problems)
     return config
+
+
+def retired_settings(config: Config) -> Iterator[Problem]:
+    """Those of an earlier release, which are dropped as the file is read."""
+    document = config.document(SETTINGS_FILE)
+    for section, settings in (document.value or {}).items():
+        for name in settings if plain_name(section) == "alerts" and isinstance(settings, dict) else ():
+            if plain_name(name) in RETIRED_ALERT_SETTINGS:
+                cause = f"alerts.{name} is no longer used; remove it. alerts.least_score now sets the bar"
+                yield document.problem((section, name), cause)
 
 
 def _check_file_names(config: Config) -> Iterator[Problem]:

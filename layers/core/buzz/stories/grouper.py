@@ -21,7 +21,7 @@ from buzz.stories.languages.links import Links, join
 from buzz.stories.merging import QUICK, THOROUGH, Plan, merge_groups
 from buzz.stories.pairs import Pairs
 from buzz.stories.rarity import Rarity
-from buzz.stories.search import Search
+from buzz.stories.search import Alike, Search
 from buzz.stories.store import StoryHistory, StoryLedger
 from buzz.stories.window import MAX_ITEMS, Window
 
@@ -97,6 +97,12 @@ class Grouper(LiveStories):
             book = self._extended(fresh, told, now)
         self._save(book, told)
 
+    def alike(self, fresh: Sequence[Doc]) -> list[tuple[Doc, Alike]]:
+        """Each of a run of the window's items, with the closest of all items but those later in the run."""
+        search = self._search_for(fresh)
+        search.prepare(fresh)
+        return [(doc, search.alike(doc)) for doc in fresh]
+
     def _save(self, apart: StoryBook, told: Collection[str]) -> None:
         links = self._ledger.links() if self._config.settings.meaning.model else Links()
         if (book := join(apart, links, self.book, told)) != self.book:
@@ -128,9 +134,7 @@ class Grouper(LiveStories):
     def _angles_near(self, fresh: Sequence[Doc]) -> Iterable[str]:
         if len(fresh) >= MANY_NEW:
             return self.window.by_angle
-        search = self._search_for(fresh)
-        search.prepare(fresh)
-        return [other.entry.angle for doc in fresh for _, other in search.alike(doc)[:NEIGHBOURS]]
+        return [other.entry.angle for _, alike in self.alike(fresh) for _, other in alike[:NEIGHBOURS]]
 
     def _merged(
         self, names: Mapping[str, str], active: Collection[str], docs: ByAngle, index: Index, plan: Plan

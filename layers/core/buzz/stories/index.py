@@ -102,6 +102,12 @@ class Index:
         """For each cell of some items: the item's place among them, and the cell."""
         return ranges(self._starts[numbers], self._starts[numbers + 1])
 
+    def all_cells(self) -> tuple[Ints, Ints, Floats]:
+        """For every cell, those of removed items too: its item's number, its feature and its strength."""
+        starts = self._starts[: self.numbered + 1]
+        owners = np.arange(self.numbered).repeat(np.diff(starts))
+        return owners, self.features[: len(owners)].astype(np.intp), self.strengths[: len(owners)].astype(float)
+
     def postings(self, features: Ints) -> tuple[Ints, list[int]]:
         """The numbers of the items that hold each feature, end to end, and how many those are for each."""
         postings = list(map(self._postings.__getitem__, features.tolist()))

@@ -29,6 +29,7 @@ class _Hour:
     settled: bool = False
     screened: bool = False
     sampled: bool = False
+    outlets: frozenset[str] = frozenset()
 
 
 class Window:
@@ -93,6 +94,10 @@ class Window:
     def sources_after(self, start: int) -> Counter[str]:
         return Counter(items_by_source(self._entries_after(start)))
 
+    def outlets_after(self, start: int) -> int:
+        """Of the news, by whole hours."""
+        return max(len(set().union(*(held.outlets for hour, held in self._hours.items() if hour + HOUR > start))), 1)
+
     def _entries_after(self, start: int) -> Iterator[Entry]:
         hours = (held for hour, held in self._hours.items() if hour + HOUR > start)
         return (entry for held in hours for entry in held.entries if entry.at > start)
@@ -112,6 +117,7 @@ class Window:
         gone = {doc.entry.id: doc for doc in held.docs}
         held.entries, held.docs, held.screened = entries, [], False
         held.sampled = items_in(entries) > len(entries)
+        held.outlets = frozenset([entry.outlet for entry in entries if entry.channel != "own"])
         added = []
         for entry in entries:
             doc = gone.get(entry.id)

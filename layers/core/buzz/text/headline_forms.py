@@ -29,7 +29,8 @@ _PATTERNS = {
     r"|回应|网友|网民|热议|[锐点快时社上]评|评论|解读|调侃|吐槽|感慨|悼念",
     "chat": r"[!！]$|^(?:i|my|we|you)\b|\byour?\b|你|我(?![国军方省市])|咱|快[来出去看]|[啊吧呀啦哦]$|太.{1,4}了",
     "preview": r"\b(?:set|expected|about|due|poised|likely|ready|plans?|prepares?|braces?|in talks|close) (?:to|for)\b"
-    r"|\bahead of\b|\b(?:could|might|may(?! \d)|nears?|nearing|awaits?|looms?|soon|upcoming|tomorrow|rumou?r(?:s|ed)?)\b"
+    r"|\bahead of\b|\b(?:could|might|may(?! \d)|nears?|nearing|awaits?|looms?)\b"
+    r"|\b(?:soon|upcoming|tomorrow|rumou?r(?:s|ed)?)\b"
     r"|^[曝传]|网传|疑似|或将|即将|前瞻|将[于在至]|倒计时|预计|有望|可能|明[天日晚]|今晚",
     "offer": r"\b(?:deals|discount(?:s|ed)?|on sale|coupons?|cheapest|best|lowest price|review|how to)\b"
     r"|\d%? off\b|优惠|折扣|好物|测评|评测|攻略|教程",

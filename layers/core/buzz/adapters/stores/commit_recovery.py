@@ -1,40 +1,45 @@
 """The detector's state after its row was lost, or after a clock that leapt ahead has come back."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC
+from typing import Any
 
 from msgspec import structs
 
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.aws.table import Table
 from buzz.adapters.stores.alert_log import alerted_days, read_alerts
-from buzz.alerts.decider import DeskState
-from buzz.alerts.desks import GENERAL
 from buzz.alerts.detector import DetectorState
+from buzz.alerts.policy import PolicyState
 from buzz.alerts.tick import Commit
-from buzz.alerts.told import ToldStory
+from buzz.alerts.told import MAX_HEADLINE, REMEMBERED, Told
 from buzz.models.clock import TrustedTime, not_ahead
 from buzz.models.times import DAY, HOUR, day_of, from_iso
 
 _KEY = "detector#before-gap"
-_TOLD_FOR = 2 * DAY
 
 
 def commit_from_log(bucket: ReadableBucket, generations: Iterable[int], now: int) -> Commit:
     """What has been folded is not news again, and the stories in the alert log stay told."""
-    told: dict[str, dict[str, ToldStory]] = defaultdict(dict)
-    days = [day for day in alerted_days(bucket) if day >= day_of(now - _TOLD_FOR - DAY, UTC)]  # in any time zone
-    for alert in (alert for day in days for alert in read_alerts(bucket, day) if alert.get("subject") == "story"):
-        story, at, score = alert["story"], from_iso(alert["at"]), alert["score"]
-        for desk in alert.get("desks") or [GENERAL]:
-            told[desk][story] = ToldStory(story, at, at, score, score, {}, alert.get("angle", ""), alert["headline"])
-    desks = {desk: DeskState(list(stories.values())) for desk, stories in told.items()}
-    general = desks.pop(GENERAL, DeskState())
-    detector = DetectorState(stories=general, other_desks={desk: ([], state) for desk, state in desks.items()})
+    days = [day for day in alerted_days(bucket) if day >= day_of(now - REMEMBERED - DAY, UTC)]  # in any time zone
+    logged = (alert for day in days for alert in read_alerts(bucket, day) if alert.get("subject") in ("story", "watch"))
+    detector = DetectorState(PolicyState(sorted(map(_as_told, logged), key=lambda told: told.at)))
     generation = max(generations, default=0)
     # Where a stack's first tick died before there was a row, what it folded is still to be stepped.
     return Commit(generation if generation > 1 or days else 0, detector=detector)
+
+
+def _as_told(alert: Mapping[str, Any]) -> Told:
+    return Told(
+        at=from_iso(alert["at"]),
+        item=alert["message_id"],
+        story=alert["story"],
+        angle=alert.get("angle", ""),
+        headline=alert["headline"][:MAX_HEADLINE],
+        score=alert["score"],
+        desks=tuple(alert.get("desks", ())),
+        watch=tuple(alert["watch"]),
+    )
 
 
 def commit_as_of(table: Table, commit: Commit, trusted: TrustedTime, now: int) -> Commit:

@@ -29,7 +29,7 @@ def complaint_alert(
     history: History,
     now: int,
     config: Config,
-) -> Alert:
+) -> tuple[Entry, Alert]:
     start = (tally.hour + 1 - rise.hours) * HOUR
     earlier = read_earlier(topic, start, history)
     words = {term: n for term, n in shared_words(complaints, earlier).items() if term not in fold(topic.name)}
@@ -42,7 +42,7 @@ def complaint_alert(
         "usual": round(rise.expected, 1),
         "window_minutes": (now - start) // 60,
         "voices": len({entry.voice for entry in complaints}),
-        "sources": len({entry.source for entry in complaints}),
+        "sources": len({entry.outlet for entry in complaints}),
         "words": spellings,
         "word_counts": list(words.values()),
         "labels": [
@@ -65,7 +65,7 @@ def complaint_alert(
         now=now,
         config=config,
     )
-    return structs.replace(
+    return quoted[0], structs.replace(
         alert,
         alert_id=hashlib.sha256("\t".join(["complaints", *filter(None, topic), str(now)]).encode()).hexdigest()[:16],
         subject="complaints",

@@ -7,9 +7,8 @@ from buzz.alerts.complaints.tally import Tally, Topic, is_complaint, is_live
 from buzz.config.config import Config
 from buzz.ledger.counts import credible_entries
 from buzz.ledger.history import History
-from buzz.models.alert import Alert
 from buzz.models.entry import Entry
-from buzz.models.times import DAY, HOUR, hour_of
+from buzz.models.times import DAY, HOUR
 
 MAX_READ = 30_000  # entries
 _EARLIER_ITEMS = 300
@@ -36,15 +35,6 @@ def read_complaints(
 def read_earlier(topic: Topic, end: int, history: History) -> list[Entry]:
     """Enough of the topic's items from before the rise to know its everyday words and labels."""
     return list(islice(filter(topic.holds, _newest_first(history, end - HOUR, _EARLIER_SPAN)), _EARLIER_ITEMS))
-
-
-def complaining_source(alert: Alert, history: History, now: int) -> Topic | None:
-    """Of a story or word alert on the user's own data, unless it is about praise or something neutral."""
-    if alert.subject == "watch" or alert.media_items or alert.community_items:
-        return None
-    cited = {(link.source, link.headline) for link in alert.links}
-    found = [entry for entry in _newest_first(history, hour_of(now), DAY) if (entry.source, entry.headline) in cited]
-    return Topic("source", alert.sources[0]) if 2 * sum(map(is_complaint, found)) >= len(found) > 0 else None
 
 
 def _newest_first(history: History, last: int, span: int) -> Iterator[Entry]:

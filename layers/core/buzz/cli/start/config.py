@@ -9,6 +9,7 @@ from buzz.cli.common import FOLDER, load_config, say
 from buzz.cli.target import Target, target_options
 from buzz.config.config import Config
 from buzz.models.errors import WrongCall
+from buzz.stages.config_checks import retired_settings
 from buzz.text.watch.doubtful_lines import lists_on_one_line
 
 _DEFAULT_FOLDER = Path("config")
@@ -50,7 +51,7 @@ def push(folder: Path | None, target: Target) -> None:
 
 def _checked(folder: Path | None) -> Config:
     config = load_config(folder)
-    for warning in lists_on_one_line(config):
+    for warning in (*lists_on_one_line(config), *retired_settings(config)):
         say(str(warning))
     return config
 

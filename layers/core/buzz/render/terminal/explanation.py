@@ -24,7 +24,6 @@ def explanation_lines(word: str, found: Explanation, now: int, language: str, co
         "moment": clock_text(found.at, config.zone),
         "window": settings.bursts.window_minutes,
         "min_voices": settings.bursts.min_voices,
-        "hold_ticks": settings.alerts.hold_ticks,
         "budget": settings.alerts.budget,
     }
     yield ("" if found.alerts else say("“{word}” did not alert: ", word=word)) + _reason(found.reason, values, say)
@@ -37,9 +36,8 @@ def explanation_lines(word: str, found: Explanation, now: int, language: str, co
         yield say(
             "At {moment}: {count} in {window} minutes, usually {usual:g} ± {sd:g}; buzz score {buzz_score:g}.", **values
         )
-    if found.why and not found.alerts:
-        yield say("Its strongest story: {headline}", **values)
-        yield why_text({"why": {**found.why, "bar": found.bar}, "score": found.score}, language)
+    if found.headline and not found.alerts:
+        yield say("Its strongest headline, with a score of {score:g}: {headline}", **values)
         if found.why.get("told"):
             yield say("Told as: {headline}", headline=found.why["told"])
 
@@ -59,24 +57,16 @@ def _reason(reason: str, values: Mapping[str, Any], say: Phrases) -> str:
         ),
         "usual": say("its share of the items was about its usual."),
         "ritual": say("it rises at this time on most days, or did a week ago."),
-        "scattered": say("it rose, but too few sources carry any one story with it."),
+        "scattered": say("it rose, but no headline with it came near the bar."),
         "routine": say("its story is routine, such as a deal or a daily round-up."),
-        "told": say("it is part of what was already told."),
+        "told": say("its fact was told already."),
         "low": say("its score of {score:g} stayed under the bar of {bar:g}.", **values),
-        "held": say.ngettext(
-            "its score of {score:g} reached the bar of {bar:g}, but has not held for {n:,} tick.",
-            "its score of {score:g} reached the bar of {bar:g}, but has not held for {n:,} ticks.",
-            n=values["hold_ticks"],
-            **values,
-        ),
+        "held": say("its score of {score:g} reached the bar of {bar:g}, and it waits for a later tick.", **values),
         "spent": say.ngettext(
-            "the budget of {n:,} alert in 24 hours was spent (alerts.budget).",
-            "the budget of {n:,} alerts in 24 hours was spent (alerts.budget).",
+            "the budget of {n:,} alert in 24 hours had no place left for it (alerts.budget).",
+            "the budget of {n:,} alerts in 24 hours had no place left for it (alerts.budget).",
             n=values["budget"],
             **values,
-        ),
-        "passed": say(
-            "it scores {score:g} against {bar:g} on what is known now, so its items probably arrived late.", **values
         ),
     }
     return reasons[reason]

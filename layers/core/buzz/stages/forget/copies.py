@@ -40,11 +40,13 @@ def clear_detector(services: Services, quotes: Quotes) -> None:
     if not (row := services.state.get(COMMIT_KEY, Commit)):
         return
     commit, words = row.value, row.value.detector.words
-    told = (told.headline for desk in commit.detector.desks for told in desk.told)
-    quoted = quotes.among_phrases([*told, *words.held, *words.told])
-    for desk in commit.detector.desks:
-        desk.told = [structs.replace(told, headline="") if told.headline in quoted else told for told in desk.told]
-        desk.held = {story: held for story, held in desk.held.items() if not quotes.is_id(held[1])}
+    policy = commit.detector.policy
+    quoted = quotes.among_phrases([*(told.headline for told in policy.told), *words.held, *words.told])
+    for place, told in enumerate(policy.told):
+        if told.headline in quoted or quotes.is_id(told.item):
+            policy.told[place] = structs.replace(told, headline="", item="")
+    policy.decisions = [decision for decision in policy.decisions if not quotes.is_id(decision.item)]
+    policy.held = [item for item in policy.held if not quotes.is_id(item)]
     for term in quoted:
         words.held.pop(term, None)
         words.told.pop(term, None)

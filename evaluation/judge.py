@@ -1,0 +1,92 @@
+"""Runs buzz over spans and scores it, each span with weights that were fitted without it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from datetime import date
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+from unittest.mock import patch
+
+from buzz.alerts import weights as alert_weights
+from buzz.briefing.records import Report
+from buzz.ledger.history import entries_between
+from buzz.stages.arrivals import Preparer
+from buzz.stages.backtest import Backtest
+from buzz.stages.backtest_reports import run_with_reports
+from buzz.stories.subjects import subject_of
+from evaluation import fit_turns, score_stories, score_turns
+from evaluation.score_turns import Scores
+from evaluation.spans import Span
+
+
+class Weights(NamedTuple):
+    alerts: dict[str, dict[str, float]]
+
+
+class Material(NamedTuple):
+    """What the fits need of one span."""
+
+    turns: list[list[fit_turns.Example]]
+
+
+class Result(NamedTuple):
+    scores: Scores
+    lines: list[str]  # one for each alert, major turn and fault
+
+
+def shipped() -> Weights:
+    return Weights(alert_weights.WEIGHTS)
+
+
+def ship(weights: Weights) -> None:
+    Path(alert_weights.__file__).with_name("weights.json").write_text(json.dumps(weights.alerts, indent=2) + "\n")
+
+
+def fit(materials: Sequence[Material]) -> Weights:
+    return Weights(fit_turns.fit([material.turns for material in materials]))
+
+
+def materials_of(spans: Sequence[Span]) -> list[Material]:
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(_material_of, spans))
+
+
+def held_out(materials: Sequence[Material]) -> list[Weights]:
+    """For each span, the weights that the others give."""
+    return [fit([*materials[:place], *materials[place + 1 :]]) for place in range(len(materials))]
+
+
+def judge(spans: Sequence[Span], weights: Sequence[Weights]) -> list[Result]:
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(_judged, spans, weights))
+
+
+def pooled(results: Iterable[Result]) -> dict[str, float | None]:
+    cases: Scores = defaultdict(list)
+    for result in results:
+        for name, values in result.scores.items():
+            cases[name] += values
+    return {name: round(fmean(values), 3) if values else None for name, values in cases.items()}
+
+
+def _material_of(span: Span) -> Material:
+    return Material(fit_turns.examples_of(span, Preparer(span.config, archived=False).prepare_all(span.fed)))
+
+
+def _judged(span: Span, weights: Weights) -> Result:
+    backtest, lines = Backtest(span.config), list[str]()
+    reports: dict[date, Report] = {}
+    with patch.dict(alert_weights.WEIGHTS, weights.alerts):
+        alerts = run_with_reports(backtest, span.fed, span.config, reports.__setitem__)
+    members, story_of = defaultdict(list), backtest.ledger.stories().story_of
+    for entry in entries_between(backtest.ledger, span.fed[0].produced_at - 1, span.end):
+        members[story_of(entry.angle)].append(entry)
+    found = {entry.id: story for story, entries in members.items() for entry in entries}
+    categories = {story: subject_of(entries, span.config).category for story, entries in members.items()}
+    scores = score_turns.score_alerts(span, alerts, lines.append)
+    scores |= score_stories.score_grouping(span, found, categories, lines.append)
+    scores |= score_turns.score_reports(span, reports, lines.append)
+    return Result(scores | score_stories.score_choice(span, reports, lines.append), lines)

@@ -1,0 +1,182 @@
+"""The one policy: it knows what was told, spends each desk's budget, and records why a proposal was not sent."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal, get_args
+
+from msgspec import Struct, structs
+
+from buzz.alerts.desks import GENERAL, Desk, desks
+from buzz.alerts.proposals import Proposal, Signal
+from buzz.alerts.told import MAX_HEADLINE, MAX_TOLD, REMEMBERED, Told, repeated
+from buzz.config.config import Config
+from buzz.models.alert import Alert
+from buzz.models.times import DAY, iso
+from buzz.stories.book import StoryBook
+from buzz.stories.headlines import STATEMENT, statement_worth
+from buzz.text.language import language_of
+
+HIGH = 0.6  # the chance of being major from which an alert has high priority
+KEPT_SHARE = 0.2  # of a budget, for those
+# The bar rises with the share of the budget that is spent, to this many times the least score.
+TOP_BAR = 2.2
+MAX_DECISIONS = 120
+
+Reason = Literal["alerted", "told", "spent", "held", "routine", "usual", "low"]  # the more telling first
+
+
+class Decision(Struct, frozen=True, array_like=True):
+    at: int
+    item: str
+    angle: str
+    reason: Reason
+    score: float
+    bar: float
+    told: tuple[int, str] | None = None  # the key of the alert that has said it
+
+    @property
+    def weight(self) -> tuple[bool, float]:
+        """Of several on one angle, the one that says most about it is kept."""
+        return self.reason == "alerted", self.score
+
+
+class PolicyState(Struct, omit_defaults=True):
+    told: list[Told] = []  # oldest first
+    decisions: list[Decision] = []  # of the last 24 hours
+    held: list[str] = []  # items to propose again at the next tick
+    desks: list[str] = []  # those of the last tick
+
+
+class Policy:
+    """For one tick. `spiking` are the own sources whose complaints have been told, and are still high."""
+
+    def __init__(self, state: PolicyState, book: StoryBook, spiking: Collection[str], now: int, config: Config) -> None:
+        self._book, self._spiking, self._now, self._config = book, spiking, now, config
+        self._desks, self._was_held = desks(config), state.held
+        # The readers of a new desk have had the general desk's alerts.
+        added = tuple(name for name, desk in self._desks.items() if not desk.group and name not in state.desks)
+        told = (one for one in state.told if 0 <= now - one.at < REMEMBERED)
+        self._told = [_shared(one, added) if added and GENERAL in one.desks else one for one in told]
+        self._decisions = {one.angle: one for one in state.decisions if 0 <= now - one.at < DAY}
+        self._held: list[str] = []
+
+    @property
+    def state(self) -> PolicyState:
+        decisions = sorted(self._decisions.values(), key=lambda one: (one.weight, one.angle))[-MAX_DECISIONS:]
+        return PolicyState(self._told[-MAX_TOLD:], decisions, self._held, list(self._desks))
+
+    def room(self, desk: str = GENERAL) -> int:
+        spent = sum(desk in one.desks and self._now - one.at < DAY for one in self._told)
+        return max(self._config.settings.alerts.budget - spent, 0)
+
+    def decide(self, proposals: Iterable[Proposal]) -> list[Alert]:
+        signals = get_args(Signal)
+        ordered = sorted(proposals, key=lambda one: (signals.index(one.signal), -one.score, one.shown.order))
+        return list(filter(None, map(self._decide, ordered)))
+
+    def _decide(self, proposal: Proposal) -> Alert | None:
+        verdicts = {desk.name: self._at_desk(proposal, desk) for desk in self._asked(proposal)}
+        if not verdicts:
+            return None
+        chosen = [name for name, decision in verdicts.items() if decision.reason == "alerted"]
+        order = get_args(Reason)
+        decision = min(verdicts.values(), key=lambda one: (order.index(one.reason), one.bar))
+        if (known := self._decisions.get(decision.angle)) is None or decision.weight > known.weight:
+            self._decisions[decision.angle] = decision
+        self._held += [decision.item] if decision.reason == "held" else []
+        return self._send(proposal, chosen, decision.bar) if chosen else None
+
+    def _asked(self, proposal: Proposal) -> list[Desk]:
+        """The desks that may want it. Signals with bars of their own ask one desk, for its record of what was told."""
+        if proposal.signal in ("complaints", "word"):
+            return [self._desks[GENERAL]]
+        if proposal.signal == "group":
+            labels = alert.watch[:1] if (alert := proposal.alert()) else []
+            return [desk for desk in self._desks.values() if desk.group in labels]
+        watching = [desk for desk in self._desks.values() if desk.group in proposal.shown.watch]
+        news = [desk for desk in self._desks.values() if not desk.group]
+        return {"hot list": watching, "crowd": news}.get(proposal.signal, news + watching)
+
+    def _at_desk(self, proposal: Proposal, desk: Desk) -> Decision:
+        budget, room, shown = self._config.settings.alerts.budget, self.room(desk.name), proposal.shown
+        is_scored, is_high = proposal.signal in ("turn", "crowd"), proposal.major >= HIGH
+        spent = 0 if is_high or not room else 1 - room / budget
+        bar = desk.least_score * (1 + (TOP_BAR - 1) * spent**2) if is_scored else 0
+
+        def because(reason: Reason, told: Told | None = None) -> Decision:
+            return Decision(
+                self._now, shown.id, shown.angle, reason, proposal.score, round(bar, 1), told.key if told else None
+            )
+
+        if proposal.score < bar:
+            return because("low")
+        told = self._had(desk)
+        if earlier := repeated(proposal, told, self._book, self._now):
+            return because("told", earlier)
+        if proposal.complaining and proposal.signal == "crowd" and shown.source in self._spiking:
+            return because("told")
+        if not (alert := proposal.alert()):
+            return because("usual")
+        if is_scored and not (desk.group or desk.interests.wants(alert.category, alert.routine)):
+            return because("routine" if alert.routine else "low")
+        kept = 0 if is_high or not is_scored else max(int(KEPT_SHARE * budget), budget > 1)
+        if room <= kept and proposal.signal not in ("complaints", "group"):
+            return because("spent")
+        return because("held" if self._awaits_comparison(proposal, told) else "alerted")
+
+    def _had(self, desk: Desk) -> list[Told]:
+        return [one for one in self._told if one.reached(desk.name, desk.group)]
+
+    def _awaits_comparison(self, proposal: Proposal, told: Sequence[Told]) -> bool:
+        """For one tick, in which the encoder can set a fresh turn beside what was told in the other language."""
+        shown = proposal.shown
+        if proposal.signal != "turn" or not self._config.settings.meaning.model or self._was_held:
+            return False
+        language = language_of(shown.headline)
+        return any(language_of(one.headline) != language and statement_worth(one.headline) >= STATEMENT for one in told)
+
+    def _send(self, proposal: Proposal, chosen: Sequence[str], bar: float) -> Alert:
+        alert, shown = proposal.alert(), proposal.shown
+        assert alert
+        if proposal.signal in ("complaints", "group"):  # the user's own choice, which takes no place from the news
+            chosen = []
+        elif proposal.signal != "word":
+            alert = self._as_turn(alert, proposal, [self._desks[name] for name in chosen], bar)
+        self._told.append(
+            Told(
+                at=self._now,
+                item=shown.id,
+                story=alert.story,
+                angle=shown.angle,
+                headline=shown.headline[:MAX_HEADLINE],
+                score=alert.score,
+                fact=proposal.fact,
+                signal=proposal.signal,
+                desks=tuple(chosen),
+                watch=tuple(alert.watch),
+                own_source=shown.own_source,
+                complaining=proposal.complaining,
+                outlets=alert.why.get("sources", 0),
+            )
+        )
+        return alert
+
+    def _as_turn(self, alert: Alert, proposal: Proposal, chosen: Sequence[Desk], bar: float) -> Alert:
+        """The story decides only whether it is an update."""
+        groups = [desk.group for desk in chosen if desk.group]
+        same_story = [one for one in self._had(chosen[0]) if alert.story in one.stories(self._book)]
+        why = alert.why | ({"bar": bar} if bar else {})
+        if earlier := next((one for one in reversed(same_story) if one.headline), None):
+            why |= {"told": earlier.headline, "told_at": iso(earlier.at), "previous_score": earlier.score}
+        return structs.replace(
+            alert,
+            kind="update" if same_story else "new",
+            subject="watch" if len(groups) == len(chosen) else "story",
+            priority="high" if proposal.major >= HIGH else "normal",
+            desks=[desk.name for desk in chosen],
+            watch=list(dict.fromkeys([*groups, *alert.watch])),
+            why=why,
+        )
+
+
+def _shared(told: Told, desks: Sequence[str]) -> Told:
+    return structs.replace(told, desks=tuple(dict.fromkeys([*told.desks, *desks])))

@@ -1,0 +1,23 @@
+"""What a signal hands to the policy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from buzz.models.alert import Alert
+from buzz.models.entry import Entry
+
+# In the order in which the policy hears them, so that of two on one fact the better told is sent.
+Signal = Literal["turn", "hot list", "complaints", "crowd", "group", "word"]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    signal: Signal
+    shown: Entry
+    score: float  # for a turn or a crowd from 0 to 100, to set against a desk's bar. Other signals have their own bars
+    fact: bytes
+    # Most proposals are repeats, so the evidence is gathered only when asked for. None if its words are as usual.
+    alert: Callable[[], Alert | None]
+    major: float = 0  # the chance that everyone would want it at once
+    complaining: bool = False  # most of its items are complaints in own data

@@ -1,0 +1,1 @@
+"""Which fresh headlines report a new fact that matters."""
