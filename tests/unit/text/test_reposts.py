@@ -238,3 +238,29 @@ def test_an_anchor_names_another_item_and_a_redirect_does_not(one, other, copied
 )
 def test_number_spellings(written, digits):
     assert in_digits(written) == digits
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("Commentary: ", "Opinion | "),
+        ("Commentary: ", "Wrenna Tidemark: "),
+        ("George Will: ", "Op-Ed: "),
+        ("Wrenna Tidemark | ", ""),
+        ("Guest view: ", "Column: "),
+    ],
+)
+@pytest.mark.parametrize("column", ["Why the night ferry matters to islanders", "The Night Ferry Is Our Last Lifeline"])
+def test_a_column_under_another_label_is_a_copy(labels, column):
+    assert is_repost(*({"title": label + column} for label in labels))
+
+
+@pytest.mark.parametrize(
+    "speakers", [("Joe Biden", "Donald Trump"), ("New York", "Opinion"), ("Fact Check", "Opinion")]
+)
+def test_other_words_before_a_colon_are_part_of_the_news(speakers):
+    assert not is_repost(*({"title": f"{speaker}: The night ferry will run all winter"} for speaker in speakers))
+
+
+def test_a_chinese_column_under_its_writers_name_is_a_copy():
+    assert is_repost(*({"title": f"{label}：夜间轮渡关系海岛居民的生计"} for label in ("评论", "胡锡进")))

@@ -36,7 +36,7 @@ def _without_strays(story: Tally, shown: Entry) -> list[Tally]:
     return [
         angle
         for angle in story.angles
-        if any(entry.id in core for entry in angle.entries) or (len(angle.sources) > 1 and angle.entries[0].at >= start)
+        if any(entry.id in core for entry in angle.entries) or (len(angle.outlets) > 1 and angle.entries[0].at >= start)
     ]
 
 
@@ -50,4 +50,5 @@ def angle_record(angle: Tally, story: str, best: Entry) -> Angle:
         at=iso(min(angle.first_at.values())),
         sources=list(angle.first_at),
         items=angle.items,
+        outlets=sorted(angle.outlets),
     )

@@ -15,7 +15,7 @@ from buzz.ledger.counts import HourCounts
 from buzz.ledger.floods import find_floods
 from buzz.ledger.heat import decay, term_heat
 from buzz.ledger.standing import as_mentions
-from buzz.models.entry import Entry, items_by_channel, items_by_source, items_in
+from buzz.models.entry import Entry, items_by_channel, items_by_outlet, items_by_source, items_in
 from buzz.models.mention import Mention
 from buzz.models.times import HOUR, hour_of
 
@@ -38,6 +38,7 @@ class AngleHour(Struct, frozen=True, array_like=True):
     heat: float  # at the end of the hour
     channels: Mapping[str, int]
     sources: Mapping[str, int]
+    outlets: Mapping[str, int]
     first_at: Mapping[str, int]  # by source
     generations: frozenset[int]
     sample: Sequence[Entry]  # never empty
@@ -150,6 +151,7 @@ def tally_hour(angle: str, entries: Sequence[Entry], sample_size: int, config: C
         heat=sum(decay(entry.at, hour + HOUR, config) * entry.stands_for for entry in entries),
         channels=items_by_channel(entries),
         sources=items_by_source(entries),
+        outlets=items_by_outlet(entries),
         first_at={entry.source: entry.at for entry in reversed(entries)},
         generations=frozenset(entry.generation for entry in entries),
         sample=[in_brief(entries[number * len(entries) // size]) for number in range(size)],

@@ -11,7 +11,7 @@ from buzz.stories.headlines import statement_worth
 from buzz.stories.subjects import names_in
 
 CANDIDATES_PER_STORY = 10
-FURTHER_ITEMS = 0.5  # what the log of one source's items adds to that source
+FURTHER_ITEMS = 0.5  # what the log of one outlet's items adds to that outlet
 OLD_NEWS = 0.75  # what a story that has stopped is worth against one of this hour
 ALIKE, ALIKE_WORTH = 0.4, 0.5  # the cosine of two profiles, and what is left of a story that is so like a higher one
 
@@ -45,8 +45,8 @@ def _for_reader(story: Tally, strength: float, period: Period) -> Ranked:
 
 
 def _strength(story: Tally, period: Period) -> float:
-    """Spread counts most: each further item of one source adds less. Fresh items and top ranks add to it."""
-    spread = sum(1 + FURTHER_ITEMS * math.log(count) for count in story.sources.values())
+    """Spread counts most: each further item of one outlet adds less. Fresh items and top ranks add to it."""
+    spread = sum(1 + FURTHER_ITEMS * math.log(count) for count in story.outlets.values())
     ranked = 1 / math.sqrt(rank + 1) if (rank := story.best_rank) else 0
     freshness = OLD_NEWS + (1 - OLD_NEWS) * math.sqrt(period.heat_of(story) / story.items)
     # Only its form tells a lone report from a lone question.

@@ -1,6 +1,6 @@
 """The report's public form. `docs/report.schema.json` is written from these classes."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Protocol
 
 from msgspec import Meta, Struct, field
 
@@ -23,7 +23,18 @@ Curve = Annotated[list[int], _is("Items in each hour from window.curve_start. Th
 BuzzScore = Annotated[float, _is("(count - usual mean) / (usual sd + 1) in the sliding window at the report's end.")]
 PeakScore = Annotated[float, _is("The highest buzz score at the end of the window or of any hour in it.")]
 Spam = Annotated[int, _is("Further items, which `items` leaves out: suspected floods and blacklisted ones.")]
+Outlets = Annotated[list[str], _is("The publishers and communities behind `sources`, each once.")]
 UsualItems = Annotated[float | None, _is("What the baseline expects in the window; null if that is not known.")]
+
+
+class Carried(Protocol):
+    sources: list[str]
+    outlets: list[str]
+
+
+def outlets_of(carried: Carried) -> list[str]:
+    """What a reader is told as its sources. An older record names no outlets."""
+    return carried.outlets or carried.sources
 
 
 class Window(Struct, kw_only=True):
@@ -131,6 +142,7 @@ class Story(Struct, kw_only=True):
     latest_items: Annotated[int, _is("Its items in the last four hours of ordinary activity.")] = 0
     category: Annotated[str | None, _is("Such as politics, business or tech; null if unsure.")] = None
     routine: Annotated[bool, _is("A deal, a puzzle or a daily round-up.")] = False
+    outlets: Outlets = field(default_factory=list)
 
 
 class Angle(Struct, kw_only=True):
@@ -144,6 +156,7 @@ class Angle(Struct, kw_only=True):
     at: Annotated[Time, _is("The time of its first item; in a report, its first within the window.")]
     sources: Annotated[list[str], _is("In the order in which they took it up.")]
     items: int
+    outlets: Outlets = field(default_factory=list)
 
 
 class Subtopic(Struct, kw_only=True):

@@ -89,6 +89,7 @@ def story_record(chosen: Ranked, period: Period, alerted: Collection[str]) -> Li
         latest_items=round(steps[-1]),
         category=category,
         routine=routine,
+        outlets=sorted(tally.outlets),
     )
     sides = sides_of(tally.id, life.entries, period.book)
     return Listed(story, angles, sides, samples_of("story", story.story, varied(ranked, MAX_SAMPLES)))

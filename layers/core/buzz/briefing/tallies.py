@@ -30,6 +30,10 @@ class Tally:
         return add_up(part.sources for part in self.parts)
 
     @cached_property
+    def outlets(self) -> Counter[str]:
+        return add_up(part.outlets for part in self.parts)
+
+    @cached_property
     def channels(self) -> Counter[str]:
         return add_up(part.channels for part in self.parts)
 
@@ -55,7 +59,7 @@ class Tally:
         for part in self.parts:
             parts[part.angle].append(part)
         angles = (Tally(angle, own) for angle, own in parts.items())
-        return sorted(angles, key=lambda one: (-len(one.sources), -one.items, one.entries[0].order))
+        return sorted(angles, key=lambda one: (-len(one.outlets), -one.items, one.entries[0].order))
 
     @property
     def best_rank(self) -> int | None:

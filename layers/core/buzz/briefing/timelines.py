@@ -9,7 +9,7 @@ from buzz.briefing.angles import angle_record
 from buzz.briefing.hours import AngleHour, tally_hour
 from buzz.briefing.origins import source_times
 from buzz.briefing.quotes import headline_of, link_of
-from buzz.briefing.records import Angle, Link, Time
+from buzz.briefing.records import Angle, Carried, Link, Time, outlets_of
 from buzz.briefing.tallies import Tally, earliest
 from buzz.config.config import Config
 from buzz.models.entry import Entry
@@ -47,6 +47,7 @@ class Timeline(Struct, kw_only=True):
     angles: list[Angle]
     items: list[StoryItem]
     languages: list[Side] = []  # if it was joined across languages
+    outlets: list[str] = []
 
     @property
     def names(self) -> set[str]:
@@ -91,6 +92,7 @@ def timeline_of(story: Tally, book: StoryBook, config: Config) -> Timeline:
             for entry in story.entries
         ],
         languages=sides_of(story.id, story.entries, book),
+        outlets=sorted(story.outlets),
     )
 
 
@@ -110,7 +112,7 @@ def joined(story: str, names: Collection[str], pieces: Iterable[Timeline]) -> Ti
         )
         times = list(first), list(map(iso, first.values()))
     return structs.replace(
-        max(held, key=lambda piece: (len(piece.sources), piece.item_count)),
+        max(held, key=lambda piece: (len(outlets_of(piece)), piece.item_count)),
         story=story,
         aliases=sorted(set(names) - {story}),
         began=angles[0].at,
@@ -119,6 +121,7 @@ def joined(story: str, names: Collection[str], pieces: Iterable[Timeline]) -> Ti
         item_count=sum(angle.items for angle in angles),
         angles=angles,
         items=sorted((item for piece in held for item in piece.items), key=lambda item: (item.at, item.message_id)),
+        outlets=_outlets(held),
         languages=merged_sides(story, [side for piece in held for side in piece.languages]),
     )
 
@@ -139,6 +142,7 @@ def _only(piece: Timeline, names: Collection[str]) -> Timeline | None:
         sources=list(times),
         source_times=list(map(iso, times.values())),
         item_count=sum(angle.items for angle in angles),
+        outlets=_outlets(angles),
         angles=angles,
         items=items,
         languages=[side for side in piece.languages if any(item.message_id == side.message_id for item in items)],
@@ -148,11 +152,17 @@ def _only(piece: Timeline, names: Collection[str]) -> Timeline | None:
 def _joined_angle(story: str, days: Sequence[Angle]) -> Angle:
     sources = dict.fromkeys(source for day in days for source in day.sources)
     items = sum(day.items for day in days)
-    return structs.replace(max(days, key=_width), story=story, at=days[0].at, sources=list(sources), items=items)
+    widest, outlets = max(days, key=_width), _outlets(days)
+    return structs.replace(widest, story=story, at=days[0].at, sources=list(sources), items=items, outlets=outlets)
+
+
+def _outlets(parts: Sequence[Carried]) -> list[str]:
+    """Empty if any part is too old to name its own, since its sources would count beside their outlets."""
+    return sorted({name for part in parts for name in part.outlets}) if all(part.outlets for part in parts) else []
 
 
 def _width(angle: Angle) -> tuple[int, int]:
-    return len(angle.sources), angle.items
+    return len(outlets_of(angle)), angle.items
 
 
 def _in_time_order(angles: Iterable[Angle]) -> list[Angle]:

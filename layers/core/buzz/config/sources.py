@@ -11,7 +11,7 @@ from buzz.models.item import Channel
 
 PUSHED = "pushed"  # the kind of a source that is never polled: its items come from `buzz ingest` or the queue
 _HOT_LISTS = {"weibo", "zhihu", "baidu", "toutiao", "bilibili", "newsnow", "dailyhot"}
-_COMMUNITIES = {"hackernews", "reddit", "mastodon", "bluesky", "v2ex", "discourse", "lobsters"}
+COMMUNITIES = {"hackernews", "reddit", "mastodon", "bluesky", "v2ex", "discourse", "lobsters"}
 
 Priority = Literal["high", "normal", "low"]
 
@@ -50,6 +50,9 @@ class Source(Section):
         "media", description="media, community or own. Communities and hot lists are community by default."
     )
     tags: Names = Field((), description="Labels that reports and subscribers can be scoped to.")
+    publisher: str | None = Field(
+        None, max_length=100, description="Who writes it, as a name or domain. Sources that share one count once."
+    )
     timezone: ZoneName | None = Field(None, description="The zone of its times that name none.")
     min_length: int | None = Field(None, ge=1, description="Shorter texts are not analysed. Overrides text.min_length.")
     interval_minutes: int | None = Field(
@@ -78,7 +81,7 @@ class Source(Section):
         kind = kind if ":" in kind else kind.lower()
         kind = "feed" if kind in ("rss", "atom") else kind
         defaults: dict[str, Any] = {}
-        if kind in _HOT_LISTS | _COMMUNITIES and kind != "toutiao":  # Toutiao ranks news articles
+        if kind in _HOT_LISTS | COMMUNITIES and kind != "toutiao":  # Toutiao ranks news articles
             defaults["channel"] = "community"
         if kind in _HOT_LISTS:
             defaults["min_length"] = 2  # an entry may be a bare name

@@ -1,4 +1,4 @@
-"""Suspected floods: many posts from very few voices, or near-copies within very few public sources."""
+"""Suspected floods: many posts from very few voices, or near-copies within very few public outlets."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -35,7 +35,7 @@ def find_floods(entries: Sequence[Entry], config: Config, least: int = MIN_ALIKE
     floods = [
         Flood("alike", group)
         for group in _alike_groups(suspects, uses, common, settings.flood_likeness)
-        if len(group) >= least and len({entry.source for entry in group}) <= settings.flood_sources
+        if len(group) >= least and len({entry.outlet for entry in group}) <= settings.flood_sources
     ]
     taken = {entry.id for flood in floods for entry in flood.entries}
     floods += _of_few_voices([entry for entry in suspects if entry.id not in taken], uses, settings)

@@ -77,7 +77,7 @@ class Entry(Struct, array_like=True, gc=False):
     def voice(self) -> str:
         """Who speaks: the author or, without one, the outlet. In the user's own data, each such item."""
         if self.author:
-            return f"{self.source}\t{self.author}"
+            return f"{self.outlet}\t{self.author}"
         return f"{self.source}\t{self.id}" if self.channel == "own" else self.outlet
 
     @property
@@ -102,6 +102,13 @@ def items_by_channel(entries: Iterable[Entry]) -> dict[str, int]:
     counts: dict[str, int] = {}  # most are of one or two entries, for which a Counter is slow to make
     for entry in entries:
         counts[entry.channel] = counts.get(entry.channel, 0) + entry.stands_for
+    return counts
+
+
+def items_by_outlet(entries: Iterable[Entry]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for entry in entries:
+        counts[entry.outlet] = counts.get(entry.outlet, 0) + entry.stands_for
     return counts
 
 

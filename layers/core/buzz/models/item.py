@@ -29,6 +29,7 @@ class Item(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rating: int | float | None = None  # 1 to 5 stars; some sites give halves
     labels: dict[str, Any] = {}  # the user's own further columns, such as version or region
     tags: tuple[str, ...] = ()  # the publisher's own categories and tags
+    publisher: str | None = None  # who wrote it, where that is not simply its source
 
     @property
     def arrival(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from buzz.briefing.records import Angle, Report, SourceRow, Story, Subtopic, WatchSection
+from buzz.briefing.records import Angle, Report, SourceRow, Story, Subtopic, WatchSection, outlets_of
 from buzz.models.errors import BuzzError
 from buzz.models.times import HOUR, from_iso
 from buzz.render.advice import advice_on
@@ -127,7 +127,7 @@ class Sentences(Wording):
         if len(self.report.sides_of(story.story)) > 1:
             own = (angle for angle in angles if language_of(angle.headline) == self.say.language)
             angles = [angle for angle in own if angle.message_id != story.message_id]
-        widest = sorted(angles, key=lambda angle: (-len(angle.sources), -angle.items))[:most]
+        widest = sorted(angles, key=lambda angle: (-len(outlets_of(angle)), -angle.items))[:most]
         return [angle for angle in angles if angle in widest]
 
     def extract(self, story: Story) -> str:
@@ -144,7 +144,7 @@ class Sentences(Wording):
         evidence = {
             "items": story.items,
             "voices": story.voices,
-            "sources": len(story.sources),
+            "sources": len(outlets_of(story)),
             "media_items": story.media_items,
             "talk_items": story.community_items + story.own_items,
             "copies": story.copies,
@@ -212,7 +212,7 @@ class Sentences(Wording):
                 else say("No items came in this time.")
             ]
         top = stories[0]
-        size = n_sources(len(top.sources), say) if len(top.sources) > 1 else n_items(top.items, say)
+        size = n_sources(len(outlets_of(top)), say) if len(outlets_of(top)) > 1 else n_items(top.items, say)
         leads = [
             say(
                 "Top story: “{headline}” ({stage}, {size}).",

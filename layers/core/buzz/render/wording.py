@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from itertools import takewhile
 
-from buzz.briefing.records import Angle
+from buzz.briefing.records import Angle, outlets_of
 from buzz.models.times import MINUTE, from_iso
 from buzz.render.names import category_name, code_names, n_items, n_sources
 from buzz.render.phrases import Phrases
@@ -38,7 +38,7 @@ class Wording:
     def carriers(self, angle: Angle, named: int = 1) -> str:
         """Its size. Up to `named` sources are given by name."""
         if len(angle.sources) > named:
-            return self.size(angle.items, len(angle.sources))
+            return self.size(angle.items, len(outlets_of(angle)))
         sources = self.say.join(one_line(source, 40) for source in angle.sources)
         if angle.items == 1:
             return sources

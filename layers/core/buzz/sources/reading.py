@@ -14,11 +14,13 @@ from buzz.dates.moments import parse_time
 from buzz.dates.numbers import amount
 from buzz.dates.spelling import DateOrder, date_order
 from buzz.models.errors import BadInput, BuzzError
+from buzz.models.item import Item
 from buzz.models.times import HOUR
 from buzz.sources.fields import whole_characters
 from buzz.sources.kind import Kind, Page, Record, Reply
 from buzz.sources.part_limits import refuse_too_many_parts
 from buzz.sources.records.items import item_record, read_item
+from buzz.text.publishers import with_publishers
 from buzz.text.urls import web_link
 
 MAX_ROWS = 5000
@@ -72,6 +74,7 @@ def read_reply(kind: Kind, reply: Reply, config: Config, conceal: Callable[[str]
                 drafts.append((number, row, {k: _tidy(v, conceal) for k, v in draft.items() if v not in (None, "")}))
     order = kind.source.date_order or date_order(draft.get("produced_at") for *_, draft in drafts)
     cached_at = page.updated if page.updated and _OLDEST < page.updated < kind.now - HOUR else None
+    items: list[tuple[Item, Any, bool, tuple[str, ...]]] = []
     for number, row, draft in drafts:
         with _noting(reading, number), expected_form(kind):
             draft |= {"source": kind.source.name, "url": _tidy(web_link(draft.get("url"), reply.url), conceal)}
@@ -81,7 +84,10 @@ def read_reply(kind: Kind, reply: Reply, config: Config, conceal: Callable[[str]
             at = None
             with _noting(reading, number, "; it was given the time of the poll"):
                 at = _stated_time(draft, kind, order)
-            reading.found.append(_item(draft, row, at or cached_at, kind, config))
+            at, aliases = at or cached_at, tuple(draft.pop("aliases", ()))
+            items.append((_item(draft, at, kind, config), row, at is not None, aliases))
+    for item, (_, row, dated, aliases) in zip(with_publishers([one[0] for one in items], config), items, strict=True):
+        reading.found.append(FoundRecord(item.message_id, item_record(item), row, dated, aliases))
     if reading.faults and not reading.found:
         raise BadInput(reading.faults[0])
     return reading
@@ -108,8 +114,7 @@ def _stated_time(draft: Record, kind: Kind, order: DateOrder | None) -> int | No
     return at if at >= _OLDEST else None
 
 
-def _item(draft: Record, row: Any, at: int | None, kind: Kind, config: Config) -> FoundRecord:
-    aliases = tuple(draft.pop("aliases", ()))
+def _item(draft: Record, at: int | None, kind: Kind, config: Config) -> Item:
     for name, limit in (("title", MAX_TITLE), ("content", MAX_CONTENT)):
         if isinstance(draft.get(name), str):
             draft[name] = draft[name][:limit]
@@ -122,8 +127,7 @@ def _item(draft: Record, row: Any, at: int | None, kind: Kind, config: Config) -
         draft["message_id"] = f"{id_name}-{short_digest(draft.get('title'), draft.get('content'))}"
     draft |= {"channel": kind.source.channel, "produced_at": at or kind.now, "heat": amount(draft.get("heat"))}
     item = read_item(draft | {"source": id_name}, config, kind.now)  # which may derive an id from the source
-    item = structs.replace(item, source=kind.source.name.strip())
-    return FoundRecord(item.message_id, item_record(item), row, at is not None, aliases)
+    return structs.replace(item, source=kind.source.name.strip())
 
 
 def _listing(draft: Record) -> FoundRecord:

@@ -25,6 +25,8 @@ def judge(entries: Sequence[Entry], usual: Mapping[str, float], config: Config) 
     flooded = flooded_ids(entries, config)
     credible = [entry for entry in entries if entry.id not in flooded and not entry.blacklisted]
     media = [entry for entry in credible if entry.channel == "media"]
+    text_of = _originals(entries)
+    reports = {(text_of[entry.id], entry.voice) for entry in media}  # an article in several feeds of a site is one
     channels = Counter(entry.channel for entry in credible)
     # The user's own comments are talk about the user, so they say nothing of how much talk news should get.
     usual_talk = usual.get("community", 0) + (usual.get("own", 0) if channels["own"] else 0)
@@ -32,11 +34,11 @@ def judge(entries: Sequence[Entry], usual: Mapping[str, float], config: Config) 
     talk_share = usual_talk / total if total else 0.5
     evidence = {
         "items": len(entries),
-        "voices": len({entry.voice for entry in entries}),
-        "sources": len({entry.source for entry in entries}),
+        "voices": _voices(entries, text_of),
+        "sources": len({entry.outlet for entry in entries}),
         "media_items": len(media),
         "talk_items": len(credible) - len(media),
-        "copies": _largest_copy_group(media),
+        "copies": max(Counter(text for text, _ in reports).values(), default=0),
         "flood_items": len(flooded),
         "usual_talk_share": round(talk_share, 2),
         "talk_expected": talk_share >= MIN_COMMUNITY_SHARE,
@@ -45,11 +47,11 @@ def judge(entries: Sequence[Entry], usual: Mapping[str, float], config: Config) 
         return "coordinated", evidence
     if len({entry.voice for entry in credible}) < config.settings.bursts.min_voices:
         return "thin", evidence
-    return _by_channel(evidence, talk_share), evidence
+    return _by_channel(len(reports), evidence, talk_share), evidence
 
 
-def _by_channel(evidence: Mapping[str, Any], talk_share: float) -> Verdict:
-    media, talk = evidence["media_items"], evidence["talk_items"]
+def _by_channel(media: int, evidence: Mapping[str, Any], talk_share: float) -> Verdict:
+    talk = evidence["talk_items"]
     share = min(max(talk_share, MIN_COMMUNITY_SHARE), 1 - MIN_COMMUNITY_SHARE)
     media_pull, talk_pull = media / (1 - share), talk / share
     talked = talk >= MIN_CHANNEL_ITEMS and talk_pull >= TAKES_PART * media_pull
@@ -60,9 +62,20 @@ def _by_channel(evidence: Mapping[str, Any], talk_share: float) -> Verdict:
     return "pr" if copied and evidence["talk_expected"] else "media"
 
 
-def _largest_copy_group(entries: Sequence[Entry]) -> int:
-    """How many of the sorted entries carry one text, the original included."""
+def _voices(entries: Sequence[Entry], text_of: Mapping[str, str]) -> int:
+    """A reprinted article speaks with the voice that had it first. Each post or place on a hot list is its own."""
+    posts, articles = set(), dict[str, str]()
+    for entry in entries:
+        if entry.channel == "media" and not entry.rank:
+            articles.setdefault(text_of[entry.id], entry.voice)
+        else:
+            posts.add(entry.voice)
+    return len(posts.union(articles.values()))
+
+
+def _originals(entries: Sequence[Entry]) -> dict[str, str]:
+    """For each of the sorted entries, the id of the earliest known item with its text."""
     original: dict[str, str] = {}
     for entry in entries:
         original[entry.id] = original.get(entry.repost_of, entry.repost_of) if entry.repost_of else entry.id
-    return max(Counter(original.values()).values(), default=0)
+    return original

@@ -18,6 +18,7 @@ from buzz.text.markup import strip_html
 from buzz.text.normalise import as_written, tidy
 from buzz.text.personal_data import mask
 from buzz.text.plain import one_line
+from buzz.text.publishers import publisher_of
 from buzz.text.reposts.signing import MAX_SIGNED_LENGTH, Signer
 from buzz.text.tone.overall import tone_of
 from buzz.text.words.blacklist import Blacklist
@@ -131,6 +132,7 @@ class Analyzer:
 
     def _classify(self, reading: _Reading) -> None:
         entry, source = reading.entry, self._config.source(reading.item.source)
+        entry.publisher = publisher_of(reading.item, source)
         entry.category, entry.routine = self._classifier.subject(
             entry, reading.item.tags, source.tags if source else ()
         )

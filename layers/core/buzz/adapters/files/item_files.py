@@ -4,6 +4,7 @@ import codecs
 import gzip
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from buzz.adapters.stores.set_aside import Rejected
@@ -11,8 +12,10 @@ from buzz.config.config import Config
 from buzz.models.errors import BadInput
 from buzz.models.item import Item
 from buzz.sources.records.items import parse_record, read_item
+from buzz.text.publishers import with_publishers
 
 MAX_LINE_BYTES = 4_000_000
+_READ_TOGETHER = 5000  # among which an article without a link finds its publisher
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
@@ -31,6 +34,12 @@ def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
 
 def read_items(paths: Iterable[Path], config: Config, now: int, reject: Callable[[Rejected], None]) -> Iterator[Item]:
     """Each good line's item. Bad lines go to `reject`."""
+    items = _items(paths, config, now, reject)
+    while batch := list(islice(items, _READ_TOGETHER)):
+        yield from with_publishers(batch, config)
+
+
+def _items(paths: Iterable[Path], config: Config, now: int, reject: Callable[[Rejected], None]) -> Iterator[Item]:
     for path in paths:
         for number, line in read_lines(path):
             try:

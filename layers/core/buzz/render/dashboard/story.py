@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from buzz.briefing.records import Angle, Story
+from buzz.briefing.records import Angle, Story, outlets_of
 from buzz.briefing.timelines import Timeline
 from buzz.models.times import HOUR, MINUTE, from_iso, hour_of
 from buzz.render.dashboard.briefing import BriefingView
@@ -49,7 +49,7 @@ class StoryView:
     @property
     def main_angles(self) -> list[Angle]:
         """The widest, in time order."""
-        widest = sorted(self.angles, key=lambda angle: (-len(angle.sources), -angle.items))[:MAX_ANGLES]
+        widest = sorted(self.angles, key=lambda angle: (-len(outlets_of(angle)), -angle.items))[:MAX_ANGLES]
         return [angle for angle in self.angles if angle in widest]
 
 

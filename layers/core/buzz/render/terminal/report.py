@@ -10,7 +10,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from buzz.briefing.records import Keyword, Story
+from buzz.briefing.records import Keyword, Story, outlets_of
 from buzz.config.report import ReportSettings
 from buzz.render.languages import across_languages
 from buzz.render.sentences import ARROWS, Sentences, read_report, shorten, sparkline
@@ -85,7 +85,7 @@ def _story_lines(stories: Sequence[Story], words: Sentences, roomy: bool) -> Ite
         headline, verdict = line(one_line(story.headline)), (words.names[story.verdict], "cyan")
         if translation := words.machine.translation(story.message_id):
             headline = line((say("(machine-translated)"), "dim"), f" {translation}", (f" · {headline.plain}", "dim"))
-        size = words.size(story.items, len(story.sources))
+        size = words.size(story.items, len(outlets_of(story)))
         if roomy:
             angles = [one_line(angle.headline) for angle in words.angles(story, 1)]
             more = words.labelled(say("Also"), angles[0]) if angles else words.path(story)

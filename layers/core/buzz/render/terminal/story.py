@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from buzz.briefing.records import Angle, Written
+from buzz.briefing.records import Angle, Written, outlets_of
 from buzz.briefing.timelines import Timeline
 from buzz.render.languages import across_languages, story_in
 from buzz.render.terminal.report import wrapped
@@ -27,7 +27,7 @@ def print_story(
     say, angles = words.say, _widest(story.angles)
     span = say("{start} to {end}", start=words.time(story.began), end=words.time(story.items[-1].at))
     kind = say("routine") if story.routine else words.category(story.category)
-    facts = [words.size(story.item_count, len(story.sources)), span, str(zone), kind, story.story]
+    facts = [words.size(story.item_count, len(outlets_of(story))), span, str(zone), kind, story.story]
     console.print(Text(wrapped(one_line(machine.headline(story)), console.width), "bold"))
     if original := machine.original(story):
         console.print(Text(original, "dim"))
@@ -67,6 +67,6 @@ def _widest(angles: Sequence[Angle]) -> list[Angle]:
     """In time order. Where there are too many, one of a single item is no development."""
     if len(angles) <= MAX_ANGLES:
         return list(angles)
-    ranked = sorted(angles, key=lambda angle: (-len(angle.sources), -angle.items))[:MAX_ANGLES]
+    ranked = sorted(angles, key=lambda angle: (-len(outlets_of(angle)), -angle.items))[:MAX_ANGLES]
     chosen = {angle.angle for angle in ranked if angle.items > 1 or ranked[0].items == 1}
     return [angle for angle in angles if angle.angle in chosen]

@@ -34,6 +34,8 @@ class FeedEntry:
     time: object
     author: str | None
     tags: Sequence[str] = ()
+    publisher: str | None = None  # from the `source` element, with which an aggregator credits it
+    publisher_url: str | None = None
     shared_link: bool = False  # other entries of the feed have the same one
     shared_guid: bool = False
     alone: bool = False  # the feed lists no other, and may use its link again for the next
@@ -91,6 +93,8 @@ def _xml_entry(entry: Any, base: str, language: str, atom: bool) -> FeedEntry:
     guid = fields.get("id", "")
     # feedparser takes any guid for the link, although many that claim to be one are bare numbers.
     link = None if fields.get("link") == guid and "/" not in guid else fields.get("link")
+    credit = fields.get("source") or {}
+    credited_url = web_link(credit.get("href") or credit.get("link"))
     return FeedEntry(
         title=title_text(title, may_hold_tags=not plain),
         content=_without_boilerplate(max(texts, key=len) or strip_html(fields.get("summary", ""))),
@@ -99,6 +103,8 @@ def _xml_entry(entry: Any, base: str, language: str, atom: bool) -> FeedEntry:
         time=time,
         author=dig(fields, "author_detail", "name") or fields.get("author"),
         tags=tag_list([tag.get("label") or tag.get("term") for tag in fields.get("tags", ())]),
+        publisher=title_text(credit.get("title", "")) or credited_url,
+        publisher_url=credited_url,
     )
 
 

@@ -38,6 +38,7 @@ class Feed(Kind):
         return Page(entries, fault=fault)
 
     def normalise(self, row: FeedEntry) -> Record | None:
+        credit = {} if self.source.publisher else {"publisher": row.publisher, "publisher_url": row.publisher_url}
         return {
             "message_id": identity(row),
             "aliases": aliases(row),
@@ -47,6 +48,7 @@ class Feed(Kind):
             "author": row.author,
             "produced_at": row.time,
             "tags": row.tags,
+            **credit,
         }
 
     def _discover(self, reply: Reply) -> Page:

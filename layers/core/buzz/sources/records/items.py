@@ -20,7 +20,7 @@ MAX_NAME_LENGTH = 200
 MAX_ID_LENGTH = 1000
 REPLACES = "buzz_replaces"  # in an envelope's record: the time of the stored item that it is an edit of
 _TIMES = ("produced_at", "first_seen", "seen_at")
-_FIELDS = frozenset(Item.__struct_fields__) - {"extra"}
+_FIELDS = frozenset(Item.__struct_fields__) - {"extra", "publisher"}
 _CHANNELS = get_args(Channel)
 
 
@@ -77,6 +77,7 @@ def read_item(record: Mapping[str, Any], config: Config, arrived: int, *, as_con
         raise BadInput(f"message_id is longer than {MAX_ID_LENGTH} characters")
     # Ratings without a word are told apart by all else that they have.
     said = content if title.strip() or content.strip() else f"{rating} {sorted(labels.items())} {url}"
+    publisher = _take_publisher(extra) if channel != "own" else None
     return Item(
         message_id=message_id or derive_id(source, channel, title, said, url, author, cast(int, stated)),
         source=source,
@@ -96,6 +97,7 @@ def read_item(record: Mapping[str, Any], config: Config, arrived: int, *, as_con
         rating=rating,
         labels=labels,
         tags=tuple(known.get("tags", ())),
+        publisher=publisher,
     )
 
 
@@ -125,6 +127,15 @@ def _means_something_else(field: str, value: object) -> bool:
     if field == "tags":
         return not (isinstance(value, list | tuple) and all(isinstance(tag, str) for tag in value))
     return (field == "rating" and stars(value) is None) or (field == "labels" and not isinstance(value, dict))
+
+
+def _take_publisher(extra: dict[str, Any]) -> str | None:
+    """Only a name is one. Anything else stays a field that buzz does not know, as any does in own data."""
+    for field, value in extra.items():
+        if field.strip().lower() == "publisher":
+            is_name = isinstance(value, str) and 0 < len(value.strip()) <= MAX_NAME_LENGTH
+            return extra.pop(field).strip() if is_name else None
+    return None
 
 
 def _size(record: Mapping[str, Any]) -> int:

@@ -13,6 +13,7 @@ from buzz.text.words.tokens import LATIN, MARK, NUMBER, Text, Token
 
 _MOST_PARTS = 3  # as in `Headline - World - Example News`
 _FEWEST_WORDS = 3
+_FEWEST_COLUMN_WORDS = 4
 _LONGEST_NAME = 6  # words
 _LONGEST_LABEL = 3
 _TURNING = bundled.words("headline_frames", "turning words")
@@ -46,6 +47,22 @@ def bare_headline(title: Text, read: Callable[[str], Text]) -> Text:
                 break
             title = rest
     return title
+
+
+def without_columnist(bare: Text, read: Callable[[str], Text]) -> Text | None:
+    """What follows a person's name and a colon or bar, if that is too long to be said twice by chance."""
+    if not (found := _FIRST_PART.match(bare.written)) or found["bracketed"]:
+        return None
+    part = read(found[found.lastgroup or 0])
+    words = _words(part)
+    if not 0 < len(words) <= _LONGEST_LABEL or any(_turns(token.word) or token.tag == NUMBER for token in words):
+        return None
+    is_known = any(token.tag == PERSON or token.type == "PER" for token in words)
+    is_spelt_so = len(words) > 1 and all(token.tag == LATIN and not _is_lower(part, token) for token in words)
+    if not (is_known or (is_spelt_so and not all(token.type for token in words))):
+        return None
+    rest = read(bare.written[found.end() :])
+    return rest if len(_words(rest)) >= _FEWEST_COLUMN_WORDS else None
 
 
 def is_decisive(word: str, tag: str, term: str) -> bool:

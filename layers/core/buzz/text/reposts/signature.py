@@ -25,6 +25,7 @@ class Signature(Struct, array_like=True, omit_defaults=True, gc=False):
     clauses: bytes = b""  # 16 bits for each of the body's clauses
     lengths: bytes = b""  # of each clause
     headline: bytes = b""  # 16 bits for each word of the bare headline, in order
+    column: bytes = b""  # the same for what follows a name that may be a columnist's
 
 
 _decode = msgspec.msgpack.Decoder(Signature).decode
@@ -52,6 +53,7 @@ def is_copy(one: Signature, other: Signature, settings: RepostSettings) -> bool:
     return (
         (one.url != 0 and one.url == other.url)
         or _same_title(one, other, settings.title_similarity)
+        or _same_column(one, other)
         or _same_body(one, other, settings.body_similarity)
         or _is_excerpt(one, other, settings.containment)
     )
@@ -71,6 +73,15 @@ def _same_title(one: Signature, other: Signature, least: float) -> bool:
     order, other_order = list(shorter), [word for word in longer if word in shorter]
     start = other_order.index(order[0])
     return order == other_order[start:] + other_order[:start]
+
+
+def _same_column(one: Signature, other: Signature) -> bool:
+    """One has a name where the other has a label or nothing. Two names before the same words are two speakers."""
+    named, plain = (one, other) if one.column else (other, one)
+    if not named.column or plain.column:
+        return False
+    ours, theirs = ([word >> 1 for word in array("H", words)] for words in (named.column, plain.headline))
+    return ours == theirs
 
 
 def _is_a_column(shared_words: int, one: Signature, other: Signature) -> bool:

@@ -17,7 +17,7 @@ from buzz.text import bundled
 from buzz.text.entities.chinese_names import NAME_TAGS
 from buzz.text.links import anchor_of, destination
 from buzz.text.normalise import HAN, LETTER, fold
-from buzz.text.reposts.headline import bare_headline, is_decisive, is_fact
+from buzz.text.reposts.headline import bare_headline, is_decisive, is_fact, without_columnist
 from buzz.text.reposts.signature import DECISIVE, MAX_KEYS, MAYBE_NAME, MIN_SHARED_CLAUSES, Signature, pack_signature
 from buzz.text.urls import url_key
 from buzz.text.words.chinese import GUESS
@@ -87,7 +87,12 @@ class Signer:
         bare_words = words if bare is title else _title_words(bare)
         signature.words = _marked(sorted(words.may_be_a_name.items()), MAYBE_NAME)
         signature.headline = _marked(bare_words.is_decisive.items(), DECISIVE)
-        return _title_keys(words) if bare is title else _title_keys(words) + _title_keys(bare_words)
+        keys = _title_keys(words) if bare is title else _title_keys(words) + _title_keys(bare_words)
+        if column := without_columnist(bare, self._tokenizer.read):
+            column_words = _title_words(column)
+            signature.column = _marked(column_words.is_decisive.items(), DECISIVE)
+            keys += _title_keys(column_words)[:1]
+        return keys
 
     def _sign_body(self, signature: Signature, words: list[str]) -> list[int]:
         if self._blank_minhash is None:
