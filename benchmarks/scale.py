@@ -22,7 +22,7 @@ from buzz.adapters.stores.alert_log import read_alerts
 from buzz.api.web import TOKEN_SECRET
 from buzz.local.emulator.session import release_memory
 from buzz.local.emulator.stack import LocalStack
-from buzz.models.times import DAY, HOUR, MINUTE, TICK, day_of, from_iso, iso, slots_of
+from buzz.models.times import DAY, HOUR, MINUTE, TICK, day_of, iso, slots_of
 from buzz.sources.records.messages import envelopes
 
 _FUNCTIONS = ("process", "detect", "report", "index", "radar", "web")
@@ -122,8 +122,8 @@ def _planted(tick: int) -> list[dict[str, Any]]:
 
 def _minutes_to_alert(stack: LocalStack, begin: int) -> int | None:
     """From the tick that brought it."""
-    told = (one["at"] for one in read_alerts(stack.services.bucket, day_of(START, UTC)) if _PLANTED in one["headline"])
-    return next(((from_iso(at) - begin - TICK) // MINUTE for at in told), None)
+    told = (one.at for one in read_alerts(stack.services.bucket, day_of(START, UTC)) if _PLANTED in one.headline)
+    return next(((at - begin - TICK) // MINUTE for at in told), None)
 
 
 def _index(stack: LocalStack, index: Container) -> None:

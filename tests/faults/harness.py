@@ -110,7 +110,7 @@ class _Run:
         self._stack.move_clock(self._stack.now + DAY)
         self._stack.attempt("index")  # earlier months have their turn once a day
         outcome.stored = _stored(services)
-        outcome.logged = [alert["alert_id"] for alert in read_alerts(services.bucket, day_of(scenario.START, UTC))]
+        outcome.logged = [alert.alert_id for alert in read_alerts(services.bucket, day_of(scenario.START, UTC))]
         outcome.emails = list(self._stack.emails)
         outcome.unexpected = [f"{name} failed: {e!r}" for name, e in self._stack.failures if "injected" not in str(e)]
         return outcome

@@ -16,6 +16,11 @@ SOURCES = [{"name": f"{tag}-{n}", "channel": "media", "tags": [tag]} for tag in 
 
 
 def alert(number, at, **fields):
+    """Its record, as it is queued and logged."""
+    return typed_alert(number, at, **fields).record()
+
+
+def typed_alert(number, at, **fields):
     headline = fields.get("headline", f"Harbour bridge closes, take {number}.")
     usual = {
         "alert_id": f"alert-{number}",
@@ -35,7 +40,7 @@ def alert(number, at, **fields):
         "why": {"words": ["bridge"], "count": 6, "usual": 0.3, "window_minutes": 120, "sources": 2, "bar": 10},
         "links": [Link("tech-0", headline, f"https://news.example.com/{number}", "Engineers found a crack.")],
     }
-    return Alert(**usual | fields).record()
+    return Alert(**usual | fields)
 
 
 def weather(number, at, **fields):

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from buzz.adapters.stores.alert_log import read_alerts
+from buzz.adapters.stores.alert_log import read_records
 from buzz.adapters.stores.outbox_rows import delivery_failures
 from buzz.models.times import DAY, HOUR, MINUTE, from_iso
 from buzz.render.messages.message import inert
@@ -66,7 +66,7 @@ def run_week(stack, chats):
             stack.invoke("notify", {"Records": records})
             stack.deliver("notify", records)
     days = [date(2025, 9, 8) + timedelta(n) for n in range(DAYS + 1)]
-    return [alert for day in days for alert in read_alerts(stack.services.bucket, day)]
+    return [alert for day in days for alert in read_records(stack.services.bucket, day)]
 
 
 def whole_messages(texts):

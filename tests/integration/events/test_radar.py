@@ -10,6 +10,7 @@ from buzz.config.config import Config
 from buzz.delivery.readers import readers
 from buzz.local.demo.made_up_events import event_pages, event_sources
 from buzz.local.emulator.stack import LocalStack
+from buzz.models.alert import alert_from
 from buzz.models.times import DAY, HOUR, iso
 from buzz.sources.records.messages import envelopes
 from tests.faults.injection import Crash, CrashAt, Injector, NoFaults
@@ -127,7 +128,10 @@ def test_a_province_wide_warning_alerts_those_who_follow_one_of_its_cities():
             "nmc", {"listing_id": "w", "title": "湖南省发布暴雨红色预警", "start": "2026-04-01T09:00"}, kind="nmc"
         )
         (alert,) = radar.alerts()
-    assert [reader.wants(alert) for reader in readers(Config({"subscribers.yaml": followers}))] == [True, False]
+    assert [reader.wants(alert_from(alert)) for reader in readers(Config({"subscribers.yaml": followers}))] == [
+        True,
+        False,
+    ]
 
 
 def test_a_warning_that_stays_listed_outlasts_its_first_day_without_a_second_alert():

@@ -14,6 +14,7 @@ from buzz.adapters.stores.story_book import read_book, write_book
 from buzz.adapters.stores.story_records import read_timelines, recorded_book
 from buzz.local.emulator.stack import LocalStack
 from buzz.local.rounds import settle
+from buzz.models.alert import alert_from
 from buzz.models.times import DAY, HOUR, MINUTE, day_of, from_iso, iso
 from buzz.render.messages.alert import alert_message
 from buzz.render.messages.digest import digest_text
@@ -110,7 +111,7 @@ def test_an_alert_has_a_headline_in_each_reader_s_language(folder):
     early = [item(f"zh{n}", START - HOUR + n, title, "east0") for n, title in enumerate(CHINESE_BURST[:2])]
     slow = [item(f"en{n}", START + 6 * n * MINUTE, title, f"west{n}") for n, title in enumerate(BURST)]
     (alert,) = alerts(folder, "on", [*day_of_items()[:24], *early, *slow])
-    english, chinese = (alert_message(alert, language, UTC) for language in ("en", "zh"))
+    english, chinese = (alert_message(alert_from(alert), language, UTC) for language in ("en", "zh"))
     assert english.subject in BURST
     assert chinese.subject in CHINESE_BURST
     assert "First in Chinese (east0); in English 60 min later" in "\n".join(english.blocks)

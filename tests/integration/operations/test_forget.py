@@ -6,7 +6,7 @@ import pytest
 import time_machine
 
 from buzz.adapters.aws.bucket import FolderBucket
-from buzz.adapters.stores.alert_log import alerted_days, read_alerts
+from buzz.adapters.stores.alert_log import alerted_days, read_records
 from buzz.adapters.stores.drafts import add_drafts, read_drafts
 from buzz.adapters.stores.learned_words import read_learned, write_learned
 from buzz.adapters.stores.set_aside import Rejected, set_aside
@@ -75,7 +75,7 @@ def test_an_author_leaves_no_byte_and_the_counts_follow(data, never):
 def test_an_alert_loses_her_link_and_goes_with_its_headline(data):
     def alerts():
         bucket = FolderBucket(data)
-        return [alert for day in alerted_days(bucket) for alert in read_alerts(bucket, day)]
+        return [alert for day in alerted_days(bucket) for alert in read_records(bucket, day)]
 
     first, *_ = alerts()
     other = next(link for link in first["links"] if link["headline"] != first["headline"])

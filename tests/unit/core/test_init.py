@@ -10,9 +10,10 @@ from buzz.delivery.readers import readers
 from buzz.stages.config_checks import checked_config
 from buzz.text.normalise import has_han
 from tests.support.cli import run_buzz
+from tests.support.delivery import MONDAY, typed_alert
 
 ROLES = ["editor", "brand", "newsdesk", "planner"]
-COMPLAINTS = {"subject": "complaints", "sources": ["reviews"], "watch": [], "why": {"source": "reviews"}}
+COMPLAINTS = typed_alert(1, MONDAY, subject="complaints", sources=["reviews"], why={"source": "reviews"})
 
 
 def written(folder, *options):

@@ -6,6 +6,7 @@ from buzz.delivery.readers import readers
 from buzz.stages.config_checks import checked_config
 from buzz.stories.subjects import names_in
 from tests.support.cli import run_buzz, write_config
+from tests.support.delivery import MONDAY, typed_alert
 from tests.support.text import entry_of
 
 
@@ -14,7 +15,7 @@ def reader_with(wishes, **files):
 
 
 def alert(category, routine=False, subject="story"):
-    return {"subject": subject, "story": "s1", "sources": ["wire"], "category": category, "routine": routine}
+    return typed_alert(1, MONDAY, subject=subject, category=category, routine=routine)
 
 
 def test_a_reader_gets_only_their_categories_however_they_spell_them():

@@ -10,10 +10,10 @@ from buzz.config.channels import Chat
 from buzz.delivery.chat_services import SERVICES
 from buzz.delivery.chats import address_of, chat_request, check_reply, webhook_request
 from buzz.delivery.outcome import NotSent
-from buzz.models.alert import Link
+from buzz.models.alert import Link, alert_from
 from buzz.render.messages.alert import alert_message
 from buzz.render.messages.message import Message, chat_parts, email_parts, inert
-from tests.support.delivery import MONDAY, alert, weather
+from tests.support.delivery import MONDAY, typed_alert, weather
 
 SHANGHAI = ZoneInfo("Asia/Shanghai")
 
@@ -113,8 +113,8 @@ def test_an_alert_in_chinese_has_local_time_and_only_web_links():
         Link("微博", "大桥封闭", "javascript:alert(1)"),
         Link("澎湃", "大桥因裂缝封闭", "https://example.com/桥 1", "今晨起"),
     ]
-    message = alert_message(alert(1, MONDAY, kind="update", headline="大桥封闭", links=links), "zh", SHANGHAI)
-    assert message.subject == "持续升温：大桥封闭"
+    message = alert_message(typed_alert(1, MONDAY, kind="update", headline="大桥封闭", links=links), "zh", SHANGHAI)
+    assert message.subject == "新进展：大桥封闭"
     assert "（媒体报道 4 条、社区 2 条）" in message.blocks[0]
     assert message.blocks[1:] == [
         "• 澎湃：大桥因裂缝封闭\n  今晨起\n  https://example.com/%E6%A1%A5%201",
@@ -146,7 +146,7 @@ def test_an_alert_in_chinese_has_local_time_and_only_web_links():
     ],
 )
 def test_an_alert_says_why_now_and_gives_no_score(why, english, chinese):
-    record = alert(1, MONDAY, score=14.7, why=alert(1, MONDAY)["why"] | why | {"bar": 9.9})
+    record = typed_alert(1, MONDAY, score=14.7, why=typed_alert(1, MONDAY).why | why | {"bar": 9.9})
     for language, line in (("en", f"Why now: {english}"), ("zh", f"为何提醒：{chinese}")):
         text = "\n".join(alert_message(record, language, SHANGHAI).blocks)
         assert line in text.splitlines()
@@ -157,20 +157,25 @@ def test_an_alert_says_why_now_and_gives_no_score(why, english, chinese):
 @pytest.mark.parametrize("told_at", [MONDAY, "2026-03-02T00:00:00Z"])
 def test_an_update_leads_with_what_is_new_and_names_what_it_follows(told_at):
     why = {"recent_sources": 4, "recent_minutes": 25, "told": "Harbour bridge closes", "told_at": told_at}
-    record = alert(1, MONDAY + 9000, kind="update", headline="Mayor resigns over bridge", why=why)
+    record = typed_alert(1, MONDAY + 9000, kind="update", headline="Mayor resigns over bridge", why=why)
     message = alert_message(record, "en", SHANGHAI)
-    assert message.subject == "Update: Mayor resigns over bridge"
-    assert message.blocks[1].startswith("Follows: Harbour bridge closes (03-02 08:00)\nWhy now: 4 sources in 25 min")
-    assert alert_message(record, "zh", SHANGHAI).subject == "新进展：Mayor resigns over bridge"
+    assert message.subject == "Update: Mayor resigns over bridge (earlier: Harbour bridge closes)"
+    assert message.blocks[1].startswith(
+        "Earlier in this story: Harbour bridge closes (03-02 08:00)\nWhy now: 4 sources in 25 min"
+    )
+    assert (
+        alert_message(record, "zh", SHANGHAI).subject
+        == "新进展：Mayor resigns over bridge（此前：Harbour bridge closes）"
+    )
 
 
 def test_a_weather_alert_and_its_end():
-    message = alert_message(weather(1, MONDAY), "en", SHANGHAI)
+    message = alert_message(alert_from(weather(1, MONDAY)), "en", SHANGHAI)
     assert message.subject == "Weather warning, 上海: 台风红色预警"
     assert message.blocks[0].splitlines()[:3] == [
         "Severity: extreme",
         "When: from 2026-03-02 14:00",
         "Airports: PVG, SHA",
     ]
-    lifted = alert_message(weather(1, MONDAY, kind="update", status="lifted"), "zh", SHANGHAI)
+    lifted = alert_message(alert_from(weather(1, MONDAY, kind="update", status="lifted")), "zh", SHANGHAI)
     assert lifted.subject == "上海天气预警解除：台风红色预警"

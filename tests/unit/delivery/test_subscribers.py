@@ -6,9 +6,10 @@ from buzz.adapters.stores.config_store import read_folder
 from buzz.config.problems import ConfigError
 from buzz.delivery.readers import readers
 from buzz.delivery.schedule import due_time
+from buzz.models.alert import alert_from
 from buzz.models.times import DAY, HOUR, from_iso, iso
 from buzz.stages.config_checks import checked_config
-from tests.support.delivery import MONDAY, alert, files, weather
+from tests.support.delivery import MONDAY, files, typed_alert, weather
 
 
 def reader(lines, **more):
@@ -20,7 +21,7 @@ def test_without_entries_the_owner_gets_email_each_morning():
     (owner,) = readers(checked_config(read_folder(None) | {"buzz.yaml": "timezone: Asia/Shanghai\nlanguage: zh"}))
     assert (owner.name, list(owner.channels), owner.language) == ("owner", ["email"], "zh")
     assert iso(owner.next_digest_time(MONDAY + HOUR)) == "2026-03-03T00:00:00Z"
-    assert owner.wants(alert(1, MONDAY))
+    assert owner.wants(typed_alert(1, MONDAY))
 
 
 def test_the_examples_in_the_default_files_are_valid():
@@ -94,10 +95,10 @@ def test_a_sensitivity_must_name_a_group():
 )
 def test_who_wants_which_alert(lines, wanted):
     alerts = {
-        "tech": alert("tech", MONDAY),
-        "sport": alert("sport", MONDAY, sources=["sport-1"]),
-        "rival": alert("rival", MONDAY, sources=["sport-1"], watch=["Rivals"]),
-        "storm": weather("storm", MONDAY),
+        "tech": typed_alert("tech", MONDAY),
+        "sport": typed_alert("sport", MONDAY, sources=["sport-1"]),
+        "rival": typed_alert("rival", MONDAY, sources=["sport-1"], watch=["Rivals"]),
+        "storm": alert_from(weather("storm", MONDAY)),
     }
     assert [name for name, record in alerts.items() if reader(lines).wants(record)] == wanted
 

@@ -67,7 +67,7 @@ def test_three_outlets_on_a_quiet_topic_alert_once_with_the_numbers():
         ["Rivals"],
         "Acme recall",
     )
-    message = alert_message(alert.record(), "en", stream.config.zone)
+    message = alert_message(alert, "en", stream.config.zone)
     assert message.subject == "Rivals: Acme recall"
     assert "3 items on “Rivals” in 2 hours, more than usual" in message.blocks[0]
     assert "(3 news reports)\nSo far it is mainly in the media." in message.blocks[0]

@@ -130,9 +130,9 @@ def test_it_reaches_those_who_name_the_source_and_quotes_without_advice():
     - {name: brand, email: d@example.com, watch: [Acme]}
     """
     config = Config({"subscribers.yaml": subscribers, "sources.yaml": "[{name: app}, {name: wire}]"})
-    assert [reader.name for reader in readers(config) if reader.wants(alert.record())] == ["product", "everything"]
-    facts, *quotes, _ = alert_message(alert.record(), "en", UTC).blocks
+    assert [reader.name for reader in readers(config) if reader.wants(alert)] == ["product", "everything"]
+    facts, *quotes, _ = alert_message(alert, "en", UTC).blocks
     assert "gave one or two stars" in facts
     assert facts.splitlines()[1:] == [f"They share: version 2.0 ({alert.why['labels'][0]['count']})"]
     assert [quote[:7] for quote in quotes] == ["• ★☆☆☆☆"] * 5
-    assert "负面反馈增多" in alert_message(alert.record(), "zh", UTC).subject
+    assert "负面反馈增多" in alert_message(alert, "zh", UTC).subject

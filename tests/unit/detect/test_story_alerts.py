@@ -36,8 +36,8 @@ def test_an_alert_carries_numbers_that_add_up():
     assert why["surprise"] == pytest.approx(surprise(why["weighted_count"], why["usual"]), rel=0.05)
     assert alert.score >= why["bar"]
     assert len({link.source for link in alert.links}) == 5
-    assert "in 6 items" in why_text(alert.record(), "en")
-    assert "6 个来源" in why_text(alert.record(), "zh")
+    assert "in 6 items" in why_text(alert, "en")
+    assert "6 个来源" in why_text(alert, "zh")
     assert verdict_text(alert.verdict, alert.verdict_evidence, "en") == "broad: 4 media items and 2 community posts"
 
 
@@ -110,10 +110,10 @@ def test_a_desk_chooses_within_its_categories_when_the_general_budget_is_spent()
     matches = [burst(f"cup{n} final{n} goal{n}", NOW, EVERYWHERE, gap=0, category="sports") for n in (0, 1)]
     chip = burst("chip fab launch", NOW + 2 * HOUR, OUTLETS[:5], gap=0, category="tech")
     deal = burst("tablet discount sale", NOW + 3 * HOUR, EVERYWHERE, gap=0, category="tech", routine=True)
-    alerts = [alert.record() for alert in world.run(*matches, chip, deal)]
+    alerts = world.run(*matches, chip, deal)
     owner, gadgets = readers(world.config)
-    assert {alert["category"] for alert in alerts if owner.wants(alert)} == {"sports"}
-    assert [alert["headline"].split()[0] for alert in alerts if gadgets.wants(alert)] == ["chip"]
+    assert {alert.category for alert in alerts if owner.wants(alert)} == {"sports"}
+    assert [alert.headline.split()[0] for alert in alerts if gadgets.wants(alert)] == ["chip"]
 
 
 def test_a_desk_spends_no_place_on_an_alert_that_its_readers_would_drop():
@@ -124,9 +124,9 @@ def test_a_desk_spends_no_place_on_an_alert_that_its_readers_would_drop():
     sudden = burst("screen arena upgrade", NOW + 32 * HOUR, EVERYWHERE, gap=0, category="tech")
     begun = burst("erupts volcano kelut island", NOW + 34 * HOUR, OUTLETS[:7], gap=0, own_words=1, category="tech")
     turned = [msgspec.structs.replace(one, category="sports") for one in development("airlift", 39, EVERYWHERE)]
-    alerts = [alert.record() for alert in world.run(chatter(NOW, NOW + 40 * HOUR), slow, sudden, begun, turned)]
-    assert [alert["category"] for alert in alerts] == ["sports", "tech", "sports"]
-    assert ["tech" in alert["desks"] for alert in alerts] == [gadgets.wants(alert) for alert in alerts]
+    alerts = world.run(chatter(NOW, NOW + 40 * HOUR), slow, sudden, begun, turned)
+    assert [alert.category for alert in alerts] == ["sports", "tech", "sports"]
+    assert ["tech" in alert.desks for alert in alerts] == [gadgets.wants(alert) for alert in alerts]
 
 
 @pytest.mark.slow

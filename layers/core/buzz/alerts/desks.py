@@ -4,13 +4,13 @@ Each watch group has a desk too, with a lower bar. What that chooses goes to eve
 """
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
 
 from buzz.config.config import Config
 from buzz.config.interests import Interests
+from buzz.models.alert import Alert
 from buzz.text.watch.watch_file import WATCH_FILE, read_watch_file
 
 GENERAL = "general"
@@ -19,8 +19,6 @@ MAX_DESKS = 8  # for categories; further ones pick from the general desk's alert
 # Shares of the least score. Few sources cover any one subject, and fewer any one name.
 SUBJECT_SHARE = 0.8
 WATCH_SHARES = {"high": 0.25, "normal": 0.4, "low": 0.8, "off": math.inf}
-
-_Record = TypeVar("_Record", bound=Mapping[str, Any])
 
 
 @dataclass(frozen=True)
@@ -59,9 +57,9 @@ def is_for(chosen_by: Collection[str], desk: str) -> bool:
     return not chosen_by or desk in chosen_by or is_watched(chosen_by)
 
 
-def once_each(alerts: Sequence[_Record]) -> list[_Record]:
+def once_each(alerts: Sequence[Alert]) -> list[Alert]:
     """Without the alerts of further desks on an angle that the general desk, or another before, told in the list."""
-    general = [is_for(alert.get("desks", ()), GENERAL) for alert in alerts]
+    general = [is_for(alert.desks, GENERAL) for alert in alerts]
     told = {_told_as(alert) for alert, is_general in zip(alerts, general, strict=True) if is_general}
     kept = []
     for alert, is_general in zip(alerts, general, strict=True):
@@ -71,8 +69,8 @@ def once_each(alerts: Sequence[_Record]) -> list[_Record]:
     return kept
 
 
-def _told_as(alert: Mapping[str, Any]) -> object:
-    return alert.get("angle") or alert.get("story")
+def _told_as(alert: Alert) -> str:
+    return alert.angle or alert.story
 
 
 def _name(interests: Interests) -> str:

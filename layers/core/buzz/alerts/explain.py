@@ -1,6 +1,6 @@
 """Why a word did or did not alert in the last 24 hours: what kept its items out, or the policy's recorded reason."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -12,8 +12,9 @@ from buzz.config.config import Config
 from buzz.ledger.bursts import burst_of, warming_up, window_counts
 from buzz.ledger.counts import credible_entries
 from buzz.ledger.history import History
+from buzz.models.alert import Alert
 from buzz.models.entry import Entry
-from buzz.models.times import DAY, HOUR, TICK, from_iso, hours_between, iso
+from buzz.models.times import DAY, HOUR, TICK, hours_between, iso
 
 Reason = (
     policy.Reason
@@ -38,13 +39,13 @@ class Explanation(Struct, kw_only=True):
     bar: float = 0
     why: dict[str, Any] = {}
     headline: str = ""
-    alerts: list[Mapping[str, Any]] = []
+    alerts: list[Alert] = []
 
 
 def explain(
-    term: str, history: History, state: DetectorState, sent: Sequence[Mapping[str, Any]], now: int, config: Config
+    term: str, history: History, state: DetectorState, sent: Sequence[Alert], now: int, config: Config
 ) -> Explanation:
-    """`sent` holds the records of the last two days' alerts."""
+    """`sent` holds the last two days' alerts."""
     found = Explanation(at=now)
     holders, live = _holders(term, history, found, config)
     ids = {entry.id for entry in holders}
@@ -52,7 +53,7 @@ def explain(
     found.alerts = [
         alert
         for alert in sent
-        if from_iso(alert["at"]) > now - DAY and (alert["message_id"] in ids or not shown.isdisjoint(alert["terms"]))
+        if alert.at > now - DAY and (alert.message_id in ids or not shown.isdisjoint(alert.terms))
     ]
     warm = history.baseline().first_live + config.settings.bursts.warm_up_hours * HOUR
     found.at = _busiest_tick([entry for entry in live if entry.at >= warm] or live, now)

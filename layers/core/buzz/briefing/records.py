@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Protocol
 
 from msgspec import Meta, Struct, field
 
-from buzz.models.alert import Verdict
+from buzz.models.alert import Priority, Verdict
 from buzz.models.entry import EntityType, Tone
 from buzz.models.side import Side
 
@@ -202,6 +202,10 @@ class AlertRow(Struct, kw_only=True):
     why: str
     watch: list[str]
     alert_id: str = ""
+    priority: Priority = "normal"
+    hot_list: Annotated[
+        str | None, _is("The list, if it rests on one item's rank there; then `verdict` says nothing.")
+    ] = None
 
 
 class WatchSection(Struct, kw_only=True):

@@ -9,6 +9,7 @@ from buzz.config.channels import Chat, EmailAddress, EmailSettings
 from buzz.config.interests import CategoryNames, Interests, wish_key
 from buzz.config.section import Section, ZoneName
 from buzz.config.values import AnyCase, Names, comma_listed
+from buzz.models.alert import Priority
 
 OWNER = "owner"
 MAX_CHATS = 8
@@ -98,6 +99,12 @@ class Subscriber(Section):
     )
     quiet_hours: Annotated[tuple[int, int], BeforeValidator(_span_of_day)] | None = Field(
         None, description="Such as 22:00-07:00. Alerts in these hours wait for the next digest."
+    )
+    quiet_hours_except: Annotated[Literal["high"] | None, AnyCase] = Field(
+        None, description="With high, alerts of high priority come in quiet hours too."
+    )
+    priority: Annotated[Priority, AnyCase] = Field(
+        "normal", description="With high, they get only the alerts of high priority, and severe weather."
     )
     alerts_per_day: int | None = Field(
         None, ge=0, description="Most alerts in any 24 hours. The rest wait for the next digest."

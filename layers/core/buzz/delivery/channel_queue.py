@@ -1,10 +1,12 @@
 """One channel's part of a subscriber's outbox: what is pending, what waits for a digest, and who may send."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
 
 from buzz.delivery.outcome import FailureKind, NotSent
+from buzz.models.alert import Priority
 from buzz.models.clock import is_ahead, not_ahead
 from buzz.models.times import DAY, HOUR, MINUTE
 
@@ -16,6 +18,7 @@ DOUBTFUL_RETRIES = 3
 MAX_PENDING = 100
 MAX_HELD = 100
 
+# Only a row that an earlier release wrote has "told".
 HoldReason = Literal["quiet", "budget", "room", "late", "told", "failed"]
 
 
@@ -41,6 +44,7 @@ class Pending(Struct, omit_defaults=True):
     held: list[Held] = []  # the alerts that this digest lists
     unlisted: int = 0  # and how many more there were
     is_report: bool = False  # a weekly brand report. No digest can stand in for it, so it waits until it is sent
+    priority: Priority = "normal"
 
 
 class Failure(Struct):
@@ -79,9 +83,9 @@ class ChannelQueue(Struct, omit_defaults=True):
     def hold(self, payload: str, reason: HoldReason) -> None:
         self._keep([Held(payload, reason)])
 
-    def add_alert(self, payload: str, now: int) -> None:
+    def add_alert(self, payload: str, priority: Priority, now: int) -> None:
         if len(self.pending) < MAX_PENDING:
-            self.pending.append(Pending(payload, now))
+            self.pending.append(Pending(payload, now, priority=priority))
         else:
             self.hold(payload, "failed")
 
@@ -98,11 +102,11 @@ class ChannelQueue(Struct, omit_defaults=True):
         self.unlisted += message.unlisted
         self._keep(message.held if message.is_digest or message.is_report else [Held(message.payload, reason)])
 
-    def withdraw_stale(self, oldest: int, quiet: bool) -> None:
+    def withdraw_stale(self, oldest: int, is_quiet: Callable[[Priority], bool]) -> None:
         for message in [message for message in self.pending if not message.is_report]:
             if message.queued < oldest:
                 self.withdraw(message, "failed")
-            elif quiet and not (message.is_digest or message.parts_sent):
+            elif is_quiet(message.priority) and not (message.is_digest or message.parts_sent):
                 self.withdraw(message, "quiet")
 
     def claim(self, sender: str, now: int, per_minute: int) -> bool:

@@ -1,53 +1,43 @@
 """A subscriber's outbox. It is one row, so that taking a message in and noting that it was taken are one write."""
 
 import hashlib
-from collections.abc import Mapping
-from typing import Any
 
 from msgspec import Struct, field
 
 from buzz.delivery.allowance import Offer, bar_of, earns_place, offer_of, recent_offers
 from buzz.delivery.channel_queue import ChannelQueue, Coverage, HoldReason, Pending
-from buzz.delivery.readers import NO_ALIASES, Reader
+from buzz.delivery.readers import Reader
 from buzz.delivery.schedule import NEARLY_DUE
+from buzz.models.alert import Alert, AnyAlert, WeatherAlert
 from buzz.models.clock import is_ahead, not_ahead
-from buzz.models.times import DAY, HOUR, from_iso
-from buzz.stories.book import StoryBook
+from buzz.models.times import DAY, HOUR
 
 REMEMBER_SECONDS = 15 * DAY  # SQS keeps a message for at most 14
 MAX_REMEMBERED = 4000
-MAX_TOLD = 300
 LATE_SECONDS = 3 * HOUR
-UPDATE_GAP = 2 * HOUR
-
-
-class SentAlert(Struct, frozen=True, array_like=True):
-    at: int
-    teller: str  # the detector, or a watch group
 
 
 class Outbox(Struct, omit_defaults=True):
     queues: dict[str, ChannelQueue] = field(default_factory=dict, name="lanes")  # by channel
     taken: dict[int, int] = {}  # a hash of each alert's id, and when it came; sent, unless a queue still has it
     spent: list[int] = []  # the times of the alerts that count against the budget
-    told: dict[str, SentAlert] = {}  # by the id that its story had then
     digest_time: int = 0  # the last scheduled time that a digest was made for
     delivered: Coverage = field(default_factory=Coverage)
     # The newest digest, until one channel has delivered it.
     undelivered: tuple[str, Coverage] | None = None
-    offers: list[Offer] = []  # the alerts that competed for the budget, sent or not
+    # The alerts that competed for the budget, sent or not. An older row's `offers` are on another scale, and not read.
+    offers: list[Offer] = field(default_factory=list, name="scores")
     brands_until: int = 0  # the end of the last week that a brand report was made for
 
     def due_at(self) -> int | None:
         return min((due for queue in self.queues.values() if (due := queue.due_at()) is not None), default=None)
 
     def set_back(self, now: int) -> None:
-        """What was spent, told or scheduled while the clock ran ahead holds nothing up."""
+        """What was spent or scheduled while the clock ran ahead holds nothing up."""
         for queue in self.queues.values():
             queue.set_back(now)
         self.spent = [at for at in self.spent if not is_ahead(at, now)]
         self.offers = [offer for offer in self.offers if not is_ahead(offer.at, now)]
-        self.told = {story: told for story, told in self.told.items() if not is_ahead(told.at, now)}
         self.digest_time = not_ahead(self.digest_time, now + NEARLY_DUE)
         self.brands_until = not_ahead(self.brands_until, now)
         if is_ahead(self.delivered.until, now):
@@ -55,8 +45,8 @@ class Outbox(Struct, omit_defaults=True):
         if self.undelivered and is_ahead(self.undelivered[1].until, now):
             self.undelivered = None
 
-    def has_taken(self, alert: Mapping[str, Any]) -> bool:
-        return _hash(alert["alert_id"]) in self.taken
+    def has_taken(self, alert: AnyAlert) -> bool:
+        return _hash(alert.alert_id) in self.taken
 
     def follow(self, reader: Reader) -> None:
         """Keep a queue for each configured channel. One that replaces another takes over what that still owed."""
@@ -65,28 +55,22 @@ class Outbox(Struct, omit_defaults=True):
             if name not in self.queues:
                 self.queues[name] = _successor(gone.pop(0)) if gone else ChannelQueue()
 
-    def take_alert(
-        self, alert: Mapping[str, Any], payload: str, reader: Reader, now: int, book: StoryBook = NO_ALIASES
-    ) -> None:
+    def take_alert(self, alert: AnyAlert, payload: str, reader: Reader, now: int) -> None:
         if self.has_taken(alert):
             return
         self._forget(now)
-        self.taken[_hash(alert["alert_id"])] = now
-        reason = self._hold_reason(alert, reader, book, now) if reader.digest_minutes else None
+        self.taken[_hash(alert.alert_id)] = now
+        reason = self._hold_reason(alert, reader, now) if reader.digest_minutes else None
         for queue in self.queues.values():
             if reason:
                 queue.hold(payload, reason)
             else:
-                queue.add_alert(payload, now)
-        if "event_id" in alert:
-            return
-        if reader.subscriber.alerts_per_day and reason in (None, "budget", "room"):
-            self.offers.append(offer_of(alert, reader.subscriber.interests, now))
-        if not reason:
-            if reader.subscriber.alerts_per_day:
+                queue.add_alert(payload, alert.priority, now)
+        if isinstance(alert, Alert) and reader.subscriber.alerts_per_day:
+            if reason in (None, "budget", "room"):
+                self.offers.append(offer_of(alert, reader.subscriber.interests, now))
+            if not reason:
                 self.spent.append(now)
-            if alert.get("story"):
-                self.told[alert["story"]] = SentAlert(now, _teller(alert))
 
     def take_digest(self, payload: str | None, since: Coverage, coverage: Coverage, scheduled: int, now: int) -> bool:
         """False if another run was first, or the digest before arrived while this one was being built.
@@ -125,47 +109,30 @@ class Outbox(Struct, omit_defaults=True):
         if self.undelivered and self.undelivered[0] == message.payload:
             self.delivered, self.undelivered = self.undelivered[1], None
 
-    def _hold_reason(self, alert: Mapping[str, Any], reader: Reader, book: StoryBook, now: int) -> HoldReason | None:
-        if reader.is_quiet(now):
+    def _hold_reason(self, alert: AnyAlert, reader: Reader, now: int) -> HoldReason | None:
+        if reader.is_quiet(now, alert.priority):
             return "quiet"
-        if "event_id" in alert:  # a storm warning does not lose its place to news
+        if isinstance(alert, WeatherAlert):  # a storm warning does not lose its place to news
             return None
-        if now - from_iso(alert["at"]) > LATE_SECONDS:
+        if now - alert.at > LATE_SECONDS:
             return "late"
-        if self._repeats(alert, book, now):
-            return "told"
         places = reader.subscriber.alerts_per_day
         offer = offer_of(alert, reader.subscriber.interests, now)
         if places is None or earns_place(offer, bar_of(alert), places, self.spent, self.offers):
             return None
         return "budget" if len(self.spent) >= places else "room"
 
-    def _repeats(self, alert: Mapping[str, Any], book: StoryBook, now: int) -> bool:
-        story = book.story_of(alert.get("story", ""))
-        # A development names what it follows, and complaints say more than the story that they are about.
-        adds = alert["kind"] == "update" or "told" in alert.get("why", {}) or alert.get("subject") == "complaints"
-        return any(
-            not adds or (sent.teller != _teller(alert) and now - sent.at < UPDATE_GAP)
-            for alias, sent in self.told.items()
-            if book.story_of(alias) == story
-        )
-
     def _forget(self, now: int) -> None:
         recent = [(key, at) for key, at in self.taken.items() if now - at < REMEMBER_SECONDS]
         self.taken = dict(recent[-MAX_REMEMBERED:])
         self.offers = recent_offers(self.offers, now)
         self.spent = [at for at in self.spent if now - at < DAY]
-        self.told = dict([(story, told) for story, told in self.told.items() if now - told.at < DAY][-MAX_TOLD:])
 
 
 def _successor(queue: ChannelQueue) -> ChannelQueue:
     for message in queue.pending:
         message.parts_sent = 0
     return ChannelQueue(pending=queue.pending, held=queue.held, unlisted=queue.unlisted)
-
-
-def _teller(alert: Mapping[str, Any]) -> str:
-    return alert["watch"][0] if alert.get("subject") == "watch" else ""
 
 
 def _hash(alert_id: str) -> int:

@@ -14,6 +14,8 @@ from buzz.text.plain import one_line
 PUSH_APPS = ("ntfy", "bark", "serverchan")
 _BARK_HOST = "api.day.app"
 _SERVERCHAN_TITLE = 32
+# Each app's level below the top one, which is for alarms. Server酱 has no levels.
+_URGENT: dict[str, dict[str, str | int]] = {"ntfy": {"priority": 4}, "bark": {"level": "timeSensitive"}}
 
 
 def public_address(kind: str, key: str) -> str | None:
@@ -27,22 +29,28 @@ def public_address(kind: str, key: str) -> str | None:
     return {"ntfy": f"https://ntfy.sh/{key}", "bark": f"https://{_BARK_HOST}/{key}"}.get(kind)
 
 
-def push_request(kind: str, address: str, token: str | None, title: str, body: str, link: str | None) -> Request:
+def push_request(
+    kind: str, address: str, token: str | None, title: str, body: str, link: str | None, is_urgent: bool = False
+) -> Request:
     """All text goes in the JSON body, where none of it can be taken for a header or a path."""
     headers = {}
+    fields: dict[str, str | int]
     if kind == "serverchan":
         short = one_line(title, _SERVERCHAN_TITLE)
         fields = {"title": short, "desp": serverchan_text(body if short == title else f"{title}\n\n{body}")}
         fields["noip"] = "1"
     elif kind == "bark":
         address, key = _server_and_key(kind, address, "push")
-        fields = {"device_key": key, "title": title, "body": body, "group": "buzz"} | ({"url": link} if link else {})
+        fields = {"device_key": key, "title": title, "body": body, "group": "buzz"}
+        fields |= {"url": link} if link else {}
     else:
         address, key = _server_and_key(kind, address, "")
-        fields = {"topic": key, "title": title, "message": body} | ({"click": link} if link else {})
+        fields = {"topic": key, "title": title, "message": body}
+        fields |= {"click": link} if link else {}
         if token:
             login = f"Basic {base64.b64encode(token.encode()).decode()}" if ":" in token else f"Bearer {token}"
             headers["authorization"] = login
+    fields |= _URGENT.get(kind, {}) if is_urgent else {}
     return Request(address, msgspec.json.encode(fields), headers)
 
 

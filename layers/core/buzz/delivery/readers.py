@@ -1,9 +1,8 @@
 """Subscribers with their defaults filled in: where they are reached, what they want and when."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from buzz.alerts.desks import desk_of, is_for, is_watched
@@ -12,6 +11,7 @@ from buzz.config.config import Config
 from buzz.config.delivery import OWNER, Subscriber
 from buzz.config.sources import Source
 from buzz.events.places.lookup import city_key, named_place
+from buzz.models.alert import Alert, AnyAlert, Priority, WeatherAlert
 from buzz.models.audience import EVERYTHING, Audience
 from buzz.models.times import day_of
 from buzz.stories.book import StoryBook
@@ -40,45 +40,49 @@ class Reader:
         email = {EMAIL: None} if self.subscriber.email or self.name == OWNER else {}
         return {**email, **{chat.name: chat for chat in self.subscriber.channels}}
 
-    def wants(self, alert: Mapping[str, Any], book: StoryBook = NO_ALIASES) -> bool:
+    def wants(self, alert: AnyAlert, book: StoryBook = NO_ALIASES) -> bool:
         wishes = self.subscriber
+        if isinstance(alert, WeatherAlert):
+            return alert.event_id not in wishes.mute and self._is_exposed_to(alert)
         if self._mutes(alert, book) or not self.audience.sees_alert(alert):
             return False
-        if alert.get("province_wide"):
-            return any(place and place.province == alert["city"] for place in map(named_place, wishes.cities))
-        if "event_id" in alert:
-            return self.follows(alert.get("city"))
-        if alert.get("subject") == "complaints" and self._asked_for(alert):
+        if wishes.priority == "high" and alert.priority != "high":
+            return False
+        if alert.subject == "complaints" and self._asked_for(alert):
             return wishes.news
-        routine = bool(alert.get("routine"))
         return (
             wishes.news
-            and is_for(alert.get("desks", ()), self.desk)
-            and (self.sources is None or bool(alert.get("own_items")) or not self.sources.isdisjoint(alert["sources"]))
-            and (not wishes.watch or not set(wishes.watch).isdisjoint(alert.get("watch", ())))
+            and is_for(alert.desks, self.desk)
+            and (self.sources is None or bool(alert.own_items) or not self.sources.isdisjoint(alert.sources))
+            and (not wishes.watch or not set(wishes.watch).isdisjoint(alert.watch))
             # Watch groups and own sources are the user's own choice, whatever their items are about.
             and (
-                alert.get("subject") in ("watch", "complaints")
-                or is_watched(alert.get("desks", ()))
-                or wishes.interests.wants(alert.get("category"), routine)
+                alert.subject in ("watch", "complaints")
+                or is_watched(alert.desks)
+                or wishes.interests.wants(alert.category, alert.routine)
             )
         )
 
-    def _asked_for(self, complaints: Mapping[str, Any]) -> bool:
-        """Naming the source or the group is enough, whatever else they have narrowed their news to."""
-        named = complaints["why"].get("source", "").casefold() in (self.audience.own or ())
-        return named or not set(self.subscriber.watch).isdisjoint(complaints["watch"])
+    def _is_exposed_to(self, weather: WeatherAlert) -> bool:
+        if weather.province_wide:
+            return any(place and place.province == weather.city for place in map(named_place, self.subscriber.cities))
+        return self.follows(weather.city)
 
-    def _mutes(self, alert: Mapping[str, Any], book: StoryBook) -> bool:
+    def _asked_for(self, complaints: Alert) -> bool:
+        """Naming the source or the group is enough, whatever else they have narrowed their news to."""
+        named = complaints.why.get("source", "").casefold() in (self.audience.own or ())
+        return named or not set(self.subscriber.watch).isdisjoint(complaints.watch)
+
+    def _mutes(self, alert: Alert, book: StoryBook) -> bool:
         """By any alias: a muted story may since have merged into another."""
-        about = {book.story_of(name) for key in ("event_id", "story", "angle") if (name := alert.get(key))}
+        about = {book.story_of(name) for name in (alert.story, alert.angle) if name}
         return any(book.story_of(name) in about for name in self.subscriber.mute)
 
     def follows(self, city: str | None) -> bool:
         return any(city and city_key(city) == city_key(followed) for followed in self.subscriber.cities)
 
-    def is_quiet(self, now: int) -> bool:
-        if not self.subscriber.quiet_hours:
+    def is_quiet(self, now: int, priority: Priority = "normal") -> bool:
+        if not self.subscriber.quiet_hours or priority == self.subscriber.quiet_hours_except:
             return False
         start, end = self.subscriber.quiet_hours
         local = datetime.fromtimestamp(now, self.zone)

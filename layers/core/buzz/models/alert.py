@@ -1,14 +1,16 @@
-"""An alert on a trend or a watch group."""
+"""An alert on the news or on the weather."""
 
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, Self
 
 import msgspec
 from msgspec import Struct
 
 from buzz.models.side import Side
-from buzz.models.times import iso
+from buzz.models.times import from_iso, iso
 
 Verdict = Literal["broad", "organic", "media", "pr", "coordinated", "thin"]
+Priority = Literal["high", "normal"]
 
 
 class Link(Struct, frozen=True):
@@ -19,10 +21,26 @@ class Link(Struct, frozen=True):
     rating: int | None = None
 
 
-class Alert(Struct, frozen=True, kw_only=True):
+class _Announced(Struct, frozen=True, kw_only=True):
     alert_id: str  # the same whenever the same alert is worked out again
     at: int
     kind: Literal["new", "update"]
+
+    def record(self) -> dict[str, Any]:
+        """The public JSON form."""
+        return {**msgspec.to_builtins(self), "at": iso(self.at)}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Self:
+        """Raises `msgspec.ValidationError` if it is not whole."""
+        try:
+            at = from_iso(record["at"])
+        except (KeyError, TypeError, ValueError) as error:
+            raise msgspec.ValidationError("`at` must be a time") from error
+        return msgspec.convert({**record, "at": at}, cls)
+
+
+class Alert(_Announced, frozen=True, kw_only=True):
     subject: Literal["story", "word", "watch", "complaints"]
     story: str
     message_id: str
@@ -41,10 +59,37 @@ class Alert(Struct, frozen=True, kw_only=True):
     angle: str = ""  # of the item that is shown
     category: str | None = None
     routine: bool = False
-    priority: Literal["high", "normal"] = "normal"  # high: everyone would want it at once
+    priority: Priority = "normal"  # high: everyone would want it at once
     desks: list[str] = []  # whose choice it is; empty where it is for all
     languages: list[Side] = []  # if its story was joined across languages
 
-    def record(self) -> dict[str, Any]:
-        """The public JSON form."""
-        return {**msgspec.to_builtins(self), "at": iso(self.at)}
+    @property
+    def hot_list(self) -> str | None:
+        """The list, if the alert rests on nothing but one item's rank there."""
+        is_lone = self.why.get("rank") and "words" not in self.why and len(self.sources) == 1
+        return self.sources[0] if is_lone else None
+
+
+class WeatherAlert(_Announced, frozen=True, kw_only=True):
+    headline: str
+    city: str | None = None
+    province_wide: bool = False  # then `city` names the province
+    event_id: str
+    country: str | None = None
+    hazard: str | None = None
+    severity: str | None = None
+    status: str | None = None
+    start: str | None = None  # as the warning gives it, in its own zone
+    end: str | None = None
+    url: str | None = None
+    airports: list[str] = []
+    sources: list[str] = []
+
+    priority: ClassVar[Priority] = "normal"  # it is outside every budget, and waits out quiet hours
+
+
+AnyAlert = Alert | WeatherAlert
+
+
+def alert_from(record: Mapping[str, Any]) -> AnyAlert:
+    return (WeatherAlert if "event_id" in record else Alert).from_record(record)

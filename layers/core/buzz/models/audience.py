@@ -1,8 +1,8 @@
 """Who may see the user's own data. Every door asks here."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+
+from buzz.models.alert import Alert
 
 
 @dataclass(frozen=True)
@@ -14,9 +14,9 @@ class Audience:
     def sees(self, channel: str | None, source: str) -> bool:
         return channel != "own" or self.own is None or source.casefold() in self.own
 
-    def sees_alert(self, alert: Mapping[str, Any]) -> bool:
+    def sees_alert(self, alert: Alert) -> bool:
         """An alert that counts one own item is private as a whole, since its words and figures may rest on it."""
-        return not alert.get("own_items") or all(self.sees("own", source) for source in alert["sources"])
+        return not alert.own_items or all(self.sees("own", source) for source in alert.sources)
 
 
 PUBLIC = Audience()

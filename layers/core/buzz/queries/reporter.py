@@ -22,6 +22,7 @@ from buzz.config.interests import Interests
 from buzz.delivery.readers import Reader
 from buzz.delivery.schedule import own_scope
 from buzz.ledger.bursts import warming_up
+from buzz.models.alert import Alert
 from buzz.models.audience import EVERYTHING, PUBLIC, Audience
 from buzz.models.times import DAY, HOUR, hour_of, hours_between
 from buzz.queries.halves import ChangingHistory, Half
@@ -41,7 +42,7 @@ class Reporter:
 
     def __init__(
         self,
-        read_alert_log: Callable[[date], list[dict[str, Any]]],
+        read_alert_log: Callable[[date], list[Alert]],
         history: ChangingHistory,
         config: Config,
         language: str = "",
@@ -61,7 +62,7 @@ class Reporter:
         self._watched = WatchList(config).groups
         self._folded = Folded(0, {}, 0)
         self._now = 0
-        self._alert_logs: dict[date, list[dict[str, Any]]] = {}
+        self._alert_logs: dict[date, list[Alert]] = {}
         self._today: tuple[int, DayTotals] | None = None  # its settled hours, and the generation that they were read at
 
     def refresh(self, now: int) -> Folded:
@@ -106,7 +107,7 @@ class Reporter:
     def angle_hours(self, hours: range) -> list[AngleHour]:
         return [part for hour in hours for part in self._reader.angle_hours(hour)]
 
-    def alert_log(self, day: date) -> list[dict[str, Any]]:
+    def alert_log(self, day: date) -> list[Alert]:
         if day not in self._alert_logs:
             self._alert_logs[day] = self._read_alert_log(day)
         return self._alert_logs[day]
@@ -141,11 +142,11 @@ class Reporter:
 
     def _alerts(self, start: int, end: int, audience: Audience = EVERYTHING) -> list[AlertRow]:
         shown = [
-            record
-            for record in alerts_between(self.alert_log, start, end)
-            if self._is_covered(not PUBLIC.sees_alert(record)) and audience.sees_alert(record)
+            alert
+            for alert in alerts_between(self.alert_log, start, end)
+            if self._is_covered(not PUBLIC.sees_alert(alert)) and audience.sees_alert(alert)
         ]
-        return [alert_row(record, self._language) for record in once_each(shown)]
+        return [alert_row(alert, self._language) for alert in once_each(shown)]
 
 
 class Reporters(NamedTuple):

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from html import escape
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 from zoneinfo import ZoneInfo
 
 from buzz.briefing.records import Report, Story
+from buzz.models.alert import Alert
 from buzz.models.times import iso
 from buzz.render.messages.alert import alert_message
 from buzz.render.phrases import Phrases
@@ -27,13 +28,13 @@ class _Entry(NamedTuple):
     html: str
 
 
-def alerts_atom(alerts: Iterable[Mapping[str, Any]], language: str, zone: ZoneInfo, page: str | None) -> bytes:
+def alerts_atom(alerts: Iterable[Alert], language: str, zone: ZoneInfo, page: str | None) -> bytes:
     """`page` is the dashboard's address, where it is on."""
     say, entries = Phrases(language), []
     for alert in alerts:
         message = alert_message(alert, language, zone, page)
         html = "".join(f"<p>{'<br>'.join(map(_line, block.splitlines()))}</p>" for block in message.blocks)
-        entries.append(_Entry(alert["alert_id"], message.subject, alert["at"], message.link or page, html))
+        entries.append(_Entry(alert.alert_id, message.subject, iso(alert.at), message.link or page, html))
     return _feed("alerts", say("buzz alerts"), entries, language, page)
 
 

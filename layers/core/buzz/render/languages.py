@@ -1,12 +1,13 @@
 """A story that was joined across languages, as the reader of one of them is told it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import TypeVar
 
 import msgspec
 
 from buzz.briefing.records import Story
 from buzz.briefing.timelines import Timeline
+from buzz.models.alert import Alert, Link
 from buzz.models.side import Side
 from buzz.models.times import MINUTE, from_iso
 from buzz.render.phrases import Phrases
@@ -26,18 +27,14 @@ def story_in(language: str, story: Shown, sides: Sequence[Side]) -> Shown:
     return msgspec.structs.replace(story, headline=side.headline, message_id=side.message_id, url=side.url)
 
 
-def alert_in(language: str, alert: Mapping[str, Any]) -> Mapping[str, Any]:
+def alert_in(language: str, alert: Alert) -> Alert:
     """Likewise. An update keeps its headline, which is what is new."""
-    side = _better_side(language, alert["headline"], sides_in(alert))
-    if not side or alert["kind"] == "update":
+    side = _better_side(language, alert.headline, alert.languages)
+    if not side or alert.kind == "update":
         return alert
-    lead = {"source": side.source, "headline": side.headline, "url": side.url}
-    others = [link for link in alert["links"] if link["headline"] != side.headline]
-    return {**alert, "headline": side.headline, "links": [lead, *others]}
-
-
-def sides_in(alert: Mapping[str, Any]) -> list[Side]:
-    return msgspec.convert(alert.get("languages", ()), list[Side])
+    lead = Link(side.source, side.headline, side.url)
+    others = [link for link in alert.links if link.headline != side.headline]
+    return msgspec.structs.replace(alert, headline=side.headline, links=[lead, *others])
 
 
 def across_languages(sides: Sequence[Side], say: Phrases, most: int = 1) -> list[str]:

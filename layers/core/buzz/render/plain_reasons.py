@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from buzz.models.alert import Alert
 from buzz.render.messages.complaints import complaint_count
 from buzz.render.names import n_items, n_sources, n_voices, span_text
 from buzz.render.phrases import Phrases
@@ -11,11 +12,13 @@ from buzz.text.plain import one_line
 _WORD = 40
 
 
-def why_now(alert: Mapping[str, Any], say: Phrases) -> str:
+def why_now(alert: Alert, say: Phrases) -> str:
     """Empty for an alert that carries no counts."""
-    if alert.get("subject") == "complaints":
+    if alert.subject == "complaints":
         return complaint_count(alert, say)
-    why = alert.get("why", {})
+    why = alert.why
+    if alert.hot_list:
+        return say("No. {rank} on the hot list of {source}", rank=why["rank"], source=one_line(alert.hot_list, _WORD))
     sources, voices = why.get("recent_sources") or why.get("sources", 0), why.get("voices", 0)
     if why.get("recent_sources", 0) > 1 and "recent_minutes" in why:
         parts = [

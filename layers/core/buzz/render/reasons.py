@@ -3,18 +3,22 @@
 from collections.abc import Mapping
 from typing import Any
 
+from buzz.models.alert import Alert
 from buzz.render.names import code_names, n_community_posts, n_items, n_media_items, n_sources, n_voices
 from buzz.render.phrases import Phrases
+from buzz.render.plain_reasons import why_now
 
 
-def why_text(alert_record: Mapping[str, Any], language: str) -> str:
+def why_text(alert: Alert, language: str) -> str:
     """For an alert on a story or a word. Empty for an alert that carries no such numbers."""
-    why, say = alert_record.get("why", {}), Phrases(language)
+    why, say = alert.why, Phrases(language)
+    if alert.hot_list:
+        return why_now(alert, say)
     if "words" not in why or "window_minutes" not in why:
         return ""
     minutes = why["window_minutes"]
     span = say("{n} min", n=minutes) if minutes % 60 else say("{n} h", n=minutes // 60)
-    values = {**why, "words": " + ".join(why["words"]), "span": span, "score": alert_record["score"]}
+    values = {**why, "words": " + ".join(why["words"]), "span": span, "score": alert.score}
     values["items"], sources = n_items(why["count"], say), why.get("sources", 0)
     parts = [
         say("“{words}” in {items} in {span}, usually {usual:g} ± {sd:g}", **values)

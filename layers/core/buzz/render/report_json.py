@@ -1,12 +1,13 @@
 """A report as it is published: flat JSON, with its sentences in the user's language."""
 
-from collections.abc import Mapping
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import msgspec
 
 from buzz.briefing.records import AlertRow, Report
+from buzz.models.alert import Alert
+from buzz.models.times import iso
 from buzz.render.phrases import Phrases
 from buzz.render.plain_reasons import why_now
 from buzz.render.sentences import Sentences
@@ -14,22 +15,24 @@ from buzz.text.plain import one_line
 from buzz.text.urls import web_link
 
 
-def alert_row(record: Mapping[str, Any], language: str) -> AlertRow:
+def alert_row(alert: Alert, language: str) -> AlertRow:
     """The flat form of a line of the alert log."""
     return AlertRow(
-        at=record["at"],
-        kind=record["kind"],
-        story=record["story"],
-        message_id=record["message_id"],
-        headline=one_line(record["headline"]),
-        url=web_link(record["links"][0]["url"]) if record["links"] else None,
-        terms=record["terms"],
-        score=record["score"],
-        sources=record["sources"],
-        verdict=record["verdict"],
-        why=why_now(record, Phrases(language)),
-        watch=record["watch"],
-        alert_id=record["alert_id"],
+        at=iso(alert.at),
+        kind=alert.kind,
+        story=alert.story,
+        message_id=alert.message_id,
+        headline=one_line(alert.headline),
+        url=web_link(alert.links[0].url) if alert.links else None,
+        terms=alert.terms,
+        score=alert.score,
+        sources=alert.sources,
+        verdict=alert.verdict,
+        why=why_now(alert, Phrases(language)),
+        watch=alert.watch,
+        alert_id=alert.alert_id,
+        priority=alert.priority,
+        hot_list=alert.hot_list,
     )
 
 

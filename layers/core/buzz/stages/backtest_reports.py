@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import groupby
-from typing import Any
 
 from buzz.adapters.stores.stored_history import Folded
 from buzz.briefing.aggregates import day_hours
@@ -28,8 +27,8 @@ def run_with_reports(
     alerts: list[Alert] = []
     progress = Progress()
 
-    def alert_log(day: date) -> list[dict[str, Any]]:
-        return [alert.record() for alert in alerts if day_of(alert.at, config.zone) == day]
+    def alert_log(day: date) -> list[Alert]:
+        return [alert for alert in alerts if day_of(alert.at, config.zone) == day]
 
     reporter = Reporter(alert_log, _Backtested(backtest), config)
     for arrived, until in _stretches(items, config):

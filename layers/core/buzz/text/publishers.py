@@ -38,7 +38,7 @@ def publisher_of(item: Item, source: Source | None) -> str:
     if item.rank:
         return ""
     if item.channel == "community":
-        return _site(_host(source and source.url)) or _name(item.source.partition("/")[0])
+        return _site(_host(source.url if source else None)) or _name(item.source.partition("/")[0])
     return _writer_at(item.url) or _name(item.source)
 
 

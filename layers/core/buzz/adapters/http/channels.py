@@ -66,7 +66,8 @@ class Channel:
         self, chat: Chat, address: str, key: str | None, message: Message, part: Part, part_id: str, now: int
     ) -> Request:
         if chat.kind in PUSH_APPS:  # a phone shows few words of a title, and no app asks for a keyword
-            return push_request(chat.kind, address, key, part.subject.removeprefix(f"{MARK} "), part.body, message.link)
+            title = part.subject.removeprefix(f"{MARK} ")
+            return push_request(chat.kind, address, key, title, part.body, message.link, message.is_urgent)
         if chat.kind != "webhook":
             return chat_request(chat, address, key, part.text, now)
         record = {"id": part_id, "subscriber": self.reader.name, **message.record, "text": part.text}

@@ -10,22 +10,27 @@ import msgspec
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
 from buzz.adapters.stores.damage import sound_lines, with_lines
 from buzz.models.alert import Alert
-from buzz.models.times import HOUR, day_of, from_iso
+from buzz.models.times import HOUR, day_of
 
 _MOST_BEHIND, _MOST_AHEAD = 12 * HOUR, 14 * HOUR  # of any time zone, against UTC
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
 
 
-def read_alerts(bucket: ReadableBucket, day: date) -> list[dict[str, Any]]:
+def read_alerts(bucket: ReadableBucket, day: date) -> list[Alert]:
+    return sound_lines(_key(day), bucket.get(_key(day)), lambda line: Alert.from_record(_decode(line)))
+
+
+def read_records(bucket: ReadableBucket, day: date) -> list[dict[str, Any]]:
+    """As they were logged, for `rewrite_alerts`."""
     return sound_lines(_key(day), bucket.get(_key(day)), _decode)
 
 
-def alerts_between(read_day: Callable[[date], list[dict[str, Any]]], start: int, end: int) -> list[dict[str, Any]]:
+def alerts_between(read_day: Callable[[date], list[Alert]], start: int, end: int) -> list[Alert]:
     """From `start` up to `end`, oldest first. They are looked for under the date that any time zone gives them."""
     first, last = day_of(start - _MOST_BEHIND, UTC), day_of(end - 1 + _MOST_AHEAD, UTC)
     logged = (alert for n in range((last - first).days + 1) for alert in read_day(first + timedelta(n)))
-    within = {alert["alert_id"]: alert for alert in logged if start <= from_iso(alert["at"]) < end}
-    return sorted(within.values(), key=lambda alert: alert["at"])
+    within = {alert.alert_id: alert for alert in logged if start <= alert.at < end}
+    return sorted(within.values(), key=lambda alert: alert.at)
 
 
 def alerted_days(bucket: ReadableBucket) -> list[date]:

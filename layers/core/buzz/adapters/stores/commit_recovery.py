@@ -1,8 +1,7 @@
 """The detector's state after its row was lost, or after a clock that leapt ahead has come back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import UTC
-from typing import Any
 
 from msgspec import structs
 
@@ -13,8 +12,9 @@ from buzz.alerts.detector import DetectorState
 from buzz.alerts.policy import PolicyState
 from buzz.alerts.tick import Commit
 from buzz.alerts.told import MAX_HEADLINE, REMEMBERED, Told
+from buzz.models.alert import Alert
 from buzz.models.clock import TrustedTime, not_ahead
-from buzz.models.times import DAY, HOUR, day_of, from_iso
+from buzz.models.times import DAY, HOUR, day_of
 
 _KEY = "detector#before-gap"
 
@@ -22,23 +22,23 @@ _KEY = "detector#before-gap"
 def commit_from_log(bucket: ReadableBucket, generations: Iterable[int], now: int) -> Commit:
     """What has been folded is not news again, and the stories in the alert log stay told."""
     days = [day for day in alerted_days(bucket) if day >= day_of(now - REMEMBERED - DAY, UTC)]  # in any time zone
-    logged = (alert for day in days for alert in read_alerts(bucket, day) if alert.get("subject") in ("story", "watch"))
+    logged = (alert for day in days for alert in read_alerts(bucket, day) if alert.subject in ("story", "watch"))
     detector = DetectorState(PolicyState(sorted(map(_as_told, logged), key=lambda told: told.at)))
     generation = max(generations, default=0)
     # Where a stack's first tick died before there was a row, what it folded is still to be stepped.
     return Commit(generation if generation > 1 or days else 0, detector=detector)
 
 
-def _as_told(alert: Mapping[str, Any]) -> Told:
+def _as_told(alert: Alert) -> Told:
     return Told(
-        at=from_iso(alert["at"]),
-        item=alert["message_id"],
-        story=alert["story"],
-        angle=alert.get("angle", ""),
-        headline=alert["headline"][:MAX_HEADLINE],
-        score=alert["score"],
-        desks=tuple(alert.get("desks", ())),
-        watch=tuple(alert["watch"]),
+        at=alert.at,
+        item=alert.message_id,
+        story=alert.story,
+        angle=alert.angle,
+        headline=alert.headline[:MAX_HEADLINE],
+        score=alert.score,
+        desks=tuple(alert.desks),
+        watch=tuple(alert.watch),
     )
 
 

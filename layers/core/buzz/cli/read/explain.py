@@ -50,7 +50,8 @@ def command(
         with target.services(write=False) as services:
             found, now = why_alerted(StoredData(services.bucket, lambda: config, services), term)
     if as_json:
-        print_record({"word": word, "term": term, **msgspec.to_builtins(found), "at": iso(found.at)})
+        alerts = [alert.record() for alert in found.alerts]
+        print_record({"word": word, "term": term, **msgspec.to_builtins(found), "at": iso(found.at), "alerts": alerts})
     else:
         for line in explanation_lines(word, found, now, language or config.settings.language, config):
             click.echo(one_line(line))
@@ -66,7 +67,7 @@ def _from_files(term: str, files: tuple[Path, ...], at: str | None, config: Conf
     except BadInput as error:
         raise WrongCall(f"--at: {error}") from error
     backtest = Backtest(config)
-    sent = [alert.record() for alert in backtest.run(with_progress(items, "Backtesting", len(items)), until)]
+    sent = list(backtest.run(with_progress(items, "Backtesting", len(items)), until))
     if not backtest.now:
         raise WrongCall(f"the files hold no item before {at}" if items else "the files hold no item")
     return explain(term, backtest.ledger, backtest.state, sent, backtest.now, config), backtest.now

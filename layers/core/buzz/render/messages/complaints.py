@@ -1,23 +1,19 @@
 """The words of an alert on complaints: how many, what they share, and what they say. It gives no advice."""
 
-from collections.abc import Mapping
-from typing import Any
-
+from buzz.models.alert import Alert, Link
 from buzz.render.names import span_text
 from buzz.render.phrases import Phrases
 from buzz.text.plain import one_line
-
-Record = Mapping[str, Any]
 
 _NAME = 40
 _SUBJECT = 70  # a review without a title would fill it
 _QUOTE = 200
 
 
-def complaint_subject(alert: Record, headline: str, say: Phrases) -> str:
-    why = alert["why"]
+def complaint_subject(alert: Alert, headline: str, say: Phrases) -> str:
+    why = alert.why
     values = {"name": one_line(why.get("group") or why["source"], _NAME), "headline": one_line(headline, _SUBJECT)}
-    if alert["kind"] == "update":
+    if alert.kind == "update":
         return (
             say("{name}, more bad news: {headline}", **values)
             if _is_news(alert)
@@ -30,8 +26,8 @@ def complaint_subject(alert: Record, headline: str, say: Phrases) -> str:
     )
 
 
-def complaint_count(alert: Record, say: Phrases) -> str:
-    why = alert["why"]
+def complaint_count(alert: Alert, say: Phrases) -> str:
+    why = alert.why
     values = {"count": why["count"], "items": why["items"], "span": span_text(why["window_minutes"], say)}
     if why.get("low_ratings") == why["count"]:
         counted = say("{count:,} of {items:,} reviews in {span} gave one or two stars", **values)
@@ -42,8 +38,8 @@ def complaint_count(alert: Record, say: Phrases) -> str:
     return say("{counted}; usually about {usual:,}", counted=counted, usual=max(round(why["usual"]), 1))
 
 
-def complaint_facts(alert: Record, say: Phrases) -> list[str]:
-    why = alert["why"]
+def complaint_facts(alert: Alert, say: Phrases) -> list[str]:
+    why = alert.why
     lines = [say("Why now: {text}", text=complaint_count(alert, say))]
     words = [
         say("“{word}” ({n:,})", word=one_line(word, _NAME), n=count)
@@ -60,15 +56,15 @@ def complaint_facts(alert: Record, say: Phrases) -> list[str]:
     return lines
 
 
-def complaint_quote(link: Record, alert: Record, say: Phrases) -> str:
-    stars = ("★" * link["rating"]).ljust(5, "☆") if link.get("rating") else ""
-    text = link["headline"] if link["headline"].strip("★") else ""  # a rating may come without a word
-    text = one_line(" — ".join(filter(None, (text, link.get("snippet")))), _QUOTE)
+def complaint_quote(link: Link, alert: Alert, say: Phrases) -> str:
+    stars = ("★" * link.rating).ljust(5, "☆") if link.rating else ""
+    text = link.headline if link.headline.strip("★") else ""  # a rating may come without a word
+    text = one_line(" — ".join(filter(None, (text, link.snippet))), _QUOTE)
     quote = " ".join(filter(None, (stars, text and say("“{text}”", text=text))))
-    if "group" in alert["why"]:
-        return say("• {source}: {text}", source=one_line(link["source"], _NAME), text=quote)
+    if "group" in alert.why:
+        return say("• {source}: {text}", source=one_line(link.source, _NAME), text=quote)
     return f"• {quote}"
 
 
-def _is_news(alert: Record) -> bool:
-    return bool(alert["media_items"] + alert["community_items"] > alert["own_items"])
+def _is_news(alert: Alert) -> bool:
+    return alert.media_items + alert.community_items > alert.own_items

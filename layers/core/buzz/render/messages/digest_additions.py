@@ -3,11 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import tzinfo
+from typing import Any
 
+from buzz.models.alert import AnyAlert, WeatherAlert
 from buzz.models.times import from_iso
-from buzz.render.messages.alert import Record, address_lines, alert_subject, clock_text, dates_text, local_time_text
+from buzz.render.messages.alert import address_lines, alert_subject, clock_text, dates_text, local_time_text
 from buzz.render.phrases import Phrases
 from buzz.text.plain import one_line
+
+Record = Mapping[str, Any]
 
 MAX_CHANGES_PER_CITY = 12
 MAX_FAILURES = 20
@@ -25,7 +29,7 @@ def city_blocks(changes: Mapping[str, Sequence[Record]], say: Phrases) -> list[s
     return blocks
 
 
-def held_blocks(held: Sequence[tuple[Record, str]], unlisted: int, say: Phrases, zone: tzinfo) -> list[str]:
+def held_blocks(held: Sequence[tuple[AnyAlert, str]], unlisted: int, say: Phrases, zone: tzinfo) -> list[str]:
     """`held` are alerts, each with why it was held."""
     reasons = {
         "quiet": say("quiet hours"),
@@ -36,13 +40,13 @@ def held_blocks(held: Sequence[tuple[Record, str]], unlisted: int, say: Phrases,
         "failed": say("could not be delivered"),
     }
     entries = []
-    for alert, reason in sorted(held, key=lambda pair: pair[0]["at"]):
-        time = clock_text(from_iso(alert["at"]), zone)
+    for alert, reason in sorted(held, key=lambda pair: pair[0].at):
+        time = clock_text(alert.at, zone)
         line = say(
             "• {time} {subject} ({reason})", time=time, subject=alert_subject(alert, say), reason=reasons[reason]
         )
-        url = alert.get("url") or next((link["url"] for link in alert.get("links", ()) if link.get("url")), None)
-        entries.append("\n".join([line, *address_lines(url, "  ")]))
+        urls = [alert.url] if isinstance(alert, WeatherAlert) else [link.url for link in alert.links]
+        entries.append("\n".join([line, *address_lines(next(filter(None, urls), None), "  ")]))
     return _headed(
         say("ALERTS HELD BACK"),
         [
@@ -80,7 +84,12 @@ def _change(change: Record, say: Phrases) -> str:
     }
     lines = [
         openings[change["change"]],
-        "  " + say("{dates} · estimated impact {impact}/100", dates=dates_text(change, say), impact=change["impact"]),
+        "  "
+        + say(
+            "{dates} · estimated impact {impact}/100",
+            dates=dates_text(change.get("start"), change.get("end"), say),
+            impact=change["impact"],
+        ),
     ]
     if change["change"] != "new":
         # The radar's line reads `start: old → new; venue: old → new`. The status is in the first line already.

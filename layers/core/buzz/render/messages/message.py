@@ -23,6 +23,7 @@ class Message:
     blocks: Sequence[str]  # parts are cut between them
     record: Mapping[str, Any] = field(default_factory=dict)  # the same as data, for webhooks
     link: str | None = None  # what a tap on a notification opens
+    is_urgent: bool = False  # for the channels that have a priority of their own
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ def mime_email(
     email["From"], email["To"], email["Date"] = f"buzz <{sender}>", to, datetime.fromtimestamp(now, UTC)
     email["Message-ID"] = f"<{part_id}@{sender.rpartition('@')[2]}>"  # the same on a retry, so that a mailbox can tell
     email["Auto-Submitted"] = "auto-generated"  # no out-of-office replies
+    if message.is_urgent:
+        email["Importance"], email["Priority"], email["X-Priority"] = "high", "urgent", "1"
     email.set_content(part.body)
     heading = one_line(message.subject)
     blocks = [block for block in part.body.split("\n\n") if block != heading]

@@ -7,7 +7,6 @@ from msgspec import structs
 
 from buzz.alerts.explain import Explanation
 from buzz.config.config import Config
-from buzz.models.times import from_iso
 from buzz.render.messages.alert import clock_text
 from buzz.render.names import n_items, n_sources, n_voices
 from buzz.render.phrases import Phrases
@@ -28,7 +27,7 @@ def explanation_lines(word: str, found: Explanation, now: int, language: str, co
     }
     yield ("" if found.alerts else say("“{word}” did not alert: ", word=word)) + _reason(found.reason, values, say)
     for alert in found.alerts:
-        yield f"{clock_text(from_iso(alert['at']), config.zone)} {alert['headline']}"
+        yield f"{clock_text(alert.at, config.zone)} {alert.headline}"
         yield why_text(alert, language)
     totals = values | {"voices": n_voices(found.voices, say), "sources": n_sources(found.sources, say)}
     yield say("24 hours to {now}: {items}; counted: {voices} in {sources}.", **totals)

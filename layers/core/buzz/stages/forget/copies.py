@@ -9,7 +9,7 @@ from msgspec import structs
 
 from buzz.adapters.services import Services
 from buzz.adapters.stores import outbox_rows
-from buzz.adapters.stores.alert_log import alerted_days, read_alerts, rewrite_alerts
+from buzz.adapters.stores.alert_log import alerted_days, read_records, rewrite_alerts
 from buzz.adapters.stores.commit_recovery import drop_kept_commit
 from buzz.adapters.stores.learned_words import read_learned, write_learned
 from buzz.adapters.stores.set_aside import keep_only
@@ -26,7 +26,7 @@ from buzz.stages.forget.quotes import Quotes, strings_in
 
 
 def clear_alert_log(services: Services, quotes: Quotes) -> None:
-    logged = {day: read_alerts(services.bucket, day) for day in alerted_days(services.bucket)}
+    logged = {day: read_records(services.bucket, day) for day in alerted_days(services.bucket)}
     near = [alert for alerts in logged.values() for alert in alerts if quotes.may_be_at(from_iso(alert["at"]))]
     cleaned = dict(zip(map(id, near), without_items(near, quotes), strict=True))
     for day, alerts in logged.items():

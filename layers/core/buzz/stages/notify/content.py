@@ -4,10 +4,12 @@ from typing import Any
 
 from buzz.adapters.http.channels import Channel
 from buzz.adapters.services import Services
+from buzz.adapters.stores.damage import skipping_damage, unpacking
 from buzz.adapters.stores.outbox_rows import get_payload
 from buzz.adapters.stores.story_book import read_book
 from buzz.delivery.channel_queue import Pending
 from buzz.delivery.readers import NO_ALIASES
+from buzz.models.alert import Alert, AnyAlert, alert_from
 from buzz.models.audience import PUBLIC
 from buzz.render.messages.alert import alert_message
 from buzz.render.messages.digest_additions import held_blocks
@@ -25,13 +27,15 @@ def stored_message(services: Services, pending: Pending, channel: Channel) -> Me
         return Message(content["subject"], content["blocks"], content["record"])
     book = read_book(services.bucket) if reader.subscriber.mute else NO_ALIASES
     if not pending.is_digest:
-        alert, page = _as_pushed(content["alert"]), services.environment.get("BUZZ_WEB_URL")
-        return alert_message(alert, reader.language, reader.zone, page) if reader.wants(alert, book) else None
+        alert, page = _as_pushed(content), services.environment.get("BUZZ_WEB_URL")
+        return alert_message(alert, reader.language, reader.zone, page) if alert and reader.wants(alert, book) else None
 
     say = Phrases(reader.language)
-    found = [(stored["alert"], held.reason) for held in pending.held if (stored := get_payload(services, held.payload))]
+    found = [
+        (alert, held.reason) for held in pending.held if (alert := _as_pushed(get_payload(services, held.payload)))
+    ]
     unlisted = pending.unlisted + len(pending.held) - len(found)
-    held = [(_as_pushed(alert), reason) for alert, reason in found if reader.wants(alert, book)]
+    held = [(alert, reason) for alert, reason in found if reader.wants(alert, book)]
     failures = [] if channel.chat else content["failures"]
     blocks = [*content["blocks"], *held_blocks(held, unlisted, say, reader.zone), *failures]
     fallback = (
@@ -39,9 +43,19 @@ def stored_message(services: Services, pending: Pending, channel: Channel) -> Me
         if held or unlisted
         else say("A channel is failing")
     )
-    record = {"type": "digest", **content["record"], "held": [{**alert, "held": reason} for alert, reason in held]}
+    record = {
+        "type": "digest",
+        **content["record"],
+        "held": [{**alert.record(), "held": reason} for alert, reason in held],
+    }
     return Message(content["subject"] or fallback, blocks, record) if blocks else None
 
 
-def _as_pushed(alert: dict[str, Any]) -> dict[str, Any]:
-    return alert if PUBLIC.sees_alert(alert) else masked(alert)
+def _as_pushed(content: dict[str, Any] | None) -> AnyAlert | None:
+    """None if it is gone or damaged: the messages behind it must still go."""
+    with skipping_damage(), unpacking("an alert under work/outbox/"):
+        if content:
+            alert = alert_from(content["alert"])
+            is_own = isinstance(alert, Alert) and not PUBLIC.sees_alert(alert)
+            return alert_from(masked(content["alert"])) if is_own else alert
+    return None

@@ -12,10 +12,10 @@ from buzz.adapters.services import Services
 from buzz.adapters.stores.outbox_rows import put_payload, read_outboxes
 from buzz.adapters.stores.set_aside import Rejected, set_aside
 from buzz.adapters.stores.story_book import read_book
-from buzz.config.interests import Interests
-from buzz.delivery.allowance import bar_of, offer_of
+from buzz.delivery.allowance import bar_of
 from buzz.delivery.outbox import Outbox
 from buzz.delivery.readers import readers
+from buzz.models.alert import Alert, AnyAlert, alert_from
 from buzz.models.errors import BadInput
 from buzz.models.times import HOUR
 from buzz.render.messages.alert import alert_message
@@ -38,9 +38,9 @@ def notify(services: Services, body: str) -> dict[str, Any]:
     book, now = read_book(services.bucket), services.now()
     boxes = read_outboxes(services, [reader for reader in readers(services.config()) if reader.wants(alert, book)])
     if fresh := [box for box in boxes if not box.value.has_taken(alert)]:
-        payload = put_payload(services, {"alert": alert})
+        payload = put_payload(services, {"alert": alert.record()})
         for box in fresh:
-            box.update(partial(Outbox.take_alert, alert=alert, payload=payload, reader=box.reader, book=book, now=now))
+            box.update(partial(Outbox.take_alert, alert=alert, payload=payload, reader=box.reader, now=now))
     return {"subscribers": len(fresh), **send_due(services, boxes)}
 
 
@@ -58,7 +58,7 @@ def sweep(services: Services) -> dict[str, Any]:
     return dict(tally) or {"idle_until": min(now + HOUR, next_check, *due)}
 
 
-def _alert_in(body: str, services: Services) -> dict[str, Any] | None:
+def _alert_in(body: str, services: Services) -> AnyAlert | None:
     message = parse_record(body)
     if message.get("type") == "digests":
         return None
@@ -66,11 +66,10 @@ def _alert_in(body: str, services: Services) -> dict[str, Any] | None:
         raise BadInput("not an alert")
     try:
         # One that cannot be shown would block its channels.
-        alert: dict[str, Any] = message["alert"]
+        alert = alert_from(message["alert"])
         alert_message(alert, "en", services.config().zone)
-        alert["alert_id"].encode()
-        offer_of(alert, Interests(), 0)
-        bar_of(alert)
+        if isinstance(alert, Alert):
+            bar_of(alert)
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise BadInput(f"not a whole alert: {error!r}") from error
     return alert

@@ -6,6 +6,7 @@ import time
 import uuid
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from botocore.exceptions import BotoCoreError, ClientError
@@ -74,7 +75,7 @@ class _Sender:
         if queue.sender != self._id and queue.lease_until > now:
             return None
         retry_seconds = self._services.config().settings.delivery.retry_hours * HOUR
-        queue.withdraw_stale(now - retry_seconds, reader.is_quiet(now))
+        queue.withdraw_stale(now - retry_seconds, partial(reader.is_quiet, now))
         return copy.copy(queue.pending[0]) if queue.claim(self._id, now, self._channel.service.per_minute) else None
 
     def _send(self, pending: Pending) -> tuple[int, NotSent | None]:

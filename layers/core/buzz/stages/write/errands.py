@@ -1,9 +1,9 @@
 """What there is to write, the most urgent first: complaint spikes, the digests that are next, the latest report."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -24,9 +24,10 @@ from buzz.briefing.writing.material import Material, Quote, complaint_quotes, ma
 from buzz.delivery.readers import Reader, readers
 from buzz.delivery.schedule import covered, news_scope, news_start
 from buzz.ledger.counts import credible_entries
+from buzz.models.alert import Alert
 from buzz.models.audience import PUBLIC
 from buzz.models.clock import CLOCK_SLACK
-from buzz.models.times import DAY, HOUR, MINUTE, from_iso, hours_between
+from buzz.models.times import DAY, HOUR, MINUTE, hours_between
 from buzz.queries.reporter import Reporters, stored_reporters
 from buzz.render.sentences import read_report
 from buzz.text.language import language_of
@@ -61,7 +62,7 @@ class Errands:
         halves = ("", OWN) if self._settings.own else ("",)
         self._latest = [report for half in halves if (report := read_stored_report(services.bucket, half=half))]
         alerts = alerts_between(partial(read_alerts, services.bucket), self._now - DAY + 1, self._now + CLOCK_SLACK)
-        self._spikes = [alert for alert in alerts if alert["subject"] == "complaints"]
+        self._spikes = [alert for alert in alerts if alert.subject == "complaints"]
         self._next = [reader for reader in self._readers if self._is_next(reader)]
         self._asked: set[tuple[About, str, str]] = set()
 
@@ -69,7 +70,7 @@ class Errands:
     def occasion(self) -> str:
         shown = [(story["message_id"], story["items"]) for report in self._latest for story in report["stories"]]
         digests = [(reader.name, self._now // _LOOK_EVERY) for reader in self._next]
-        facts = [self._recipe, self._now // HOUR, shown, digests, [alert["alert_id"] for alert in self._spikes]]
+        facts = [self._recipe, self._now // HOUR, shown, digests, [alert.alert_id for alert in self._spikes]]
         return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:16]
 
     def __iter__(self) -> Iterator[Errand]:
@@ -89,17 +90,15 @@ class Errands:
         due = reader.next_digest_time(self._now)
         return due is not None and due - self._now <= AHEAD
 
-    def _on_complaints(self, alert: Mapping[str, Any]) -> Iterator[Errand]:
+    def _on_complaints(self, alert: Alert) -> Iterator[Errand]:
         languages = {self._config.settings.language, *(one.language for one in self._readers if one.wants(alert))}
-        wanted = [
-            language for language in sorted(languages) if not self._draft("complaints", alert["alert_id"], language)
-        ]
+        wanted = [language for language in sorted(languages) if not self._draft("complaints", alert.alert_id, language)]
         if not wanted:
             return
-        why, end = alert["why"], from_iso(alert["at"])
+        why, end = alert.why, alert.at
         topic = Topic("source", why["source"]) if "source" in why else Topic("group", why["group"])
         if not PUBLIC.sees_alert(alert):
-            topic = topic._replace(within=alert["sources"][0])
+            topic = topic._replace(within=alert.sources[0])
         if topic.within and not self._settings.own:
             return
         found = []
@@ -109,7 +108,7 @@ class Errands:
             if sum(map(bool, found)) == _COMPLAINT_HOURS:
                 break
         if quotes := complaint_quotes((entry for hour in found for entry in hour), self._settings):
-            yield from (Errand(Material("complaints", alert["alert_id"], one, quotes), True) for one in wanted)
+            yield from (Errand(Material("complaints", alert.alert_id, one, quotes), True) for one in wanted)
 
     def _on_report(self, report: Report, language: str, urgent: bool) -> Iterator[Errand]:
         """The headlines that a reader could not read come first, being cheap, and those of angles last."""
