@@ -1,7 +1,9 @@
 """The user's own data reaches the owner and those who name its source, masked, and nobody else."""
 
 import json
+import shutil
 import zipfile
+from dataclasses import replace
 
 import pytest
 import yaml
@@ -12,6 +14,7 @@ from buzz.api.calls import Call
 from buzz.api.site import answer
 from buzz.cli.target import Target
 from buzz.local.emulator.stack import LocalStack
+from buzz.models.audience import PUBLIC
 from buzz.models.times import DAY, HOUR, MINUTE, from_iso, iso
 from buzz.text.personal_data import mask
 from tests.integration.search.test_mcp import talk
@@ -147,6 +150,17 @@ def test_an_assistant_reads_it_only_when_started_for_it(run, own, monkeypatch):
     for tool, arguments in calls.items():
         text = talk(servers[0], lambda client: client.call_tool(tool, arguments)).content[0].text  # noqa: B023
         assert ("Wrenna" in text) is own and PHONE not in text and EMAIL not in text, tool
+
+
+def test_an_own_story_stays_private_once_its_archive_file_is_gone(run, tmp_path):
+    folder = shutil.copytree(run[0], tmp_path / "data", ignore=shutil.ignore_patterns("*.jsonl.gz"))
+    own, news = (
+        json.loads((folder / half / "reports/daily/2026-03-02.json").read_text("utf-8"))["stories"][0]["story"]
+        for half in ("own", "")
+    )
+    server = mcp_server(Tools(lambda: replace(Target(folder, None, None).stored(), audience=PUBLIC)))
+    assert "no story" in talk(server, lambda client: client.call_tool("story", {"id": own})).content[0].text
+    assert not talk(server, lambda client: client.call_tool("story", {"id": news})).is_error
 
 
 def test_reports_of_a_released_format_are_parted_and_lose_nothing(tmp_path):
