@@ -475,6 +475,7 @@ Resources:
                 Action: ["s3:GetObject", "s3:PutObject"]
                 Resource:
                   - !Sub ${Bucket.Arn}/work/uploads/*
+                  - !Sub ${Bucket.Arn}/work/edited/*
                   - !Sub ${Bucket.Arn}/work/words.json
                   - !Sub ${Bucket.Arn}/work/stories
                   - !Sub ${Bucket.Arn}/sightings/*

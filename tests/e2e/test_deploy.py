@@ -148,8 +148,8 @@ def operate(aws, buzz, outputs, folder):
     buzz("ingest", folder / "tickets.csv", "--source", "tickets")
     dead = {"source": "tickets", "produced_at": int(time.time()), "title": "glacier walk"}
     aws.client("sqs").send_message(QueueUrl=outputs["ItemDeadLetters"], MessageBody=json.dumps(dead))
-    assert "process: 1 messages failed five times" in buzz("status")
-    assert "Retried 1 dead letters" in buzz("redrive")
+    assert "process: 1 message failed five times" in buzz("status")
+    assert "Retried 1 dead letter" in buzz("redrive")
     wait_for("the upload and the dead letter", lambda: counted("glacier") == 2, 180)
     assert {row["stage"] for row in records(buzz("logs", "detect", "--json"))} == {"detect"}
 

@@ -32,7 +32,7 @@ def test_each_failure_has_its_fix_and_no_secret_is_shown(tmp_path, monkeypatch):
         assert "BUZZ_SECRET_TEAM" in found["secret", "team"]["fix"]
         monkeypatch.setenv("BUZZ_SECRET_TEAM", f"{site.url}/hidden-token")
         found = findings("--config", config, expect=1)
-    assert (found["source", "good"]["state"], found["source", "good"]["detail"]) == ("ok", "1 items")
+    assert (found["source", "good"]["state"], found["source", "good"]["detail"]) == ("ok", "1 item")
     assert "feed or an API" in found["source", "wall"]["fix"] and "new address" in found["source", "gone"]["fix"]
     assert "secret team" in found["channel", "desk, slack:team"]["fix"]
     assert found["quota", "127.0.0.1"]["state"] == "warning"

@@ -1,22 +1,27 @@
 import gzip
 import json
+import random
 import shutil
+from datetime import date
 
 import pytest
 import time_machine
 
 from buzz.adapters.aws.bucket import FolderBucket
-from buzz.adapters.stores.alert_log import alerted_days, read_records
+from buzz.adapters.aws.sharded_rows import SHARD_BYTES, get_sharded, put_sharded
+from buzz.adapters.stores.alert_log import alerted_days, read_records, rewrite_alerts
 from buzz.adapters.stores.drafts import add_drafts, read_drafts
 from buzz.adapters.stores.learned_words import read_learned, write_learned
 from buzz.adapters.stores.set_aside import Rejected, set_aside
+from buzz.adapters.stores.stored_history import counts_key
 from buzz.briefing.writing.drafts import Draft
 from buzz.local.emulator.stack import LocalStack
 from buzz.local.rounds import open_to_read, settle
 from buzz.models.learned import LearnedWord
-from buzz.models.times import DAY, HOUR, TICK, from_iso, iso
+from buzz.models.times import DAY, HOUR, TICK, from_iso, hour_of, iso
 from buzz.sources.records.messages import envelopes
 from tests.support.cli import run_buzz, write_records
+from tests.support.delivery import alert as alert_record
 from tests.support.forgetting import AUTHOR, FILES, HERS, burst, counted, files_holding, past
 from tests.support.pipeline import NOW, archived, item, rejected
 
@@ -64,7 +69,7 @@ def test_an_author_leaves_no_byte_and_the_counts_follow(data, never):
     before = {name.split("/")[0] for name in files_holding(data)}
     assert before >= {"aggregates", "archive", "local", "rejected", "reports", "sightings", "stories", "work"}
     result = forget(data)
-    assert result.stdout == "Forgot 4 items and 1 rows that were set aside.\n"
+    assert result.stdout == "Forgot 4 items and 1 set-aside row.\n"
     assert "messages that were already sent" in result.stderr
     assert files_holding(data) == []
     assert counted_in(data) == counted_in(never)
@@ -162,9 +167,9 @@ def test_a_wrong_upload_is_undone_with_its_bad_rows(data, tmp_path):
 
     upload("tickets", "Pistachio")
     upload("reviews", "Rhubarb")
-    assert forget(data, "--source", "reviews", "--id", "1").stdout.startswith("Forgot 1 items and 0 rows")
-    assert forget(data, "--source", "Tickets", "--until", "2026-03-09").stdout.startswith("Forgot 1 items and 0 rows")
-    assert forget(data, "--source", "tickets").stdout.startswith("Forgot 1 items and 1 rows")
+    assert forget(data, "--source", "reviews", "--id", "1").stdout.startswith("Forgot 1 item and 0 set")
+    assert forget(data, "--source", "Tickets", "--until", "2026-03-09").stdout.startswith("Forgot 1 item and 0 set")
+    assert forget(data, "--source", "tickets").stdout.startswith("Forgot 1 item and 1 set")
     assert files_holding(data, ["pistachio"]) == []
     assert b"Rhubarb undated" in b"".join(row.original for row in rejected(FolderBucket(data)))
     upload("tickets", "Gooseberry")
@@ -179,7 +184,7 @@ def test_without_a_yes_it_only_shows(data, answer):
 
     before = contents()
     shown = run_buzz("forget", "--author", AUTHOR, "--data", data, stdin=answer, expect=1).stderr
-    for line in ("4 items match", "Source forum: 4", "Day 2026-03-09: 1", "marmalade arrived", "nothing was removed"):
+    for line in ("Found 4 items", "Source forum: 4", "Day 2026-03-09: 1", "marmalade arrived", "nothing was removed"):
         assert line in shown
     assert contents() == before
 
@@ -224,3 +229,90 @@ def test_a_private_customer_leaves_complaints_digests_and_the_weekly_brand_repor
     forget(data)
     assert files_holding(data, [*HERS, "13800138000"]) == []
     assert json.loads(weekly.read_text())["brands"][0]["items"] == before - 1
+
+
+def test_a_ticket_is_found_by_an_id_column_that_was_not_mapped(data, tmp_path):
+    rows = "工单号,创建时间,内容\n903,2026-03-10 10:00,充电器坏了\n917,2026-03-10 10:01,屏幕碎了\n"
+    (path := tmp_path / "export.csv").write_text(rows, "utf-8")
+    for source in ("tickets", "chats"):
+        run_buzz("ingest", path, "--source", source, "--data", data)
+    forget(data, "--source", "tickets", "--id", "903")
+    left = {(one["source"], one["content"]) for one in archived(FolderBucket(data)) if one["channel"] == "own"}
+    assert left == {("tickets", "屏幕碎了"), ("chats", "屏幕碎了"), ("chats", "充电器坏了")}
+
+
+def test_outside_text_cannot_steer_the_terminal(data):
+    with LocalStack(None, data=data) as stack:
+        stack.send([json.dumps(item("x\x1b[2J", "Odd\x1b[1m", source="odd", author="Eve\x1b]0;\x07\u202e"))])
+        settle(stack)
+    shown = run_buzz("forget", "--source", "odd", "--data", data, expect=1).stderr
+    assert "Found 1 item " in shown and not set(shown) & set("\x1b\x07\u202e")
+
+
+def test_no_hour_keeps_the_shards_of_an_earlier_count(data):
+    key = counts_key(hour_of(NOW - 7 * HOUR))  # she has no item there now
+    with LocalStack(None, data=data, functions=()) as stack:
+        table = stack.services.state
+        counts = get_sharded(table, key, dict)
+        for value in (*(random.Random(seed).randbytes(SHARD_BYTES * 2) for seed in range(2)), counts):
+            put_sharded(table, key, value, NOW + DAY)
+        assert len(table.get_many(shards := [f"{key}#{side}#{n}" for side in (0, 1) for n in (0, 1)], bytes)) == 4
+    forget(data)
+    with open_to_read(data) as stack:
+        assert stack.services.state.get_many(shards, bytes) == {}
+        assert get_sharded(stack.services.state, key, dict) == counts
+
+
+def review(text, at):
+    return item("app-7", text, at, "app", channel="own", author="Ana", rating=1)
+
+
+@pytest.mark.parametrize("moved", [0, 45 * DAY])
+@pytest.mark.parametrize("on_a_stack", [False, True])
+def test_an_edit_past_the_retention_reaches_its_days_report_and_story_record(tmp_path, moved, on_a_stack):
+    with LocalStack(FILES, start=NOW, data=tmp_path) as stack:
+        stack.save_each_call = False
+        stack.send(map(json.dumps, [review("Quokka teapot is lovely", NOW - HOUR), *burst(hers=False)]))
+        settle(stack)
+        stack.move_clock(NOW + 45 * DAY)
+        stack.send([json.dumps(review("Wombat teapot leaks", NOW - HOUR + moved))])
+        if on_a_stack:  # where only the functions run
+            stack.drain()
+            stack.run("detect")
+            stack.run("report", {"digests": False})
+        else:
+            settle(stack)
+    with time_machine.travel(NOW + 45 * DAY + TICK):
+        if on_a_stack:
+            assert "1 old day; run `buzz rebuild`" in " ".join(run_buzz("status", "--data", tmp_path).stdout.split())
+            run_buzz("rebuild", "--data", tmp_path)
+        assert "outdated" not in run_buzz("status", "--data", tmp_path).stdout
+    kept = ("own/", "stories/")
+    assert not [name for name in files_holding(tmp_path, ["quokka"]) if name.startswith(kept)]
+    day = iso(NOW + moved)[:10]
+    assert {f"own/reports/daily/{day}.json", f"stories/date={day}/stories.jsonl.gz"} <= set(
+        files_holding(tmp_path, ["wombat"])
+    )
+    assert json.loads((tmp_path / "reports/daily/2026-03-10.json").read_text())["summary"]["items"] == 6
+
+
+def test_an_edited_item_leaves_the_alert_and_the_weekly_report_that_quote_its_earlier_text(tmp_path):
+    monday = from_iso("2026-03-16T07:00:00Z")
+    files = FILES | {"subscribers.yaml": "[{name: owner, brand_report: monday}]"}
+    quoting = alert_record(
+        1, monday, message_id="app-7", headline="Kerrig quokka is awful", sources=["app"], own_items=1
+    )
+    with LocalStack(files, start=monday, data=tmp_path) as stack:
+        stack.save_each_call = False
+        stack.send([json.dumps(review(quoting["headline"], monday - DAY))])
+        settle(stack)
+        stack.advance(monday + 2 * HOUR)
+        stack.move_clock(monday + 16 * DAY)
+        stack.send([json.dumps(review("Kerrig is fine now", stack.now))])
+        settle(stack, digests=False)
+        rewrite_alerts(stack.services.bucket, date(2026, 3, 16), [quoting])
+    [weekly] = tmp_path.glob("own/reports/brands/*.json")
+    assert "quokka" in weekly.read_text()
+    with time_machine.travel(monday + 16 * DAY + TICK):
+        forget(tmp_path, "--author", "Ana")
+    assert not [name for name in files_holding(tmp_path, ["quokka"]) if name.startswith(("own", "alerts", "stories"))]

@@ -82,9 +82,9 @@ def test_redrive_retries_dead_letters_and_what_now_passes_and_keeps_the_rest(tmp
     with opened(data, {"buzz.yaml": ""}) as stack:
         stack.services.queue("BUZZ_ITEM_DEAD_LETTERS").send([json.dumps(item("dead", "Glacier walk", at=RECENTLY))])
 
-    assert "Would retry 1 dead letters and 1 items; 1 are" in run_buzz("redrive", "--data", data, "--dry-run").stdout
+    assert "Would retry 1 dead letter and 1 item; 1 still" in run_buzz("redrive", "--data", data, "--dry-run").stdout
     assert archived(FolderBucket(data)) == []
-    assert "Retried 1 dead letters and 1 items" in run_buzz("redrive", "--data", data).stdout
+    assert "Retried 1 dead letter and 1 item;" in run_buzz("redrive", "--data", data).stdout
     assert [row["message_id"] for row in archived(FolderBucket(data))] == ["dead", "long"]
     assert [kept.original for kept in rejected(FolderBucket(data))] == [b"{oops"]
 
@@ -98,7 +98,7 @@ def test_status_and_logs_show_backlog_dead_letters_and_what_was_set_aside(tmp_pa
     stages = {row["stage"]: row for row in records(run_buzz("status", "--data", tmp_path, "--json").stdout)}
     assert stages["process"].items() >= {"backlog": 2, "dead_letters": 1, "set_aside": 1, "errors": 0}.items()
     assert stages["detect"]["last_work"]
-    assert "process: 1 messages failed five times" in run_buzz("status", "--data", tmp_path).stdout
+    assert "process: 1 message failed five times" in run_buzz("status", "--data", tmp_path).stdout
 
     assert 'reason="produced_at is missing"' in run_buzz("logs", "process", "--data", tmp_path).stdout
     assert [row["stage"] for row in records(run_buzz("logs", "detect", "--data", tmp_path, "--json").stdout)] == [

@@ -73,4 +73,5 @@ class Edits:
             self._removal.drop_entries(times)
             self._removal.relink_copies(times)
             self._ledger.unarchive(times)
+            self._ledger.note_edits(set(map(hour_of, times.values())))
         self._ledger.claim({identity: structs.replace(version, replaces=()) for identity, version in edited.items()})

@@ -58,6 +58,9 @@ class Ledger(History, Protocol):
     def unarchive(self, times: Mapping[str, int]) -> None:
         """Takes each id out of the archive's hour for that time."""
 
+    def note_edits(self, hours: Collection[int]) -> None:
+        """Says that these hours have lost an item's earlier version."""
+
     def public_among(self, times: Mapping[str, int]) -> Mapping[str, int]:
         """At least those that the archive holds as public items at that time."""
 
@@ -158,6 +161,9 @@ class MemoryLedger:
 
     def unarchive(self, times: Mapping[str, int]) -> None:
         """A backtest keeps no archive."""
+
+    def note_edits(self, hours: Collection[int]) -> None:
+        """A backtest keeps no reports."""
 
     def public_among(self, times: Mapping[str, int]) -> Mapping[str, int]:
         return times

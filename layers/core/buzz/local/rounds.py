@@ -16,6 +16,7 @@ from buzz.local.emulator.stack import LocalStack
 from buzz.local.polls import LONGEST_ROUND, PollingRound, Polls
 from buzz.models.clock import not_ahead
 from buzz.models.errors import WrongCall
+from buzz.stages.forget.documents import rewrite_edited_days
 from buzz.stages.mend import mend
 
 _LAST_RUN = "last_run"
@@ -68,6 +69,7 @@ def settle(stack: LocalStack, *, digests: bool = True) -> None:
     stack.run("radar")
     stack.run("report", {"force": True, "digests": digests})
     stack.run("notify")
+    rewrite_edited_days(stack.services)
     stack.run("index")
 
 

@@ -11,13 +11,15 @@ from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.services import Services
 from buzz.adapters.stores import inbox, set_aside
 from buzz.adapters.stores.damage import Damaged
+from buzz.adapters.stores.edited_hours import edited_hours
 from buzz.adapters.stores.forget_orders import read_orders
 from buzz.adapters.stores.outbox_rows import delivery_failures
 from buzz.adapters.stores.report_store import read_stored_report
 from buzz.adapters.stores.source_rows import source_health
 from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.models.clock import is_ahead
-from buzz.models.times import DAY, HOUR, MINUTE, from_iso, iso
+from buzz.models.plural import n_of
+from buzz.models.times import DAY, HOUR, MINUTE, day_of, from_iso, iso
 from buzz.queries.damage import damage_by_stage
 from buzz.sources.polling.health import AT_FAULT, gap_note
 
@@ -67,7 +69,9 @@ def stage_statuses(
         if errors and errors[-1]["at"] >= (status.last_work or ""):
             status.problems.append(f"its last run failed: {errors[-1]['message']}; see `buzz logs {status.stage}`")
         if status.dead_letters:
-            status.problems.append(f"{status.dead_letters} messages failed five times; mend it, then `buzz redrive`")
+            status.problems.append(
+                f"{n_of(status.dead_letters, 'message')} failed five times; mend it, then `buzz redrive`"
+            )
     return statuses
 
 
@@ -97,7 +101,7 @@ def _detect(services: Services) -> StageStatus:
     if is_ahead(last_tick, services.now()):
         status.problems.append(f"it last ran at {status.last_work}; if this clock is right, its next run mends that")
     for order in (order for order in read_orders(services.bucket) if not order.done_at):
-        of = f"{len(order.tombstones):,} items" + (f" of {order.wanted.source}" if order.wanted.source else "")
+        of = n_of(len(order.tombstones), "item") + (f" of {order.wanted.source}" if order.wanted.source else "")
         status.problems.append(f"the `buzz forget` of {iso(order.at)} ({of}) is unfinished; run the same command again")
     outcomes = history.detector_state().outcomes
     status.alerts_spread, status.alerts_judged = sum(spread for _, spread in outcomes), len(outcomes)
@@ -111,6 +115,8 @@ def _report(services: Services) -> StageStatus:
     status = StageStatus("report", last_work=latest["window"]["end"] if latest else None)
     if status.last_work and (age := services.now() - from_iso(status.last_work)) > _REPORT_PATIENCE:
         status.problems.append(f"the latest report is {age // HOUR} hours old")
+    if days := {day_of(hour, services.config().zone) for hour in edited_hours(services.bucket).values()}:
+        status.problems.append(f"an edit has outdated the reports of {n_of(len(days), 'old day')}; run `buzz rebuild`")
     return status
 
 

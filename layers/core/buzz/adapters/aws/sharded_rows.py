@@ -1,6 +1,7 @@
 """A value that may outgrow one DynamoDB row."""
 
 import zlib
+from collections.abc import Iterable
 from typing import TypeVar
 
 import msgspec
@@ -12,7 +13,6 @@ T = TypeVar("T")
 
 SHARD_BYTES = 350_000
 _READ_ATTEMPTS = 3
-_PROBED = 10
 
 
 class _Head(msgspec.Struct, array_like=True):
@@ -31,7 +31,7 @@ def put_sharded(table: Table, key: str, value: object, expires: int) -> None:
     if rest:
         stored = table.get(key, _Head)
         side = 1 - stored.value.side if stored else 0
-        table.put_many({f"{key}#{side}#{n}": shard for n, shard in enumerate(rest)}, expires)
+        table.put_many({_shard_key(key, side, n): shard for n, shard in enumerate(rest)}, expires)
     table.put(key, _Head(zlib.crc32(data), len(rest), side, first), expires)
 
 
@@ -43,7 +43,7 @@ def get_sharded(table: Table, key: str, shape: type[T]) -> T | None:
         if row is None or row.value == head:
             return None
         head = row.value
-        keys = [f"{key}#{head.side}#{n}" for n in range(head.shards)]
+        keys = [_shard_key(key, head.side, n) for n in range(head.shards)]
         shards = table.get_many(keys, bytes)
         if len(shards) < len(keys):
             return None  # the value is expiring, shard by shard
@@ -53,11 +53,19 @@ def get_sharded(table: Table, key: str, shape: type[T]) -> T | None:
     raise Conflict(f"the row {key} kept changing while it was read")
 
 
-def drop_stale_shards(table: Table, key: str) -> None:
-    """Deletes those that earlier values left behind. Only the value's one writer may."""
-    head = table.get(key, _Head)
-    for side in (0, 1):
-        first = head.value.shards if head and head.value.side == side else 0
-        while stale := table.get_many((f"{key}#{side}#{n}" for n in range(first, first + _PROBED)), bytes):
-            table.delete_many(stale)
-            first += _PROBED
+def drop_stale_shards(table: Table, keys: Iterable[str]) -> None:
+    """Deletes those that earlier values left behind. Only the values' one writer may."""
+    found: list[tuple[str, int, int]] = []
+    wanted = [(key, side, 0) for key in keys for side in (0, 1)]
+    while rows := table.get_many((_shard_key(*shard) for shard in wanted), bytes):
+        found += (present := [shard for shard in wanted if _shard_key(*shard) in rows])
+        wanted = [(key, side, n + 1) for key, side, n in present]
+    heads = table.get_many((key for key, _, _ in found), _Head)
+    used = {(key, head.value.side, n) for key, head in heads.items() for n in range(head.value.shards)}
+    for shard in reversed(found):  # so that what a death leaves can still be found from the first shard on
+        if shard not in used:
+            table.delete_many([_shard_key(*shard)])
+
+
+def _shard_key(key: str, side: int, number: int) -> str:
+    return f"{key}#{side}#{number}"

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -43,6 +43,7 @@ class ReportedWeek(msgspec.Struct):
     end: str
     before_start: str
     tags: tuple[str, ...]
+    brands: tuple[Any, ...] = ()
 
 
 class StoredDayTallies:

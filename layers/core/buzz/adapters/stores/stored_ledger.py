@@ -11,6 +11,7 @@ from buzz.adapters.services import Services
 from buzz.adapters.stores import archive, slot_files
 from buzz.adapters.stores.archive_scan import archived_items
 from buzz.adapters.stores.damage import Damaged, unpacking
+from buzz.adapters.stores.edited_hours import note_edits
 from buzz.adapters.stores.hour_cache import HourCache
 from buzz.adapters.stores.hour_files import SLOTS, hour_key, pack_hour, read_signatures, read_slot, skim, slot_key
 from buzz.adapters.stores.learned_words import read_learned, write_learned
@@ -136,6 +137,9 @@ class StoredLedger(StoredHistory):
         outdate(bucket, {iso(hour)[:13]: ids for hour, ids in by_hour.items()})
         for hour, ids in by_hour.items():
             archive.remove_lines(bucket, archive.hour_key(archive.ITEMS, hour), ids, self._services.now())
+
+    def note_edits(self, hours: Collection[int]) -> None:
+        note_edits(self._services, hours)
 
     def public_among(self, times: Mapping[str, int]) -> Mapping[str, int]:
         hours = set(map(hour_of, times.values())) & self.touched.keys()

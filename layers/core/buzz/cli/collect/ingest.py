@@ -19,6 +19,7 @@ from buzz.config.section import zone_name
 from buzz.dates.spelling import AmbiguousDate, DateOrder, date_order
 from buzz.models.errors import BadInput, WrongCall
 from buzz.models.item import Channel
+from buzz.models.plural import n_of
 from buzz.models.times import DAY, iso
 from buzz.sources.records.items import item_record
 from buzz.sources.uploads.exports import HEADERS, Export, are_stars, is_item_record, known_fields, stated_time
@@ -198,5 +199,5 @@ def _summary(upload: Upload, rows: Sequence[Row], rejected: int, export: Export,
     }
     outcome = ", ".join(f"{tally[name]:,} {name}" for name in ("new", "changed", "repeated"))
     notes = "".join(f"; {count:,} {what}" for what, count in counts.items() if count)
-    sent = f"{len(upload.items):,} items {'would be sent' if dry_run else 'sent'}"
+    sent = f"{n_of(len(upload.items), 'item')} {'would be sent' if dry_run else 'sent'}"
     return f"{sent}, from {iso(min(times))} to {iso(max(times))}: {outcome}, {rejected:,} set aside{notes}"

@@ -23,6 +23,7 @@ from buzz.config.config import SOURCES_FILE
 from buzz.config.problems import ConfigError
 from buzz.config.sources import web_address
 from buzz.models.errors import BadInput, BuzzError, WrongCall
+from buzz.models.plural import n_of
 from buzz.models.times import from_iso
 from buzz.sources.feeds.additions import feed_entries, new_entries, with_entries
 from buzz.sources.feeds.discovery import Subscription, read_opml
@@ -80,7 +81,7 @@ def add(url: str | None, packs: tuple[str, ...], name: str | None, tags: tuple[s
     except ValueError as error:
         raise WrongCall(f"URL {error}") from error
     feed, count = find_feed(url, load_config(folder), int(time.time()))
-    say(f"Found a feed with {count} items at {feed}")
+    say(f"Found a feed with {n_of(count, 'item')} at {feed}")
     _add_feeds([Subscription(name or (urlsplit(url).hostname or "").removeprefix("www."), feed)], tags, folder)
 
 

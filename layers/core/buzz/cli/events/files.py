@@ -26,6 +26,7 @@ from buzz.events.ranking import Merged, merge_listings, rank, unmatched_override
 from buzz.events.sources.listing_table import ListingRow, give_ids, read_rows, tell_apart
 from buzz.models.errors import BadInput, WrongCall
 from buzz.models.listing import Listing
+from buzz.models.plural import n_of
 from buzz.models.times import MINUTE, iso
 from buzz.queries.events import Radar
 from buzz.sources.records.messages import Envelope, envelopes
@@ -133,7 +134,7 @@ def _say_outcome(
     sent = (msgspec.json.decode(body, type=Envelope) for body in bodies)
     refused = Counter(reason for envelope in sent for reason, _ in intake.take(envelope, config.zone_of(source)))
     for reason, rows in refused.items():
-        say(f"{rows:,} rows are set aside: {reason}")
+        say(f"{n_of(rows, 'row')} set aside: {reason}")
     intake.finish()
     if gone := sum(known.gone_at is not None for known in held):
         say(f"{gone:,} earlier rows are gone from the file; those that have not begun are cancelled")
@@ -205,7 +206,7 @@ def _summary(merged: Sequence[Merged], rejected: Sequence[Rejected]) -> str:
     if flags:
         parts.append("flagged: " + ", ".join(f"{n:,} {flag}{_HINTS.get(flag, '')}" for flag, n in flags.most_common()))
     if rejected:
-        parts.append(f"{len(rejected):,} rows set aside")
+        parts.append(f"{n_of(len(rejected), 'row')} set aside")
     return "; ".join(parts)
 
 

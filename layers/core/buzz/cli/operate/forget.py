@@ -14,6 +14,7 @@ from buzz.adapters.stores.forget_orders import read_orders
 from buzz.cli.common import say
 from buzz.cli.target import Target, target_options
 from buzz.models.errors import BuzzError, WrongCall
+from buzz.models.plural import n_of
 from buzz.models.times import day_of
 from buzz.queries.periods import read_open_span
 from buzz.stages.forget.bad_input import BadRows
@@ -83,7 +84,7 @@ def command(
         _ask()
     with _opened(target) as (services, host):
         gone = forget(services, request, host, seen)
-    click.echo(f"Forgot {len(gone.items()):,} items and {rows:,} rows that were set aside.")
+    click.echo(f"Forgot {n_of(len(gone.items()), 'item')} and {n_of(rows, 'set-aside row')}.")
     for key in gone.damaged:
         say(f"{key} was damaged, so it could be searched only in part; see `buzz status`.")
     say("Out of buzz's reach:")
@@ -92,14 +93,14 @@ def command(
 
 
 def _show(items: list[Found], rows: int, zone: tzinfo) -> None:
-    say(f"{len(items):,} items match, and {rows:,} rows that were set aside.")
+    say(f"Found {n_of(len(items), 'item')} and {n_of(rows, 'set-aside row')}.")
     for source, count in Counter(one.item.source for one in items).most_common():
         say(f"Source {source}: {count:,}")
     days = Counter(day_of(one.at, zone) for one in items)
     for day in list(days)[:_SHOWN_DAYS]:
         say(f"Day {day}: {days[day]:,}")
     if len(days) > _SHOWN_DAYS:
-        say(f"And {len(days) - _SHOWN_DAYS:,} more days, up to {max(days)}.")
+        say(f"And {n_of(len(days) - _SHOWN_DAYS, 'more day')}, up to {max(days)}.")
     for item, _, _ in items[:: max(len(items) // _SAMPLES, 1)][:_SAMPLES]:
         by = f" by {item.author}" if item.author else ""
         say(f"Such as {item.message_id}{by}: {one_line(strip_html(item.title or item.content), 80)}")

@@ -12,7 +12,9 @@ from buzz.cli.common import say, say_rejected, with_progress
 from buzz.cli.target import Target, target_options
 from buzz.models.errors import BadInput, WrongCall
 from buzz.models.item import Item
+from buzz.models.plural import n_of
 from buzz.sources.records.items import item_record
+from buzz.stages.forget.documents import rewrite_edited_days
 from buzz.stages.rebuild import archived_keys, send_again, send_copy
 
 
@@ -35,9 +37,10 @@ def command(paths: tuple[Path, ...], target: Target) -> None:
         if paths:
             sent = send_copy(services, map(item_record, _items_in(files, services, skipped)))
         else:
+            rewrite_edited_days(services)
             sent, skipped = send_again(services, with_progress(archived_keys(services), "Sending"))
     later = " `buzz status` shows the backlog while the stack works through them." if target.stack else ""
-    click.echo(f"Sent {sent:,} records as history.{later}")
+    click.echo(f"Sent {n_of(sent, 'record')} as history.{later}")
     if skipped:
         say(f"Skipped as damaged: {', '.join(damage.key for damage in skipped)}. What was counted from there stays.")
 

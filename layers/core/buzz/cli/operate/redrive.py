@@ -4,6 +4,7 @@ import click
 
 from buzz.cli.common import say
 from buzz.cli.target import Target, target_options
+from buzz.models.plural import n_of
 from buzz.stages.redrive import redrive
 
 _SHOWN_REASONS = 10
@@ -18,8 +19,7 @@ def command(dry_run: bool, target: Target) -> None:
     with target.services(write=not dry_run) as services:
         done = redrive(services, dry_run)
     verb = "Would retry" if dry_run else "Retried"
-    click.echo(
-        f"{verb} {done.dead_letters} dead letters and {done.items} items; {done.still_bad.total()} are still bad."
-    )
+    retried = f"{n_of(done.dead_letters, 'dead letter')} and {n_of(done.items, 'item')}"
+    click.echo(f"{verb} {retried}; {done.still_bad.total():,} still bad.")
     for reason, count in done.still_bad.most_common(_SHOWN_REASONS):
         say(f"{count} x {reason}")

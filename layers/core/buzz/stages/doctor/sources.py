@@ -13,6 +13,7 @@ from buzz.adapters.http.robots import Robots
 from buzz.adapters.services import Services
 from buzz.config.config import Config
 from buzz.models.errors import BuzzError
+from buzz.models.plural import n_of
 from buzz.models.times import HOUR, iso
 from buzz.sources.kind import Kind
 from buzz.sources.polling.failures import NoReply, Postponed
@@ -59,11 +60,12 @@ def _poll(kind: Kind, config: Config, robots: Robots) -> Finding:
         return found("failed", conceal(str(error)), _fix(error, kind) or f"check its address and kind; {look}")
     if polled.updated and kind.stale_hours and kind.now - polled.updated > kind.stale_hours * HOUR:
         return found("warning", f"it serves a copy made at {iso(polled.updated)}", _NEW_ADDRESS)
+    listed = n_of(len(polled.found), kind.yields.removesuffix("s"))
     if polled.faults:
-        return found("warning", f"{len(polled.found)} {kind.yields}, but: {conceal(polled.faults[0][0])}", look)
+        return found("warning", f"{listed}, but: {conceal(polled.faults[0][0])}", look)
     if not polled.found and kind.yields == "items":  # a list of warnings may rightly be empty
         return found("warning", "it answers, but lists nothing", "check its address and options")
-    return found("ok", f"{len(polled.found)} {kind.yields}")
+    return found("ok", listed)
 
 
 def _fix(error: BuzzError, kind: Kind) -> str | None:

@@ -1,6 +1,5 @@
 """Takes the items out of what holds copies of their words, and cannot be made again from the archive."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -22,12 +21,18 @@ from buzz.sources.records.items import parse_record
 from buzz.sources.records.messages import message_body
 from buzz.stages.forget.alert_records import Record, without_items
 from buzz.stages.forget.bad_input import BadRows
-from buzz.stages.forget.quotes import Quotes, strings_in
+from buzz.stages.forget.quotes import Quotes, ids_in, strings_in
 
 
 def clear_alert_log(services: Services, quotes: Quotes) -> None:
     logged = {day: read_records(services.bucket, day) for day in alerted_days(services.bucket)}
-    near = [alert for alerts in logged.values() for alert in alerts if quotes.may_be_at(from_iso(alert["at"]))]
+    # An alert on an edited item's earlier version may be from any time.
+    near = [
+        alert
+        for alerts in logged.values()
+        for alert in alerts
+        if quotes.may_be_at(from_iso(alert["at"])) or any(map(quotes.is_id, ids_in(alert)))
+    ]
     cleaned = dict(zip(map(id, near), without_items(near, quotes), strict=True))
     for day, alerts in logged.items():
         if (kept := [new for alert in alerts if (new := cleaned.get(id(alert), alert))]) != alerts:
@@ -71,7 +76,7 @@ def clear_outboxes(services: Services, quotes: Quotes) -> None:
     others = {name: "\n".join(strings_in(content)) for name, content in contents.items() if name not in alerts}
     quoted = quotes.among_documents(others.values())
     for name, text in others.items():
-        if text in quoted or any(map(quotes.is_id, _ids_in(contents[name]))):
+        if text in quoted or any(map(quotes.is_id, ids_in(contents[name]))):
             outbox_rows.replace_payload(services, name, None)
 
 
@@ -114,10 +119,3 @@ def _parsed(body: str) -> Record:
     with suppress(BadInput):
         return parse_record(body)
     return {}
-
-
-def _ids_in(value: object) -> Iterable[str]:
-    if isinstance(value, dict):
-        yield from strings_in(value.get("message_id"))
-    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from _ids_in(part)

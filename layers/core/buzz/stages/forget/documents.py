@@ -1,6 +1,6 @@
 """Has the publishing code write again each document that the items had a part in."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import UTC, date, tzinfo
 from functools import cache, partial
 from typing import NamedTuple
@@ -10,9 +10,10 @@ from buzz.adapters.stores import brand_store, story_records
 from buzz.adapters.stores.alert_log import read_alerts
 from buzz.adapters.stores.archive_scan import hours_with_items
 from buzz.adapters.stores.damage import Damaged
+from buzz.adapters.stores.edited_hours import edited_hours
 from buzz.adapters.stores.report_store import OWN, aggregates_key, daily_key, reported_days
 from buzz.adapters.stores.search_index.upkeep import Upkeep
-from buzz.adapters.stores.stored_history import StoredHistory
+from buzz.adapters.stores.stored_history import FOLD_KEY, FoldRow, StoredHistory
 from buzz.delivery.readers import readers
 from buzz.models.errors import WrongCall
 from buzz.models.order import Order
@@ -24,7 +25,7 @@ from buzz.queries.reporter import Reporter, Reporters, warm_reporters
 from buzz.queries.stored_data import StoredData
 from buzz.queries.written import written_for
 from buzz.stages.forget.archived_history import ArchivedHistory
-from buzz.stages.forget.quotes import REACH_DAYS
+from buzz.stages.forget.quotes import REACH_DAYS, ids_in
 from buzz.stages.report.publishing import write_day, write_feeds
 from buzz.stages.report.story_days import record_day
 
@@ -38,14 +39,28 @@ class _Day(NamedTuple):
 
 def rewrite_days(services: Services, order: Order) -> None:
     """The items' own days, and those that quote them or have them in their baseline."""
+    _rewrite(services, order.hours, (max(services.config().settings.bursts.baseline_days, REACH_DAYS) + 1) * DAY)
+
+
+def rewrite_edited_days(services: Services) -> None:
+    """The days past the retention that still show an item as it was before an edit."""
+    if notes := edited_hours(services.bucket):
+        fold = services.state.get(FOLD_KEY, FoldRow)
+        _rewrite(services, set(notes.values()), reach=0)
+        if not (fold and fold.value.lease_until):  # a tick that is under way may not have archived the new version yet
+            services.bucket.delete(list(notes))
+
+
+def _rewrite(services: Services, changed: Collection[int], reach: int) -> None:
+    """The days of the changed hours, and the reports up to `reach` seconds after them."""
     bucket, config, now = services.bucket, services.config(), services.now()
     live, kept = warm_reporters(services), StoredHistory(services).refresh().touched
     oldest = now - config.settings.storage.retention_days * DAY
     archived = cache(lambda: ArchivedHistory(bucket, config, now))
     live.refresh(now)
-    for end, start, keys, write in sorted(_days(services, order), key=lambda day: day[:2]):
+    for end, start, keys, write in sorted(_days(services, changed, reach), key=lambda day: day[:2]):
         if not (hours := hours_with_items(bucket, start, end)):
-            bucket.delete(keys if _overlaps(order, start, end) else [])
+            bucket.delete(keys if _overlaps(changed, start, end) else [])
         elif start >= oldest and kept.keys() >= set(hours):
             write(live)
         else:
@@ -68,7 +83,8 @@ def rewrite_brand_reports(services: Services, order: Order) -> None:
     audiences = [reader.audience for reader in readers(services.config())]
     for key, old in brand_store.reported_weeks(services.bucket):
         span = Span(from_iso(old.start), from_iso(old.end))
-        if _overlaps(order, from_iso(old.before_start), span.end):
+        # An item that was edited since is quoted in the week of its earlier version.
+        if _overlaps(order.hours, from_iso(old.before_start), span.end) or any(map(order.holds, ids_in(old.brands))):
             data = StoredData.of(services, brand_store.audience_of(key, old, audiences))
             try:
                 brand_store.put_report(services.bucket, key, brand_report(data, span, tags=old.tags))
@@ -83,25 +99,24 @@ def rewrite_index(services: Services, order: Order) -> None:
             upkeep.write(planned)
 
 
-def _days(services: Services, order: Order) -> Iterator[_Day]:
+def _days(services: Services, changed: Collection[int], reach: int) -> Iterator[_Day]:
     def day_of_zone(day: date, zone: tzinfo, keys: list[str], write: Callable[[Reporters], None]) -> _Day:
         start, end = day_span(day, zone)
         return _Day(end, start, keys, write)
 
     config = services.config()
-    reach = (max(config.settings.bursts.baseline_days, REACH_DAYS) + 1) * DAY
     for day in reported_days(services.bucket):
         write = partial(write_day, services, day=day, with_report=True)
         # The aggregates say that the day is there, so they go last.
         keys = [half + key for half in (OWN, "") for key in (daily_key(day), aggregates_key(day))]
         reported = day_of_zone(day, config.zone, keys, write)
-        if _overlaps(order, reported.start - reach, reported.end + DAY):  # it may have been written in another zone
+        if _overlaps(changed, reported.start - reach, reported.end + DAY):  # it may have been written in another zone
             yield reported
     for day in story_records.recorded_days(services.bucket):
         recorded = day_of_zone(day, UTC, [story_records.day_key(day)], partial(record_day, services, day=day))
-        if _overlaps(order, recorded.start, recorded.end):
+        if _overlaps(changed, recorded.start, recorded.end):
             yield recorded
 
 
-def _overlaps(order: Order, start: int, end: int) -> bool:
-    return any(start - HOUR < hour < end for hour in order.hours)
+def _overlaps(hours: Collection[int], start: int, end: int) -> bool:
+    return any(start - HOUR < hour < end for hour in hours)

@@ -144,6 +144,7 @@ class _Erasure:
             services.bucket.delete([*services.bucket.keys(WORKING_FILES), VECTORS_KEY])
             publishing.report(services, force=True)
         documents.rewrite_days(services, order)
+        documents.rewrite_edited_days(services)
         documents.rewrite_feeds(services)
         documents.rewrite_index(services, order)
         documents.rewrite_brand_reports(services, order)

@@ -92,6 +92,14 @@ def strings_in(value: object) -> Iterator[str]:
             yield from strings_in(part)
 
 
+def ids_in(value: object) -> Iterator[str]:
+    """The items that a JSON document names."""
+    if isinstance(value, dict):
+        yield from strings_in(value.get("message_id"))
+    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ():
+        yield from ids_in(part)
+
+
 def _tokens(text: str) -> list[str]:
     return tokens(searched_text([text]))
 

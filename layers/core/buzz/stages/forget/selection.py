@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
+from msgspec import structs
 
 from buzz.adapters.aws.bucket import Listed, ReadableBucket
 from buzz.adapters.stores import archive, inbox
 from buzz.adapters.stores.damage import Damaged, unpacking
 from buzz.adapters.stores.hour_files import entries_of
-from buzz.models.order import Order
+from buzz.models.order import Order, Wanted
 from buzz.models.times import HOUR, from_iso, iso
+from buzz.sources.uploads.marks import id_cells
 
 
 class Found(NamedTuple):
@@ -49,7 +51,8 @@ def select(
     def take(line: bytes) -> None:
         item = archive.read_line(line)
         at = from_iso(item.produced_at)
-        if order.wanted.matches(item.message_id, item.source, item.author, at) or order.holds(item.message_id):
+        names = item.message_id, *_export_ids(item, line, order.wanted)
+        if any(order.wanted.matches(name, item.source, item.author, at) for name in names) or order.holds(names[0]):
             selection.found.append(Found(item, at, line))
 
     for listed in _objects(bucket, order):
@@ -67,6 +70,17 @@ def select(
                 for line in _lines_from_entries(bucket, listed.key):
                     take(line)
     return selection
+
+
+def _export_ids(item: archive.ArchivedItem, line: bytes, wanted: Wanted) -> list[str]:
+    """An id column that was not read as `message_id` is a label, which means something only within its source."""
+    if not (wanted.id and wanted.source):
+        return []
+    record = msgspec.json.decode(line)
+    del record["message_id"]
+    labels = labels if isinstance(labels := record.get("labels"), dict) else {}
+    cells, _ = id_cells(structs.replace(item.as_item(), extra=record, labels=labels))
+    return [cells, *cells.split()] if cells else []
 
 
 def _objects(bucket: ReadableBucket, order: Order) -> Iterator[Listed]:

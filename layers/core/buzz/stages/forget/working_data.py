@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec import structs
 
 from buzz.adapters.aws import shards
+from buzz.adapters.aws.batches import chunks
 from buzz.adapters.aws.sharded_rows import drop_stale_shards
 from buzz.adapters.services import Services
 from buzz.adapters.stores.stored_history import BASELINE_KEY, COMMIT_KEY, counts_key
@@ -18,6 +19,8 @@ from buzz.ledger.baseline import Baseline
 from buzz.models.order import Order
 from buzz.models.times import hour_of
 from buzz.stories.book import KnownStory
+
+_HOURS_AT_ONCE = 50
 
 
 def prune_stories(services: Services, ledger: StoredLedger, order: Order, beat: Callable[[], None]) -> None:
@@ -61,9 +64,11 @@ def recount(services: Services, ledger: StoredLedger, order: Order, beat: Callab
     ledger.save_baseline(Baseline())
     # An hour's row outlives its working set by days.
     services.state.delete_many(map(counts_key, sorted(order.hours - ledger.touched.keys())))
-    for key in (BASELINE_KEY, *map(counts_key, sorted(order.hours))):
+    drop_stale_shards(services.state, [BASELINE_KEY])
+    # An edit may have moved an item, whose words are then in an earlier value of any hour's row.
+    for hours in chunks(sorted(order.hours | ledger.touched.keys()), _HOURS_AT_ONCE):
         beat()
-        drop_stale_shards(services.state, key)
+        drop_stale_shards(services.state, map(counts_key, hours))
     services.bucket.delete(list(services.bucket.keys(shards.PREFIX)))
     if row := services.state.get(COMMIT_KEY, Commit):
         before = row.value.complaints
