@@ -79,7 +79,7 @@ def _is_seen(data: StoredData, story: Timeline) -> bool:
     ids, hours = {item.message_id for item in asked}, {hour_of(from_iso(item.at)) for item in asked}
     items = (item for hour in hours for item in each_item(data.bucket, hour_key(ITEMS, hour)) if item.message_id in ids)
     # Where the archive has lost the item, only the configuration can show that its source is public.
-    channels = {source.name: source.channel for source in data.config.sources}
+    channels: dict[str, str] = {source.name: source.channel for source in data.config.sources}
     channels |= {item.source: item.channel for item in items}
     return all(data.audience.sees(channels.get(item.source, "own"), item.source) for item in asked)
 
