@@ -130,8 +130,8 @@ def test_what_was_held_back_is_in_the_next_digest_and_only_there():
         stack.tell(alert("night", MONDAY), alert("muted", MONDAY))
         at(stack, 6)
         stack.tell(alert("stale", MONDAY), alert("first", stack.now))
-        stack.tell(alert("again", stack.now, story="story-first", subject="watch", watch=["Bridges"]))
-        stack.tell(alert("second", stack.now), alert("third", stack.now))
+        stack.tell(alert("more", stack.now, subject="watch", watch=["Bridges"]))
+        stack.tell(alert("second", stack.now, priority="high"), alert("third", stack.now))
         at(stack, 8)
         at(stack, 32)
         stack.tell(alert("tomorrow", stack.now))
@@ -140,7 +140,7 @@ def test_what_was_held_back_is_in_the_next_digest_and_only_there():
     assert [line.partition("take ")[2] for line in digest.body.splitlines() if "take " in line] == [
         "night. (quiet hours)",
         "stale. (too old to send alone)",
-        "again. (same story as an earlier alert)",
+        "more. (to keep room for bigger news)",
         "third. (over your alert budget)",
     ]
     assert "https://news.example.com/night" in digest.body
