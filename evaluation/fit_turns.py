@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from buzz.alerts.facts import REPEAT_MEASURES, cosine_of, repeat_measures, unpacked
+from buzz.alerts.facts import RELATED, REPEAT_MEASURES, cosine_of, repeat_measures, unpacked
+from buzz.alerts.told import REMEMBERED
 from buzz.alerts.turns.candidates import Candidates
 from buzz.alerts.turns.measures import MEASURES
 from buzz.ledger.fold import Fold
@@ -23,9 +24,9 @@ from evaluation.logistic import fit_logistic
 from evaluation.score_turns import MAJOR, NOTABLE, SETTLING
 from evaluation.spans import Span, third_source_at
 
-TURN_C, REPEAT_C = 0.003, 1
+TURN_C, REPEAT_C = 0.01, 1
 # A turn that is measured many times counts for more than one that is measured once, but far from in proportion.
-REPEATS_POWER = 0.2
+REPEATS_POWER = 0.4
 TIMELY = 2 * HOUR  # after its third source, a turn is no longer what the model should learn to find
 # Many users have only a few feeds, so the spans are also read through some of their sources.
 SMALL_SETUPS, SMALL_SOURCES = 2, 4
@@ -78,7 +79,7 @@ def _examples(span: Span, arrivals: Sequence[Arrival]) -> Iterator[Example]:
         ids = sorted(one.entry.order for one in new if one.entry.id in grouper.window.docs)
         candidates = Candidates([grouper.window.docs[name] for _, name in ids], grouper, {}, now)
         for place, doc in enumerate(candidates.docs):
-            if doc.entry.id in span.items and candidates.voices(place) >= config.settings.bursts.min_voices:
+            if doc.entry.id in span.items and candidates.is_confirmed(place, config.settings.bursts.min_voices):
                 turn = span.turn.get(doc.entry.id)
                 grade = 0 if turn is None else span.turns[turn].grade
                 timely = turn is None or now <= (due[turn] or now) + TIMELY
@@ -111,20 +112,19 @@ def _fit_repeat(spans: Sequence[list[Example]], turn: dict[str, float]) -> dict[
     for examples in spans:
         likely = [one for one in examples if one.measures @ weights + turn["notable"] > 0]
         told = {one.turn: one for one in reversed(likely) if one.grade >= NOTABLE}
-        facts = [unpacked(one.fact) for one in likely]
+        facts = {one.fact: unpacked(one.fact) for one in likely}
         for first in told.values():
-            fact = unpacked(first.fact)
-            cosines = [
-                cosine_of(fact, other) if 0 <= one.at - first.at < SPAN else 0
-                for one, other in zip(likely, facts, strict=True)
-            ]
             later = [
-                (one, cosine) for one, cosine in zip(likely, cosines, strict=True) if cosine > 0.1 and one is not first
+                one
+                for one in likely
+                if 0 <= one.at - first.at < REMEMBERED
+                and one is not first
+                and (one.turn == first.turn or one.timely)
+                and cosine_of(facts[one.fact], facts[first.fact]) > RELATED
             ]
-            later = [(one, cosine) for one, cosine in later if one.turn == first.turn or one.timely]
-            times = Counter(one.turn for one, _ in later)
-            for one, cosine in later:
-                rows.append(repeat_measures(cosine, one.at - first.at)[1:])
+            times = Counter(one.turn for one in later)
+            for one in later:
+                rows.append(repeat_measures(facts[one.fact], facts[first.fact], one.at - first.at)[1:])
                 labels.append(one.turn == first.turn or (one.grade < NOTABLE and one.story == first.story))
                 importance.append(times[one.turn] ** -0.5)
     fitted, intercept = fit_logistic(np.array(rows), np.array(labels), np.array(importance), REPEAT_C)

@@ -62,7 +62,7 @@ alerts.detector: story 对每条重要的新进展提醒；buzz_score 只看每�
 alerts.budget: 任意 24 小时内最多的提醒数，包括后续进展。
 alerts.least_score: 一条进展触发提醒的最低分，满分 100。名额用得越多，门槛越高。
 alerts.buzz_score: 使用 buzz_score 时，一个词触发提醒的分数。
-alerts.hold_ticks: 一个词的突增分须保持多少轮（每轮五分钟）。
+alerts.hold_ticks: 内容持续到来时，分数须保持多少轮（每轮五分钟）。高优先级的不用等。
 alerts.quiet_hours: 同一个词或关注组的上涨在多少小时内不再提醒。
 alerts.update_rise: 分数上涨达到这个比例时，可以提前再次提醒。
 

@@ -23,7 +23,7 @@ from buzz.config.config import Config
 from buzz.ledger.bursts import warming_up
 from buzz.models.alert import Alert
 from buzz.models.entry import Entry, Sighting
-from buzz.models.times import DAY, HOUR
+from buzz.models.times import DAY, HOUR, TICK
 from buzz.stories.features import IN_ORDER, Doc
 from buzz.stories.grouper import Grouper
 from buzz.stories.store import StoryLedger
@@ -36,6 +36,7 @@ class DetectorState(Struct, omit_defaults=True):
     policy: PolicyState = field(default_factory=PolicyState)
     words: WordState = field(default_factory=WordState)
     outcomes: list[Outcome] = []
+    fed_at: int = 0  # the last tick that brought items
     # Formats 1 and 2 kept what was told here. It moves into `policy` as it is read.
     stories: OldDesk | None = None
     other_desks: dict[str, tuple[list[int], OldDesk]] = {}
@@ -68,30 +69,25 @@ class Detector:
         state, ledger, config = before.detector, self._ledger, self._config
         scene, words, watch = Scene(self.grouper, ledger, now, config), state.words, before.watch
         told = [one if one.fact else self._with_fact(one) for one in state.policy.told]
-        known = structs.replace(state.policy, told=told)
-        fresh = self._fresh(new, sightings, state.policy.held, now)
+        is_live = 0 < now - state.fed_at <= 2 * TICK
+        policy = Policy(structs.replace(state.policy, told=told), self.grouper.book, is_live, now, config)
+        fresh = self._fresh(new, sightings, [held.item for held in state.policy.held], now)
         proposals = list(hot_list_proposals(fresh, scene))
         if (fresh or words.held) and not warming_up(ledger, now, config):
             if config.settings.alerts.detector == "buzz_score":
-                words, alerts = word_step(
-                    words, ledger, Policy(known, self.grouper.book, (), now, config).room(), now, config
-                )
+                words, alerts = word_step(words, ledger, policy.room(), now, config)
                 proposals += self._proposed("word", alerts)
             else:
                 proposals += [*turn_proposals(fresh, scene), *crowd_proposals(fresh, scene)]
         if new:
             watch, alerts = watch_step(watch, new, ledger, now, config)
             proposals += self._proposed("group", alerts)
-        crowded = {
-            one.shown.source for one in proposals if one.complaining and one.score >= config.settings.alerts.least_score
-        }
+        least = config.settings.alerts.least_score
+        crowded = {one.shown.source for one in proposals if one.complaining and one.score >= least}
         complaints, alerts = complaint_step(before.complaints, crowded, ledger, generation, now, config)
-        proposals += self._proposed("complaints", alerts)
-
-        policy = Policy(known, self.grouper.book, spiking_sources(complaints, crowded), now, config)
-        sent = policy.decide(proposals)
+        sent = policy.decide([*proposals, *self._proposed("complaints", alerts)], spiking_sources(complaints, crowded))
         outcomes = with_ripe(state.outcomes, told, self.grouper, now)
-        after = DetectorState(policy.state, words, outcomes)
+        after = DetectorState(policy.state, words, outcomes, now if new else state.fed_at)
         return SignalStates(after, watch, complaints), sent
 
     def _fresh(self, new: Sequence[Entry], sightings: Sequence[Sighting], held: Sequence[str], now: int) -> list[Doc]:

@@ -15,7 +15,8 @@ from buzz.stories.index import Index, numbers_of
 MAX_FEATURES = 48
 MAX_ITEMS = 60
 FADE = 8 * HOUR
-REPEAT_MEASURES = "1", "cosine", "freshness", "cosine freshness"
+REPEAT_MEASURES = "1", "cosine", "freshness", "new word"
+RELATED = 0.1  # the cosine below which two facts are not compared
 _WEIGHT_BITS = 8
 
 Fact = dict[int, float]  # a unit vector. Features go by a hash, so a stored fact holds nobody's words
@@ -46,13 +47,15 @@ def cosine_of(one: Fact, other: Fact) -> float:
     return math.fsum([one[code] * other[code] for code in one.keys() & other.keys()])
 
 
-def repeat_measures(cosine: float, seconds_apart: int) -> tuple[float, ...]:
-    """Within the hour, alike words mean one fact. A day later they are only the words of its story."""
-    freshness = math.exp(-max(seconds_apart, 0) / FADE)
-    return 1, cosine, freshness, cosine * freshness
+def repeat_measures(fact: Fact, told: Fact, seconds_apart: int) -> tuple[float, ...]:
+    """Within the hour, alike words mean one fact. A day later, or beside a weighty new word, they are its story's."""
+    new_word = max((weight for code, weight in fact.items() if code not in told), default=0)
+    return 1, cosine_of(fact, told), math.exp(-max(seconds_apart, 0) / FADE), new_word
 
 
-def repeat_chance(cosine: float, seconds_apart: int) -> float:
-    weights, values = WEIGHTS["repeat"], repeat_measures(cosine, seconds_apart)
+def repeat_chance(fact: Fact, told: Fact, seconds_apart: int) -> float:
+    if cosine_of(fact, told) <= RELATED:
+        return 0
+    weights, values = WEIGHTS["repeat"], repeat_measures(fact, told, seconds_apart)
     odds = sum(weights[name] * value for name, value in zip(REPEAT_MEASURES, values, strict=True))
     return 1 / (1 + math.exp(-odds))

@@ -6,19 +6,21 @@ from typing import Literal, get_args
 from msgspec import Struct, structs
 
 from buzz.alerts.desks import GENERAL, Desk, desks
+from buzz.alerts.facts import cosine_of, unpacked
 from buzz.alerts.proposals import Proposal, Signal
 from buzz.alerts.told import MAX_HEADLINE, MAX_TOLD, REMEMBERED, Told, repeated
 from buzz.config.config import Config
 from buzz.models.alert import Alert
-from buzz.models.times import DAY, iso
+from buzz.models.times import DAY, TICK, iso
 from buzz.stories.book import StoryBook
 from buzz.stories.headlines import STATEMENT, statement_worth
 from buzz.text.language import language_of
 
-HIGH = 0.6  # the chance of being major from which an alert has high priority
-KEPT_SHARE = 0.2  # of a budget, for those
+HIGH = 0.62  # the chance of being major from which an alert has high priority
+KEPT_SHARE = 0.1  # of a budget, for those
 # The bar rises with the share of the budget that is spent, to this many times the least score.
-TOP_BAR = 2.2
+TOP_BAR = 1.5
+ONE_WAIT = 0.5  # the cosine from which a proposal takes over the wait of one that was held
 MAX_DECISIONS = 120
 
 Reason = Literal["alerted", "told", "spent", "held", "routine", "usual", "low"]  # the more telling first
@@ -39,25 +41,32 @@ class Decision(Struct, frozen=True, array_like=True):
         return self.reason == "alerted", self.score
 
 
+class Held(Struct, frozen=True, array_like=True):
+    since: int
+    item: str  # to propose again at the next tick
+    fact: bytes
+
+
 class PolicyState(Struct, omit_defaults=True):
     told: list[Told] = []  # oldest first
     decisions: list[Decision] = []  # of the last 24 hours
-    held: list[str] = []  # items to propose again at the next tick
+    held: list[Held] = []
     desks: list[str] = []  # those of the last tick
 
 
 class Policy:
-    """For one tick. `spiking` are the own sources whose complaints have been told, and are still high."""
+    """For one tick. The stream `is_live` if the ticks just before it brought items too."""
 
-    def __init__(self, state: PolicyState, book: StoryBook, spiking: Collection[str], now: int, config: Config) -> None:
-        self._book, self._spiking, self._now, self._config = book, spiking, now, config
+    def __init__(self, state: PolicyState, book: StoryBook, is_live: bool, now: int, config: Config) -> None:
+        self._book, self._is_live, self._now, self._config = book, is_live, now, config
+        self._spiking: Collection[str] = ()
         self._desks, self._was_held = desks(config), state.held
         # The readers of a new desk have had the general desk's alerts.
         added = tuple(name for name, desk in self._desks.items() if not desk.group and name not in state.desks)
         told = (one for one in state.told if 0 <= now - one.at < REMEMBERED)
         self._told = [_shared(one, added) if added and GENERAL in one.desks else one for one in told]
         self._decisions = {one.angle: one for one in state.decisions if 0 <= now - one.at < DAY}
-        self._held: list[str] = []
+        self._held: list[Held] = []
 
     @property
     def state(self) -> PolicyState:
@@ -68,8 +77,9 @@ class Policy:
         spent = sum(desk in one.desks and self._now - one.at < DAY for one in self._told)
         return max(self._config.settings.alerts.budget - spent, 0)
 
-    def decide(self, proposals: Iterable[Proposal]) -> list[Alert]:
-        signals = get_args(Signal)
+    def decide(self, proposals: Iterable[Proposal], spiking: Collection[str]) -> list[Alert]:
+        """`spiking` are the own sources whose complaints have been told, and are still high."""
+        signals, self._spiking = get_args(Signal), spiking
         ordered = sorted(proposals, key=lambda one: (signals.index(one.signal), -one.score, one.shown.order))
         return list(filter(None, map(self._decide, ordered)))
 
@@ -80,9 +90,14 @@ class Policy:
         chosen = [name for name, decision in verdicts.items() if decision.reason == "alerted"]
         order = get_args(Reason)
         decision = min(verdicts.values(), key=lambda one: (order.index(one.reason), one.bar))
-        if (known := self._decisions.get(decision.angle)) is None or decision.weight > known.weight:
+        if (
+            (known := self._decisions.get(decision.angle)) is None
+            or decision.weight >= known.weight
+            or known.reason == "held"
+        ):
             self._decisions[decision.angle] = decision
-        self._held += [decision.item] if decision.reason == "held" else []
+        if decision.reason == "held":
+            self._held.append(Held(self._waiting_since(proposal), decision.item, proposal.fact))
         return self._send(proposal, chosen, decision.bar) if chosen else None
 
     def _asked(self, proposal: Proposal) -> list[Desk]:
@@ -100,7 +115,7 @@ class Policy:
         budget, room, shown = self._config.settings.alerts.budget, self.room(desk.name), proposal.shown
         is_scored, is_high = proposal.signal in ("turn", "crowd"), proposal.major >= HIGH
         spent = 0 if is_high or not room else 1 - room / budget
-        bar = desk.least_score * (1 + (TOP_BAR - 1) * spent**2) if is_scored else 0
+        bar = desk.least_score * (1 + (TOP_BAR - 1) * spent) if is_scored else 0
 
         def because(reason: Reason, told: Told | None = None) -> Decision:
             return Decision(
@@ -121,18 +136,27 @@ class Policy:
         kept = 0 if is_high or not is_scored else max(int(KEPT_SHARE * budget), budget > 1)
         if room <= kept and proposal.signal not in ("complaints", "group"):
             return because("spent")
-        return because("held" if self._awaits_comparison(proposal, told) else "alerted")
+        return because("held" if self._must_wait(proposal, told) else "alerted")
 
     def _had(self, desk: Desk) -> list[Told]:
         return [one for one in self._told if one.reached(desk.name, desk.group)]
 
-    def _awaits_comparison(self, proposal: Proposal, told: Sequence[Told]) -> bool:
-        """For one tick, in which the encoder can set a fresh turn beside what was told in the other language."""
-        shown = proposal.shown
-        if proposal.signal != "turn" or not self._config.settings.meaning.model or self._was_held:
+    def _must_wait(self, proposal: Proposal, told: Sequence[Told]) -> bool:
+        """A turn's first minutes bring better headlines, and show whether it is major. An encoder needs one tick to
+        set it beside what was told in the other language.
+        """
+        if proposal.signal != "turn":
             return False
-        language = language_of(shown.headline)
-        return any(language_of(one.headline) != language and statement_worth(one.headline) >= STATEMENT for one in told)
+        settings, waited = self._config.settings, self._now - self._waiting_since(proposal)
+        if (self._is_live or waited) and proposal.major < HIGH and waited < (settings.alerts.hold_ticks - 1) * TICK:
+            return True
+        abroad = (one.headline for one in told if language_of(one.headline) != language_of(proposal.shown.headline))
+        return bool(settings.meaning.model) and not waited and any(statement_worth(one) >= STATEMENT for one in abroad)
+
+    def _waiting_since(self, proposal: Proposal) -> int:
+        fact = unpacked(proposal.fact)
+        same = (one.since for one in self._was_held if cosine_of(fact, unpacked(one.fact)) >= ONE_WAIT)
+        return min((self._now, *same))
 
     def _send(self, proposal: Proposal, chosen: Sequence[str], bar: float) -> Alert:
         alert, shown = proposal.alert(), proposal.shown

@@ -57,7 +57,7 @@ class Scene:
             story=story,
             best=best,
             entries=entries,
-            terms=list(dict.fromkeys([*(key.terms if key else ()), *self._shared_terms(docs), *best.terms])),
+            terms=list(dict.fromkeys([*(key.terms if key else ()), *self._shared_terms(docs)])) or list(best.terms),
             score=score,
             why=self._spread(entries) | (_rise(key, entries) if key else {}),
             baseline=self._history.baseline(),

@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from buzz.alerts.desks import is_for
-from buzz.alerts.facts import cosine_of, repeat_chance, unpacked
+from buzz.alerts.facts import repeat_chance, unpacked
 from buzz.alerts.proposals import Proposal, Signal
 from buzz.models.times import HOUR
 from buzz.stories.book import StoryBook
@@ -18,7 +18,7 @@ MAX_TOLD = 300
 MAX_HEADLINE = 120
 # From this chance of being a told fact, a proposal is dropped. One item at the top of a hot list shares most of its
 # few words with the rest of a crisis, and is asked for by name, so it must be all but sure.
-REPEAT, SURE_REPEAT = 0.35, 0.75
+REPEAT, SURE_REPEAT = 0.38, 0.7
 ONE_NEWS = 2 * HOUR  # a group's rise so soon after an alert on it is that alert's
 ONE_SPIKE = 6 * HOUR
 ABROAD = 6 * HOUR  # in which the other language catches up with a turn
@@ -98,7 +98,7 @@ def _same_fact(proposal: Proposal, told: Sequence[Told], now: int) -> Told | Non
             continue
         if shown.id == one.item or shown.angle == one.angle:
             return one
-        if (cosine := cosine_of(fact, _unpacked(one.fact))) and repeat_chance(cosine, now - one.at) >= least:
+        if repeat_chance(fact, _unpacked(one.fact), now - one.at) >= least:
             return one
     return None
 

@@ -61,13 +61,18 @@ class AlertSettings(Section):
     )
     budget: int = Field(20, ge=0, le=100, description="Most alerts in any 24 hours, updates included.")
     least_score: float = Field(
-        24,
+        26,
         gt=0,
         le=100,
         description="The least score, out of 100, at which a turn alerts. The bar rises as the budget is spent.",
     )
     buzz_score: float = Field(3, gt=0, description="The score at which the buzz_score detector alerts on a word.")
-    hold_ticks: int = Field(3, ge=1, le=12, description="Five-minute ticks that a word's buzz score must hold.")
+    hold_ticks: int = Field(
+        3,
+        ge=1,
+        le=12,
+        description="Five-minute ticks that a score must hold while items keep coming. High priority does not wait.",
+    )
     quiet_hours: int = Field(
         24, ge=1, le=48, description="Hours that the rise of a word or a watch group counts as told."
     )

@@ -48,9 +48,13 @@ class Candidates:
         around = self.around(place) or {self.docs[place]: 1}
         return fact_of(list(around), [min(cosine, 2 * CLOSE) for cosine in around.values()], self._index)
 
-    def voices(self, place: int) -> int:
+    def is_confirmed(self, place: int, min_voices: int) -> bool:
+        """Enough voices have taken up its subject within a day, and two of them its fact."""
+        return self._voices(place, LOOSE) >= min_voices and self._voices(place, CLOSE) >= min(min_voices, 2)
+
+    def _voices(self, place: int, least: float) -> int:
         """A reprint is no further voice, though a place on another hot list is."""
-        entries = (doc.entry for doc in self.around(place, seconds=DAY))
+        entries = (doc.entry for doc in self.around(place, least, DAY))
         return len({entry.voice for entry in entries if entry.rank or not entry.repost_of})
 
 

@@ -29,7 +29,7 @@ def turn_proposals(fresh: Sequence[Doc], scene: Scene) -> Iterator[Proposal]:
         least = min(desk.least_score for desk in bars if not desk.group or desk.group in doc.entry.watch)
         if score < NOTED_SHARE * least or (doc in passed and not doc.entry.watch):
             continue
-        if candidates.voices(place) >= scene.config.settings.bursts.min_voices:
+        if candidates.is_confirmed(place, scene.config.settings.bursts.min_voices):
             passed.update(candidates.around(place, TIGHT))  # they say the same, less well
             alert = cache(partial(_alert, candidates, place, score, scene))
             yield Proposal("turn", doc.entry, score, candidates.fact(place), alert, float(major[place]))

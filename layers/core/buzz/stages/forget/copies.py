@@ -51,7 +51,7 @@ def clear_detector(services: Services, quotes: Quotes) -> None:
         if told.headline in quoted or quotes.is_id(told.item):
             policy.told[place] = structs.replace(told, headline="", item="")
     policy.decisions = [decision for decision in policy.decisions if not quotes.is_id(decision.item)]
-    policy.held = [item for item in policy.held if not quotes.is_id(item)]
+    policy.held = [held for held in policy.held if not quotes.is_id(held.item)]
     for term in quoted:
         words.held.pop(term, None)
         words.told.pop(term, None)
