@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from buzz.alerts.facts import RELATED, REPEAT_MEASURES, cosine_of, repeat_measures, unpacked
+from buzz.alerts.facts import RELATED, REPEAT_MEASURES, Fact, repeat_measures
 from buzz.alerts.told import REMEMBERED
 from buzz.alerts.turns.candidates import Candidates
 from buzz.alerts.turns.measures import MEASURES
@@ -37,7 +37,7 @@ class Example(NamedTuple):
 
     at: int
     measures: Floats
-    fact: bytes
+    fact: Fact
     turn: int | None
     grade: int
     story: int
@@ -112,7 +112,6 @@ def _fit_repeat(spans: Sequence[list[Example]], turn: dict[str, float]) -> dict[
     for examples in spans:
         likely = [one for one in examples if one.measures @ weights + turn["notable"] > 0]
         told = {one.turn: one for one in reversed(likely) if one.grade >= NOTABLE}
-        facts = {one.fact: unpacked(one.fact) for one in likely}
         for first in told.values():
             later = [
                 one
@@ -120,11 +119,11 @@ def _fit_repeat(spans: Sequence[list[Example]], turn: dict[str, float]) -> dict[
                 if 0 <= one.at - first.at < REMEMBERED
                 and one is not first
                 and (one.turn == first.turn or one.timely)
-                and cosine_of(facts[one.fact], facts[first.fact]) > RELATED
+                and one.fact.cosine(first.fact) > RELATED
             ]
             times = Counter(one.turn for one in later)
             for one in later:
-                rows.append(repeat_measures(facts[one.fact], facts[first.fact], one.at - first.at)[1:])
+                rows.append(repeat_measures(one.fact, first.fact, one.at - first.at)[1:])
                 labels.append(one.turn == first.turn or (one.grade < NOTABLE and one.story == first.story))
                 importance.append(times[one.turn] ** -0.5)
     fitted, intercept = fit_logistic(np.array(rows), np.array(labels), np.array(importance), REPEAT_C)

@@ -92,5 +92,14 @@ def test_explain(items, tmp_path, word, files, reason, says):
     assert records(run_buzz("explain", *options, "--json").stdout)[0]["reason"] == reason
 
 
+def test_settings_of_an_earlier_release_are_dropped_by_name(items, tmp_path):
+    config = write_config(
+        tmp_path / "config", buzz_yaml="alerts:\n  Story-Score: 9\n  long_window_minutes: 600\n  budget: 5"
+    )
+    told = run_buzz("config", "check", config).stderr
+    assert "buzz.yaml:2: alerts.Story-Score is no longer used" in told and "buzz.yaml:3" in told
+    assert len(records(run_buzz("backtest", items, "--config", config).stdout)) == 1
+
+
 def test_explain_looks_back_from_a_given_time(items):
     assert "no item holds it" in run_buzz("explain", "volcano", items, "--at", "2026-03-02 13:00").stdout

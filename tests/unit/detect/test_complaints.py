@@ -8,6 +8,7 @@ import msgspec
 import pytest
 
 from buzz.alerts.complaints import counting
+from buzz.alerts.detector import Detector
 from buzz.config.config import Config
 from buzz.delivery.readers import readers
 from buzz.models.times import DAY, HOUR, MINUTE
@@ -96,6 +97,7 @@ def test_a_new_source_and_one_that_is_switched_off_are_silent():
 
 def watching(world):
     world.config = Config({"frequency_words.txt": "Acme"})
+    world.detector = Detector(world.ledger, world.config)
     return world
 
 

@@ -3,7 +3,8 @@ import copy
 import msgspec
 import pytest
 
-from buzz.alerts.detector import DetectorState
+from buzz.alerts.detector import Detector
+from buzz.config.config import Config
 from buzz.delivery.readers import readers
 from buzz.ledger.bursts import surprise
 from buzz.ledger.history import entries_between
@@ -41,14 +42,19 @@ def test_an_alert_carries_numbers_that_add_up():
     assert verdict_text(alert.verdict, alert.verdict_evidence, "en") == "broad: 4 media items and 2 community posts"
 
 
-def test_weak_evidence_waits_three_ticks_and_strong_evidence_does_not():
-    weak, strong = burst("ferry strike port", NOW, OUTLETS[:4], gap=0), burst("volcano erupts", NOW, OUTLETS, gap=0)
-    score = warm_world().run(weak)[0].score
-    alerts = warm_world(f"alerts: {{story_score: {score * 0.95}}}").run(weak, strong)
-    assert list(zip(subjects(alerts), [alert.at - NOW for alert in alerts], strict=True)) == [
-        ("volcano", 0),
-        ("ferry", 2 * TICK),
+def test_while_items_keep_coming_a_turn_waits_two_ticks_unless_its_priority_is_high():
+    world = warm_world()
+    world.tick(NOW, chatter(NOW - TICK, NOW))
+    weak = burst("ferry strike port", NOW + TICK, OUTLETS[:4], gap=0)
+    alerts = world.run(weak, disaster(NOW + TICK))
+    assert [(name, alert.priority, alert.at - NOW) for name, alert in zip(subjects(alerts), alerts, strict=True)] == [
+        ("quake", "high", TICK),
+        ("ferry", "normal", 3 * TICK),
     ]
+
+
+def disaster(at):
+    return burst("quake kills dozens coast", at, [f"outlet{n}" for n in range(14)], gap=0, category="world")
 
 
 def test_a_pair_of_common_words_can_be_the_surprise():
@@ -61,10 +67,10 @@ def test_a_pair_of_common_words_can_be_the_surprise():
     assert alert.why["words"] == ["apple", "bank"]
 
 
-def test_a_top_rank_adds_to_the_score_also_when_it_comes_later():
+def test_a_top_rank_that_comes_later_adds_to_the_score():
     low = burst("ferry strike port", NOW, OUTLETS[:4], gap=0, rank=50)
     score = warm_world().run(low)[0].score
-    world = warm_world(f"alerts: {{story_score: {score * 1.02}, hold_ticks: 1}}")
+    world = warm_world(f"alerts: {{least_score: {score + 0.1}, hold_ticks: 1}}")
     assert world.tick(NOW, low) == []
     (alert,) = world.tick(NOW + TICK, sightings=[msgspec.structs.replace(one, rank=1) for one in low])
     assert alert.why["rank"] == 1
@@ -89,18 +95,69 @@ def test_a_development_is_an_update_that_says_what_is_new():
     assert (update.why["words"][0], update.why["recent_sources"]) == ("airlift", 8)
 
 
-def test_the_biggest_story_gets_a_few_updates_a_day_and_leaves_room_for_others():
-    hourly = [development(f"turn{hours}", hours) for hours in range(1, 23)]
-    alerts = warm_world().run(development("erupts", 0, EVERYWHERE), *hourly, stories_every(0, 1, NOW + 22 * HOUR))
-    assert [alert.kind for alert in alerts] == ["new", "update", "update", "update", "new"]
-    assert len({alert.story for alert in alerts}) == 2
-
-
-def test_an_event_that_outgrows_its_previews_is_news():
+def test_an_alert_quotes_only_items_on_its_fact():
     world = warm_world()
-    (preview,) = world.run(development("rumbles", 0, OUTLETS[:4]))
-    (event,) = world.run(development("erupts", 5, EVERYWHERE))
-    assert (event.kind, event.story, event.why["told"]) == ("new", preview.story, preview.headline)
+    world.run(development("erupts lava ash", 0, EVERYWHERE))
+    (update,) = world.run(development("airlift rescues tourists", 3))
+    assert all(link.headline.startswith("airlift") for link in update.links) and update.why["sources"] == 8
+
+
+def test_a_preview_never_silences_its_outcome():
+    def headlines(text, hours):
+        found = burst("marlow governor election", NOW + hours * HOUR, OUTLETS, gap=0, own_words=1)
+        return [msgspec.structs.replace(one, headline=text) for one in found]
+
+    world = warm_world()
+    (preview,) = world.run(headlines("Marlow is set to win the election for governor", 0))
+    assert world.run(headlines("Marlow could win the election for governor tonight", 1)) == []
+    (outcome,) = world.run(headlines("Marlow wins the election for governor", 2))
+    assert (outcome.kind, outcome.headline[:11], outcome.why["told"]) == ("update", "Marlow wins", preview.headline)
+    assert world.run(headlines("Marlow has won the election for governor", 3)) == []
+
+
+def test_a_small_setup_gets_its_big_news_and_nothing_else():
+    world = World()
+    world.run(chatter(START, NOW, 4, OUTLETS[:4]))
+    news = burst("governor resigns corruption inquiry", NOW, OUTLETS[:3], gap=20 * MINUTE, category="politics")
+    assert (
+        subjects(world.run(chatter(NOW, NOW + 6 * HOUR, 4, OUTLETS[:4]), news))
+        == subjects(world.alerts)
+        == ["governor"]
+    )
+
+
+def test_one_publishers_feeds_are_one_voice():
+    assert warm_world().run(burst("volcano erupts island", NOW, publisher="post.example")) == []
+
+
+def watching(yaml=""):
+    world = warm_world(yaml)
+    world.config = Config({"buzz.yaml": yaml, "frequency_words.txt": "[Acme]\nacme"})
+    world.detector = Detector(world.ledger, world.config)
+    return world
+
+
+def test_a_watch_group_gets_turns_at_a_lower_bar():
+    def told(**more):
+        turn = burst("acme opens plant", NOW, OUTLETS[:3], gap=2 * HOUR, **more)
+        return watching("alerts: {least_score: 45}").run(chatter(NOW, NOW + 5 * HOUR), turn)
+
+    (alert,) = told(watch=("Acme",))
+    assert (alert.subject, alert.watch, alert.desks, told()) == ("watch", ["Acme"], ["watch:Acme"], [])
+
+
+def test_a_watched_name_in_a_hot_lists_top_five_alerts_on_that_one_item():
+    def listed(words, rank, hours=0, source="hot", **more):
+        return entry(f"{source} {words}", words, NOW + hours * HOUR, source, rank=rank, watch=("Acme",), **more)
+
+    world, climbing = watching(), listed("acme founder writes open letter", 12, 2)
+    (first,) = world.run(
+        [listed("acme meals precooked", 2), listed("acme store opens", 6), listed("acme old row", 1, backlog=True)]
+    )
+    assert (first.headline, first.subject, first.why["rank"]) == ("acme meals precooked", "watch", 2)
+    assert world.run([listed("acme meals precooked", 1, 1, "other")], [climbing]) == []
+    (second,) = world.tick(NOW + 3 * HOUR, sightings=[msgspec.structs.replace(climbing, rank=1)])
+    assert second.headline == climbing.headline
 
 
 def test_a_desk_chooses_within_its_categories_when_the_general_budget_is_spent():
@@ -129,26 +186,13 @@ def test_a_desk_spends_no_place_on_an_alert_that_its_readers_would_drop():
     assert ["tech" in alert.desks for alert in alerts] == [gadgets.wants(alert) for alert in alerts]
 
 
-@pytest.mark.slow
-def test_the_ranker_learns_what_spreads_on_this_stream_and_counts_its_hits():
-    """Here stories that both channels carry go on to spread, although the bundled weights expect the opposite."""
-
-    def pair(at):
-        mixed = burst(f"a{at} b{at} c{at}", at, [*OUTLETS[:2], *FORUMS[:2]], gap=0)
-        return [mixed, burst(f"x{at} y{at} z{at}", at, OUTLETS[:4], gap=0)]
-
-    def scores(world, at):
-        world.commit.detector = DetectorState(ranker=world.commit.detector.ranker)
-        return {alert.headline[0]: alert.score for alert in world.run(*pair(at))}
-
-    before, world = scores(warm_world(), NOW), warm_world()
-    for at in range(NOW, NOW + 4 * DAY, 3 * HOUR):
-        world.run(*pair(at), burst(f"a{at} b{at} c{at}", at + HOUR, OUTLETS[2:], gap=0), chatter(at, at + 2 * HOUR))
-    hits, judged = world.commit.detector.ranker.hit_rate(world.now)
-    after = scores(world, NOW + 4 * DAY)
-    assert before["a"] < before["x"]
-    assert after["a"] > after["x"]
-    assert 0.4 < hits / judged < 0.7
+def test_a_day_later_it_knows_which_alerts_went_on_to_spread():
+    world = warm_world()
+    spreading, alone = burst("ferry strike port", NOW, OUTLETS[:4], gap=0), real_burst(NOW + HOUR)
+    world.run(
+        spreading, burst("ferry strike port", NOW + 3 * HOUR, OUTLETS[4:]), alone[:4], chatter(NOW, NOW + 26 * HOUR)
+    )
+    assert [spread for _, spread in world.commit.detector.outcomes] == [True, False]
 
 
 def stories_every(minutes, count, start=NOW, sources=OUTLETS[:5]):
@@ -156,11 +200,12 @@ def stories_every(minutes, count, start=NOW, sources=OUTLETS[:5]):
     return [one for at in times for one in burst(f"a{at} b{at} c{at}", at, sources, gap=0)]
 
 
-def test_a_busy_morning_leaves_room_for_the_evenings_big_story():
-    evening = burst("volcano erupts island", NOW + 14 * HOUR, OUTLETS, gap=0)
-    alerts = warm_world().run(chatter(NOW, NOW + 15 * HOUR), stories_every(10, 36), evening)
-    assert 8 <= sum(alert.at <= NOW + 6 * HOUR for alert in alerts) <= 14
-    assert subjects(alerts)[-1] == "volcano"
+def test_places_are_kept_for_high_priority():
+    world = warm_world()
+    world.run(chatter(NOW, NOW + 15 * HOUR), stories_every(10, 36, sources=OUTLETS[:4]))
+    assert len(world.alerts) == 18
+    (evening,) = world.run(stories_every(0, 1, NOW + 16 * HOUR, OUTLETS[:4]), disaster(NOW + 16 * HOUR))
+    assert evening.priority == "high"
 
 
 def test_no_24_hours_hold_more_than_the_budget():

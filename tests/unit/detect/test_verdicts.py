@@ -32,7 +32,7 @@ def copies(count):
         (reports(5) + talk(6), "broad", True, {"media_items": 5, "talk_items": 6}),
         (reports(1) + talk(12), "organic", True, {"voices": 13}),
         (reports(7), "media", True, {"sources": 7, "copies": 1}),
-        (copies(7), "pr", True, {"copies": 7, "talk_items": 0}),
+        (copies(7), "pr", False, {"copies": 7, "talk_items": 0}),
         (
             burst("phone launch", NOW, FORUMS[:2], 20, authors=20, own_words=0),
             "coordinated",

@@ -17,7 +17,7 @@ from buzz.stories.headlines import best_first
 
 MAX_STORIES, MAX_MEMBERS = 120, 600
 HEADLINES_TRIED = 60
-EVEN_SURPRISE = 40  # which scores 50
+EVEN_SURPRISE = 30  # which scores 50
 
 
 def crowd_proposals(fresh: Sequence[Doc], scene: Scene) -> Iterator[Proposal]:
@@ -35,7 +35,7 @@ def crowd_proposals(fresh: Sequence[Doc], scene: Scene) -> Iterator[Proposal]:
             tried = key.docs[-HEADLINES_TRIED:]
             shown = scene.window.docs[best_first([doc.entry for doc in tried])[0].id]
             score = round(100 * key.surprise / (key.surprise + EVEN_SURPRISE), 1)
-            fact = fact_of(tried, [1] * len(tried), scene.window.index)
+            fact = fact_of(tried, scene.window.index, new_words=key.terms)
             complaining = bool(shown.side) and 2 * sum(is_complaint(doc.entry) for doc in tried) >= len(tried)
             alert = cache(partial(scene.alert, shown, key.docs, key, score))
             yield Proposal("crowd", shown.entry, score, fact, alert, complaining=complaining)

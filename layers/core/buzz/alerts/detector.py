@@ -8,7 +8,7 @@ from msgspec import Struct, field, structs
 from buzz.alerts.complaints.step import ComplaintState, complaint_step, spiking_sources
 from buzz.alerts.crowds import crowd_proposals
 from buzz.alerts.desks import GENERAL
-from buzz.alerts.facts import fact_of
+from buzz.alerts.facts import Fact, fact_of
 from buzz.alerts.hit_rate import Outcome, with_ripe
 from buzz.alerts.hot_lists import TOP, hot_list_proposals
 from buzz.alerts.policy import Policy, PolicyState
@@ -27,6 +27,7 @@ from buzz.models.times import DAY, HOUR, TICK
 from buzz.stories.features import IN_ORDER, Doc
 from buzz.stories.grouper import Grouper
 from buzz.stories.store import StoryLedger
+from buzz.text.headline_forms import looks_ahead
 
 # An item that arrives later than this after its publication is no fresh news.
 STALE = 2 * HOUR
@@ -68,8 +69,9 @@ class Detector:
         """`new` and `sightings` are the last hours' that were folded after `generation`."""
         state, ledger, config = before.detector, self._ledger, self._config
         scene, words, watch = Scene(self.grouper, ledger, now, config), state.words, before.watch
-        told = [one if one.fact else self._with_fact(one) for one in state.policy.told]
-        is_live = 0 < now - state.fed_at <= 2 * TICK
+        told = [one if one.fact.centroid else self._with_fact(one) for one in state.policy.told]
+        # A busy stream's window is so short that a turn would leave it while it waits.
+        is_live = 0 < now - state.fed_at <= 2 * TICK and scene.window.start < now - RECENT
         policy = Policy(structs.replace(state.policy, told=told), self.grouper.book, is_live, now, config)
         fresh = self._fresh(new, sightings, [held.item for held in state.policy.held], now)
         proposals = list(hot_list_proposals(fresh, scene))
@@ -109,10 +111,12 @@ class Detector:
         docs = [doc for doc in self.grouper.members(told.angle or told.story) if doc.entry.at <= told.at]
         recent = [doc for doc in docs if doc.entry.at > told.at - RECENT] or docs
         own_source = docs[0].entry.own_source if docs else told.own_source
-        return structs.replace(told, fact=self._fact_of(recent), own_source=own_source)
+        return structs.replace(
+            told, fact=self._fact_of(recent), own_source=own_source, ahead=looks_ahead(told.headline)
+        )
 
-    def _fact_of(self, docs: Sequence[Doc]) -> bytes:
-        return fact_of(docs, [1] * len(docs), self.grouper.window.index)
+    def _fact_of(self, docs: Sequence[Doc]) -> Fact:
+        return fact_of(docs, self.grouper.window.index)
 
 
 def next_due(state: DetectorState, now: int) -> int:

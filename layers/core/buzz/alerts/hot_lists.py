@@ -7,6 +7,7 @@ from buzz.alerts.facts import fact_of
 from buzz.alerts.proposals import Proposal
 from buzz.alerts.scene import Scene
 from buzz.stories.features import Doc
+from buzz.text.headline_forms import looks_ahead
 
 TOP = 5
 
@@ -20,4 +21,6 @@ def hot_list_proposals(fresh: Sequence[Doc], scene: Scene) -> Iterator[Proposal]
         if rank <= TOP and not entry.own_source:
             score = 100 - 10 * rank
             alert = cache(partial(scene.alert, doc, [doc], None, score))
-            yield Proposal("hot list", entry, score, fact_of([doc], [1], scene.window.index), alert)
+            yield Proposal(
+                "hot list", entry, score, fact_of([doc], scene.window.index), alert, ahead=looks_ahead(entry.headline)
+            )

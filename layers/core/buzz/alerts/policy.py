@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct, structs
 
 from buzz.alerts.desks import GENERAL, Desk, desks
-from buzz.alerts.facts import cosine_of, unpacked
+from buzz.alerts.facts import Fact
 from buzz.alerts.proposals import Proposal, Signal
 from buzz.alerts.told import MAX_HEADLINE, MAX_TOLD, REMEMBERED, Told, repeated
 from buzz.config.config import Config
@@ -44,7 +44,7 @@ class Decision(Struct, frozen=True, array_like=True):
 class Held(Struct, frozen=True, array_like=True):
     since: int
     item: str  # to propose again at the next tick
-    fact: bytes
+    fact: Fact
 
 
 class PolicyState(Struct, omit_defaults=True):
@@ -92,7 +92,7 @@ class Policy:
         decision = min(verdicts.values(), key=lambda one: (order.index(one.reason), one.bar))
         if (
             (known := self._decisions.get(decision.angle)) is None
-            or decision.weight >= known.weight
+            or decision.weight > known.weight
             or known.reason == "held"
         ):
             self._decisions[decision.angle] = decision
@@ -125,7 +125,7 @@ class Policy:
         if proposal.score < bar:
             return because("low")
         told = self._had(desk)
-        if earlier := repeated(proposal, told, self._book, self._now):
+        if earlier := repeated(proposal, told, self._book, bar, self._now):
             return because("told", earlier)
         if proposal.complaining and proposal.signal == "crowd" and shown.source in self._spiking:
             return because("told")
@@ -154,8 +154,7 @@ class Policy:
         return bool(settings.meaning.model) and not waited and any(statement_worth(one) >= STATEMENT for one in abroad)
 
     def _waiting_since(self, proposal: Proposal) -> int:
-        fact = unpacked(proposal.fact)
-        same = (one.since for one in self._was_held if cosine_of(fact, unpacked(one.fact)) >= ONE_WAIT)
+        same = (one.since for one in self._was_held if proposal.fact.cosine(one.fact) >= ONE_WAIT)
         return min((self._now, *same))
 
     def _send(self, proposal: Proposal, chosen: Sequence[str], bar: float) -> Alert:
@@ -179,6 +178,7 @@ class Policy:
                 watch=tuple(alert.watch),
                 own_source=shown.own_source,
                 complaining=proposal.complaining,
+                ahead=proposal.ahead,
                 outlets=alert.why.get("sources", 0),
             )
         )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from buzz.alerts.facts import Fact
 from buzz.models.alert import Alert
 from buzz.models.entry import Entry
 
@@ -16,8 +17,9 @@ class Proposal:
     signal: Signal
     shown: Entry
     score: float  # for a turn or a crowd from 0 to 100, to set against a desk's bar. Other signals have their own bars
-    fact: bytes
+    fact: Fact
     # Most proposals are repeats, so the evidence is gathered only when asked for. None if its words are as usual.
     alert: Callable[[], Alert | None]
     major: float = 0  # the chance that everyone would want it at once
+    ahead: bool = False  # it is a preview, or asks what has happened
     complaining: bool = False  # most of its items are complaints in own data

@@ -1,16 +1,14 @@
 """What was told, and whether a proposal only says it again."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from msgspec import Struct
 
 from buzz.alerts.desks import is_for
-from buzz.alerts.facts import repeat_chance, unpacked
+from buzz.alerts.facts import Fact, repeat_chance
 from buzz.alerts.proposals import Proposal, Signal
 from buzz.models.times import HOUR
 from buzz.stories.book import StoryBook
-from buzz.text.headline_forms import looks_ahead
 from buzz.text.language import language_of
 
 REMEMBERED = 48 * HOUR
@@ -18,12 +16,11 @@ MAX_TOLD = 300
 MAX_HEADLINE = 120
 # From this chance of being a told fact, a proposal is dropped. One item at the top of a hot list shares most of its
 # few words with the rest of a crisis, and is asked for by name, so it must be all but sure.
-REPEAT, SURE_REPEAT = 0.38, 0.7
+REPEAT, SURE_REPEAT = 0.4, 0.7
+DOUBT = 0.15
 ONE_NEWS = 2 * HOUR  # a group's rise so soon after an alert on it is that alert's
 ONE_SPIKE = 6 * HOUR
 ABROAD = 6 * HOUR  # in which the other language catches up with a turn
-
-_unpacked = lru_cache(2 * MAX_TOLD)(unpacked)
 
 
 class Told(Struct, frozen=True, array_like=True):
@@ -33,13 +30,14 @@ class Told(Struct, frozen=True, array_like=True):
     angle: str  # which a split may take elsewhere
     headline: str
     score: float
-    fact: bytes = b""  # empty until it is worked out again, where only the alert's record was left
+    fact: Fact = Fact()  # empty until it is worked out again, where only the alert's record was left
     signal: Signal = "turn"
     desks: tuple[str, ...] = ()
     watch: tuple[str, ...] = ()
     own_source: str = ""
     complaining: bool = False
     outlets: int = 0
+    ahead: bool = False
 
     @property
     def key(self) -> tuple[int, str]:
@@ -73,7 +71,7 @@ class OldDesk(Struct):
     told: list[_OldTold] = []
 
 
-def repeated(proposal: Proposal, told: Sequence[Told], book: StoryBook, now: int) -> Told | None:
+def repeated(proposal: Proposal, told: Sequence[Told], book: StoryBook, bar: float, now: int) -> Told | None:
     """The alert that has said it already. `told` are those that its readers have had."""
     told = [one for one in reversed(told) if one.own_source == proposal.shown.own_source]
     match proposal.signal:
@@ -85,20 +83,24 @@ def repeated(proposal: Proposal, told: Sequence[Told], book: StoryBook, now: int
             recent = (one for one in told if now - one.at < (ONE_SPIKE if one.signal == "complaints" else ONE_NEWS))
             # Its own earlier alerts do not count, since it proposes again only once it has grown.
             told = [one for one in told if one.signal != "group"]
-            return _first(recent) or _same_fact(proposal, told, now)
-    return _same_fact(proposal, told, now) or _told_abroad(proposal, told, book, now)
+            return _first(recent) or _same_fact(proposal, told, bar, now)
+    return _same_fact(proposal, told, bar, now) or _told_abroad(proposal, told, book, now)
 
 
-def _same_fact(proposal: Proposal, told: Sequence[Told], now: int) -> Told | None:
-    fact, shown = unpacked(proposal.fact), proposal.shown
+def _same_fact(proposal: Proposal, told: Sequence[Told], bar: float, now: int) -> Told | None:
+    fact, shown = proposal.fact, proposal.shown
     least = SURE_REPEAT if proposal.signal == "hot list" else REPEAT
+    if bar:  # one that barely clears it is not worth much risk of a repeat
+        least = min(least, DOUBT + 1 - bar / proposal.score)
     for one in told:
         # A preview never silences its outcome.
-        if shown.at > one.at and looks_ahead(one.headline) and not looks_ahead(shown.headline):
+        if shown.at > one.at and one.ahead and not proposal.ahead:
             continue
-        if shown.id == one.item or shown.angle == one.angle:
+        if shown.id == one.item:
             return one
-        if repeat_chance(fact, _unpacked(one.fact), now - one.at) >= least:
+        # Where it brings a new word, a repeat is the lesser risk if it is more likely to be major than to be one.
+        chance = repeat_chance(fact, one.fact, now - one.at)
+        if chance >= least and (chance >= proposal.major or not fact.unheard_in(one.fact)):
             return one
     return None
 

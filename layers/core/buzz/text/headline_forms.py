@@ -31,7 +31,7 @@ _PATTERNS = {
     "preview": r"\b(?:set|expected|about|due|poised|likely|ready|plans?|prepares?|braces?|in talks|close) (?:to|for)\b"
     r"|\bahead of\b|\b(?:could|might|may(?! \d)|nears?|nearing|awaits?|looms?)\b"
     r"|\b(?:soon|upcoming|tomorrow|rumou?r(?:s|ed)?)\b"
-    r"|^[曝传]|网传|疑似|或将|即将|前瞻|将[于在至]|倒计时|预计|有望|可能|明[天日晚]|今晚",
+    r"|^[曝传]|网传|疑似|(?<![上中少大名主老小麻武猛])将(?![军领士近其])|前瞻|倒计时|预计|有望|可能|明[天日晚]|今晚",
     "offer": r"\b(?:deals|discount(?:s|ed)?|on sale|coupons?|cheapest|best|lowest price|review|how to)\b"
     r"|\d%? off\b|优惠|折扣|好物|测评|评测|攻略|教程",
     "quote": r"\bsays?\b|['‘“\"].{8,}['’”\"]|[:：]|称",

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from buzz.alerts.facts import fact_of
+from buzz.alerts.facts import Fact, fact_of
 from buzz.alerts.turns.measures import CLOSE, LOOSE, MEASURES, RECENT, measure
 from buzz.alerts.turns.neighbours import neighbours_of
 from buzz.alerts.weights import WEIGHTS
@@ -14,10 +14,12 @@ from buzz.models.times import DAY, HOUR
 from buzz.stories.arrays import Floats, starts_of
 from buzz.stories.features import IN_ORDER, Doc
 from buzz.stories.grouper import Grouper
+from buzz.stories.window import SPAN
 
 MAX_CANDIDATES = 200
 # An earlier headline may state the fact better than the one that has just confirmed it.
 LOOK_BACK = 3 * HOUR
+NEW_WORD_OUTLETS, HARDLY_USED = 3, 0.1
 
 
 class Candidates:
@@ -25,6 +27,7 @@ class Candidates:
         """`ranks` are the best places of recent sightings, by id."""
         self.docs, self._now = _echoed(fresh, grouper, now), now
         self._index = grouper.window.index
+        self._new: dict[int, frozenset[str]] = {}
         self.measures: Floats = np.zeros((0, len(MEASURES)))
         if self.docs:
             self._near = neighbours_of(self.docs, grouper.window.index)
@@ -44,9 +47,31 @@ class Candidates:
         pairs = zip(docs, self._near.cosine[start:end].tolist(), strict=True)
         return {doc: cosine for doc, cosine in pairs if cosine > least and doc.entry.at > self._now - seconds}
 
-    def fact(self, place: int) -> bytes:
-        around = self.around(place) or {self.docs[place]: 1}
-        return fact_of(list(around), [min(cosine, 2 * CLOSE) for cosine in around.values()], self._index)
+    def reports(self, place: int, least: float = LOOSE) -> dict[Doc, float]:
+        """The recent neighbours that are on its fact. Those that lack all its new words tell an earlier one."""
+        around, new = self.around(place, least), self._new_words(place)
+        on_fact = {doc: cosine for doc, cosine in around.items() if not new or not new.isdisjoint(doc.features)}
+        return on_fact or {self.docs[place]: 1}
+
+    def fact(self, place: int) -> Fact:
+        reports = self.reports(place)
+        votes = [min(cosine, 2 * CLOSE) for cosine in reports.values()]
+        return fact_of(list(reports), self._index, votes, sorted(self._new_words(place)))
+
+    def _new_words(self, place: int) -> frozenset[str]:
+        """Those of its headline that several outlets have just taken up, and that its subject had hardly used."""
+        if place not in self._new:
+            around, new = self.around(place, seconds=SPAN), []
+            docs, votes = list(around), [min(cosine, 2 * CLOSE) - LOOSE for cosine in around.values()]
+            for word in self.docs[place].titled:
+                holds = [word in doc.features for doc in docs]
+                lately = [n for n, doc in enumerate(docs) if holds[n] and doc.entry.at > self._now - LOOK_BACK]
+                if len({docs[n].entry.outlet for n in lately}) >= NEW_WORD_OUTLETS:
+                    first, taken_up = lately[0], sum(votes[n] for n in lately)
+                    if 2 * taken_up >= sum(votes[first:]) and sum(holds[:first]) <= HARDLY_USED * first:
+                        new.append(word)
+            self._new[place] = frozenset(new)
+        return self._new[place]
 
     def is_confirmed(self, place: int, min_voices: int) -> bool:
         """Enough voices have taken up its subject within a day, and two of them its fact."""

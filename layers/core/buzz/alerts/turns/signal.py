@@ -1,5 +1,6 @@
 """Proposes the fresh headlines that probably state a new fact which matters."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
@@ -10,12 +11,14 @@ from buzz.alerts.turns.candidates import Candidates
 from buzz.alerts.turns.measures import CLOSE, TIGHT
 from buzz.ledger.floods import flooded_ids
 from buzz.models.alert import Alert
-from buzz.models.times import DAY
+from buzz.models.times import DAY, HOUR
 from buzz.stories.features import Doc
-from buzz.text.headline_forms import looks_ahead
+from buzz.stories.headlines import statement_worth
+from buzz.text.headline_forms import forms_of, looks_ahead
 
 NOTED_SHARE = 0.6  # of the lowest bar. The policy records what falls just short, for `buzz explain`
 MAX_PROPOSED = 40
+MOSTLY_AHEAD = 0.4  # the share of previews among its neighbours from which a headline is one too
 MIN_SURPRISE = 2.0  # of its words; below it, they are steady chatter or a daily ritual
 
 
@@ -23,16 +26,38 @@ def turn_proposals(fresh: Sequence[Doc], scene: Scene) -> Iterator[Proposal]:
     candidates = Candidates(fresh, scene.grouper, scene.ranks, scene.now)
     notable, major = candidates.chances()
     scores, bars = (50 * (notable + major)).round(1), desks(scene.config).values()
-    passed: set[Doc] = set()
+    passed, places = set[Doc](), {doc: place for place, doc in enumerate(candidates.docs)}
     for place in (-scores).argsort(kind="stable")[:MAX_PROPOSED].tolist():
         doc, score = candidates.docs[place], float(scores[place])
         least = min(desk.least_score for desk in bars if not desk.group or desk.group in doc.entry.watch)
         if score < NOTED_SHARE * least or (doc in passed and not doc.entry.watch):
             continue
         if candidates.is_confirmed(place, scene.config.settings.bursts.min_voices):
-            passed.update(candidates.around(place, TIGHT))  # they say the same, less well
-            alert = cache(partial(_alert, candidates, place, score, scene))
-            yield Proposal("turn", doc.entry, score, candidates.fact(place), alert, float(major[place]))
+            same = [places[one] for one in candidates.around(place, TIGHT) if one in places and one not in passed]
+            passed.update(map(candidates.docs.__getitem__, same))
+            # The headline that is shown in its place must name the same groups, and say no less that it has happened.
+            others = (one for one in same if _may_stand_for(candidates.docs[one], doc))
+            best = max((place, *others), key=lambda one: scores[one] * _clarity(candidates.docs[one]))
+            alert, fact = cache(partial(_alert, candidates, best, score, scene)), candidates.fact(place)
+            ahead = _is_ahead(candidates, best)
+            yield Proposal("turn", candidates.docs[best].entry, score, fact, alert, float(major[place]), ahead)
+
+
+def _may_stand_for(other: Doc, doc: Doc) -> bool:
+    return set(doc.entry.watch) <= set(other.entry.watch) and not _is_preview_of(other, doc)
+
+
+def _is_ahead(candidates: Candidates, place: int) -> bool:
+    """A headline may not show that it is a preview, but those of its own hour do."""
+    shown = candidates.docs[place].entry
+    hour = [doc.entry for doc in candidates.reports(place) if doc.entry.at > shown.at - HOUR]
+    previews = sum("preview" in forms_of(entry.headline) for entry in hour)
+    return looks_ahead(shown.headline) or previews > MOSTLY_AHEAD * len(hour)
+
+
+def _clarity(doc: Doc) -> float:
+    """A tag or a question may score highest, but the reader needs a headline that states the fact."""
+    return math.sqrt(statement_worth(doc.entry.headline))
 
 
 def _alert(candidates: Candidates, place: int, score: float, scene: Scene) -> Alert | None:
@@ -42,7 +67,7 @@ def _alert(candidates: Candidates, place: int, score: float, scene: Scene) -> Al
     key = scene.spans.best_key([doc for doc in day if doc.entry.id not in flooded])
     if not key or key.surprise < MIN_SURPRISE:
         return None
-    close, ahead = candidates.around(place, CLOSE), looks_ahead(shown.entry.headline)
+    close, ahead = candidates.reports(place, CLOSE), looks_ahead(shown.entry.headline)
     docs = [doc for doc in close if doc.entry.id not in flooded and (ahead or not _is_preview_of(doc, shown))]
     return scene.alert(shown, sorted(docs, key=lambda doc: -close[doc]) or [shown], key, score)
 
