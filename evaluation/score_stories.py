@@ -50,7 +50,6 @@ def score_choice(span: Span, reports: Mapping[date, Report], say: Say) -> Scores
         scores["distinct"].append(len(span.wide.intersection(shown)) / TOP)
         scores["top_ten"].append(len(set(shown) & set(widest)) / TOP)
         for place, (entry, story) in enumerate(zip(entries, shown, strict=True)):
-            say(
-                f"{day} {'repeat' if story in shown[:place] else 'ok' if story in span.wide else 'minor':7}{entry.headline}"
-            )
+            outcome = "repeat" if story in shown[:place] else "ok" if story in span.wide else "minor"
+            say(f"{day} {outcome:7}{entry.headline}")
     return scores

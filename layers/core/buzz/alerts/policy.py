@@ -161,7 +161,9 @@ class Policy:
         alert, shown = proposal.alert(), proposal.shown
         assert alert
         if proposal.signal in ("complaints", "group"):  # the user's own choice, which takes no place from the news
-            chosen = []
+            chosen, same = [], (one for one in reversed(self._told) if one.watch[:1] == tuple(alert.watch[:1]))
+            if alert.kind == "update" and proposal.signal == "group":
+                alert = structs.replace(alert, why=_following(same, shown.own_source) | alert.why)
         elif proposal.signal != "word":
             alert = self._as_turn(alert, proposal, [self._desks[name] for name in chosen], bar)
         self._told.append(
@@ -188,9 +190,7 @@ class Policy:
         """The story decides only whether it is an update."""
         groups = [desk.group for desk in chosen if desk.group]
         same_story = [one for one in self._had(chosen[0]) if alert.story in one.stories(self._book)]
-        why = alert.why | ({"bar": bar} if bar else {})
-        if earlier := next((one for one in reversed(same_story) if one.headline), None):
-            why |= {"told": earlier.headline, "told_at": iso(earlier.at), "previous_score": earlier.score}
+        why = alert.why | ({"bar": bar} if bar else {}) | _following(reversed(same_story), proposal.shown.own_source)
         return structs.replace(
             alert,
             kind="update" if same_story else "new",
@@ -200,6 +200,12 @@ class Policy:
             watch=list(dict.fromkeys([*groups, *alert.watch])),
             why=why,
         )
+
+
+def _following(told: Iterable[Told], own_source: str) -> dict[str, object]:
+    """Names the first of them that the same readers may see, and whose headline has not been forgotten."""
+    earlier = next((one for one in told if one.headline and one.own_source == own_source), None)
+    return {"told": earlier.headline, "told_at": iso(earlier.at), "previous_score": earlier.score} if earlier else {}
 
 
 def _shared(told: Told, desks: Sequence[str]) -> Told:

@@ -16,8 +16,7 @@ MAX_TOLD = 300
 MAX_HEADLINE = 120
 # From this chance of being a told fact, a proposal is dropped. One item at the top of a hot list shares most of its
 # few words with the rest of a crisis, and is asked for by name, so it must be all but sure.
-REPEAT, SURE_REPEAT = 0.4, 0.7
-DOUBT = 0.15
+REPEAT, SURE_REPEAT = 0.5, 0.7
 ONE_NEWS = 2 * HOUR  # a group's rise so soon after an alert on it is that alert's
 ONE_SPIKE = 6 * HOUR
 ABROAD = 6 * HOUR  # in which the other language catches up with a turn
@@ -90,8 +89,8 @@ def repeated(proposal: Proposal, told: Sequence[Told], book: StoryBook, bar: flo
 def _same_fact(proposal: Proposal, told: Sequence[Told], bar: float, now: int) -> Told | None:
     fact, shown = proposal.fact, proposal.shown
     least = SURE_REPEAT if proposal.signal == "hot list" else REPEAT
-    if bar:  # one that barely clears it is not worth much risk of a repeat
-        least = min(least, DOUBT + 1 - bar / proposal.score)
+    if bar:  # its score, times the chance that it is new, must still clear it
+        least = min(least, 1 - bar / proposal.score)
     for one in told:
         # A preview never silences its outcome.
         if shown.at > one.at and one.ahead and not proposal.ahead:
