@@ -16,20 +16,23 @@ from buzz.ledger.history import entries_between
 from buzz.stages.arrivals import Preparer
 from buzz.stages.backtest import Backtest
 from buzz.stages.backtest_reports import run_with_reports
+from buzz.stories import merging
 from buzz.stories.subjects import subject_of
-from evaluation import fit_turns, score_stories, score_turns
+from evaluation import fit_stories, fit_turns, score_stories, score_turns
 from evaluation.score_turns import Scores
 from evaluation.spans import Span
 
 
 class Weights(NamedTuple):
     alerts: dict[str, dict[str, float]]
+    stories: dict[str, float]
 
 
 class Material(NamedTuple):
     """What the fits need of one span."""
 
     turns: list[list[fit_turns.Example]]
+    stories: fit_stories.Examples
 
 
 class Result(NamedTuple):
@@ -38,15 +41,16 @@ class Result(NamedTuple):
 
 
 def shipped() -> Weights:
-    return Weights(alert_weights.WEIGHTS)
+    return Weights(alert_weights.WEIGHTS, merging.WEIGHTS)
 
 
 def ship(weights: Weights) -> None:
-    Path(alert_weights.__file__).with_name("weights.json").write_text(json.dumps(weights.alerts, indent=2) + "\n")
+    for module, fitted in ((alert_weights, weights.alerts), (merging, weights.stories)):
+        Path(str(module.__file__)).with_name("weights.json").write_text(json.dumps(fitted, indent=2) + "\n")
 
 
 def fit(materials: Sequence[Material]) -> Weights:
-    return Weights(fit_turns.fit([material.turns for material in materials]))
+    return Weights(fit_turns.fit([one.turns for one in materials]), fit_stories.fit([one.stories for one in materials]))
 
 
 def materials_of(spans: Sequence[Span]) -> list[Material]:
@@ -73,13 +77,15 @@ def pooled(results: Iterable[Result]) -> dict[str, float | None]:
 
 
 def _material_of(span: Span) -> Material:
-    return Material(fit_turns.examples_of(span, Preparer(span.config, archived=False).prepare_all(span.fed)))
+    arrivals = Preparer(span.config, archived=False).prepare_all(span.fed)
+    stories = fit_stories.examples_of(span, arrivals)  # first, as it leaves the entries as they are
+    return Material(fit_turns.examples_of(span, arrivals), stories)
 
 
 def _judged(span: Span, weights: Weights) -> Result:
     backtest, lines = Backtest(span.config), list[str]()
     reports: dict[date, Report] = {}
-    with patch.dict(alert_weights.WEIGHTS, weights.alerts):
+    with patch.dict(alert_weights.WEIGHTS, weights.alerts), patch.dict(merging.WEIGHTS, weights.stories):
         alerts = run_with_reports(backtest, span.fed, span.config, reports.__setitem__)
     members, story_of = defaultdict(list), backtest.ledger.stories().story_of
     for entry in entries_between(backtest.ledger, span.fed[0].produced_at - 1, span.end):

@@ -11,7 +11,6 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from fit_stories import logistic
 
 from buzz.adapters.encoder.models import local_encoder
 from buzz.adapters.files.item_files import read_items
@@ -24,6 +23,7 @@ from buzz.stories.languages.linker import Linker, latest_entries
 
 SNAPSHOT_GAP = 6 * HOUR
 SCALES = {"cosine": 20, "closest_headlines": 20, "crowd": 20}  # so that the ridge holds all weights back alike
+RIDGE = 3
 OTHER_NEWS = -1
 
 
@@ -60,6 +60,15 @@ def labelled_pairs(chinese, english, truth):
         if other == OTHER_NEWS or None not in (one, other):
             inputs = [measures[name][place] * SCALES.get(name, 1) for name in evidence.WEIGHTS]
             yield inputs, one == other, min(len(chinese[row].entries), len(english[column].entries)) ** 0.5
+
+
+def logistic(inputs, labels, importance):
+    weights, importance = np.zeros(inputs.shape[1]), importance / importance.mean()
+    for _ in range(9):
+        chance = 1 / (1 + np.exp(-inputs @ weights))
+        curvature = (inputs.T * (importance * chance * (1 - chance))) @ inputs + RIDGE * np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, inputs.T @ (importance * (chance - labels)) + RIDGE * weights)
+    return weights
 
 
 def fit(sketched, truth):

@@ -1,5 +1,11 @@
+import random
+from collections import Counter
+from importlib.resources import files
+
+import yaml
+
 from buzz.ledger.history import entries_between
-from buzz.models.times import DAY, HOUR, TICK
+from buzz.models.times import DAY, HOUR, MINUTE, TICK, iso
 from tests.support.cli import records, run_buzz, write_records
 from tests.support.planted import FORUMS, NOW, OUTLETS, START, World, burst, chatter, entry, warm_world
 
@@ -96,3 +102,51 @@ def test_late_items_that_are_older_than_an_alerted_story_leave_it_its_id():
     late = burst("kelut volcano island navy airlift villagers", NOW, FORUMS, own_words=1)
     world.tick(NOW + 3 * DAY, late)
     assert stories(world, told, late) == [{alert.story}] * 2
+
+
+def test_an_angle_is_one_fact_and_its_hours():
+    talks = burst("altman openai board in talks to return", NOW, own_words=0)
+    back = burst("altman openai board in deal to return", NOW + HOUR, own_words=0)
+    again = burst("altman openai board in deal to return", NOW + 9 * HOUR, own_words=0)
+    world = warm_world()
+    world.run(talks, back, again)
+    angle_of = {one.id: one.angle for one in entries_between(world.ledger, START, world.now)}
+    angles = [{angle_of[one.id] for one in group} for group in (talks, back, again, talks + back + again)]
+    assert list(map(len, angles)) == [1, 1, 1, 3]
+    assert len(*stories(world, talks + back + again)) == 1
+
+
+def test_a_stray_earlier_item_gives_a_story_neither_its_id_nor_its_age():
+    stray = [entry("stray", "kelut island hotel", NOW)]
+    news = burst("volcano kelut erupts island ash", NOW + 7 * HOUR, own_words=1)
+    world = warm_world()
+    world.run(stray, news, chatter(NOW, NOW + 16 * HOUR))
+    ((story,),) = stories(world, stray + news)
+    assert world.ledger.stories().began(story) == news[0].at
+    assert story == next(one.angle for one in entries_between(world.ledger, NOW, world.now) if one.id == news[0].id)
+
+
+def largest_story(tmp_path, titles, gap):
+    rows = [
+        {"source": f"s{n % 2}", "channel": "community", "produced_at": iso(START + n * gap), "title": title}
+        | {"message_id": str(n)}
+        for n, title in enumerate(titles)
+    ]
+    results = records(run_buzz("analyze", write_records(tmp_path / "items.jsonl", rows)).stdout)
+    return max(Counter(result["story"] for result in results).values())
+
+
+DEMO = yaml.safe_load(files("buzz.local.demo").joinpath("made_up_news.yaml").read_text("utf-8"))
+PHRASES = DEMO["everyday"]["zh"]["community"]  # three lists, of 13, 9 and 25
+
+
+def test_posts_made_of_the_same_few_phrases_do_not_chain_into_one_story(tmp_path):
+    chance = random.Random(1)
+    titles = ["".join(map(chance.choice, PHRASES)) for _ in range(500)]
+    # The commonest phrase alone is in some 60 of them.
+    assert largest_story(tmp_path, titles, MINUTE) <= 60
+
+
+def test_the_demos_chatter_makes_no_large_story(tmp_path):
+    titles = ["".join(phrases[n % len(phrases)] for phrases in PHRASES) for n in range(200)]
+    assert largest_story(tmp_path, titles, 45 * MINUTE) <= 8

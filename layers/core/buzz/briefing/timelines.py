@@ -65,7 +65,7 @@ def angle_hours(entries: Sequence[Entry], config: Config) -> list[AngleHour]:
 
 def timeline_of(story: Tally, book: StoryBook, config: Config) -> Timeline:
     best = best_first(story.read)[0]
-    times, first = source_times(story, best), min(story.first_at.values())
+    times = source_times(story, best)
     category, routine = subject_of(story.read, config)
     return Timeline(
         story=story.id,
@@ -75,7 +75,7 @@ def timeline_of(story: Tally, book: StoryBook, config: Config) -> Timeline:
         url=link_of(best.url),
         category=category,
         routine=routine,
-        began=iso(min(first, book.began(story.id) or first)),
+        began=iso(book.began(story.id) or next(iter(times.values()))),
         sources=list(times),
         source_times=list(map(iso, times.values())),
         item_count=story.items,
@@ -115,7 +115,7 @@ def joined(story: str, names: Collection[str], pieces: Iterable[Timeline]) -> Ti
         max(held, key=lambda piece: (len(outlets_of(piece)), piece.item_count)),
         story=story,
         aliases=sorted(set(names) - {story}),
-        began=angles[0].at,
+        began=max(angles[0].at, min(piece.began for piece in held)),
         sources=times[0],
         source_times=times[1],
         item_count=sum(angle.items for angle in angles),

@@ -87,8 +87,9 @@ def _is_seen(data: StoredData, story: Timeline) -> bool:
 def _from_book(angle: str, book: StoryBook) -> _Sought | None:
     story = book.story_of(angle)
     if known := book.stories.get(story):
+        first = _first_day(known.began, known.angles)
         # The book is saved after the working sets, so it can be a tick behind them.
-        return _Sought(story, set(known.angles), _days(day_of(known.began, UTC), day_of(known.fed + DAY, UTC)))
+        return _Sought(story, set(known.angles), _days(first, day_of(known.fed + DAY, UTC)))
     return None
 
 
@@ -106,7 +107,12 @@ def _from_records(data: StoredData, angle: str, book: StoryBook, recorded: Seque
     if last is None or book.began(last[1].story) is not None:  # then the book has parted it from that story since
         return None
     day, line = last
-    return _Sought(line.story, line.names, _days(day_of(from_iso(line.began), UTC), day + timedelta(1)))
+    return _Sought(line.story, line.names, _days(_first_day(from_iso(line.began), line.names), day + timedelta(1)))
+
+
+def _first_day(began: int, angles: Iterable[str]) -> date:
+    """A stray item can be older than its story."""
+    return min([day_of(began, UTC), *filter(None, map(day_of_id, angles))])
 
 
 def _from_report(data: StoredData, lone: Timeline) -> _Sought | None:

@@ -46,7 +46,7 @@ class StoryBook(Struct, frozen=True, dict=True):
         return known.angles if known else (story,)
 
     def began(self, story: str) -> int | None:
-        """The time of its first item. None for a story of an item or two, and for one that is forgotten."""
+        """The time of its first core item. None for a story of an item or two, and for one that is forgotten."""
         known = self.stories.get(self.story_of(story))
         return known.began if known else None
 

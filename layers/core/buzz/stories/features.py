@@ -3,6 +3,7 @@
 import re
 import sys
 import zlib
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from operator import attrgetter
 
@@ -29,6 +30,9 @@ class Doc:
         self.number = -1
         self.settled = False
         self.muted = False  # no evidence of a burst: backlog, blacklisted or part of a flood
+
+
+ByAngle = Mapping[str, Sequence[Doc]]  # oldest first
 
 
 def feature_code(feature: str) -> int:

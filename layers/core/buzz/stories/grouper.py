@@ -13,19 +13,18 @@ from buzz.models.entry import Entry
 from buzz.models.times import HOUR, hour_of
 from buzz.stories.angles import join_angles
 from buzz.stories.book import StoryBook
-from buzz.stories.features import IN_ORDER, Doc
+from buzz.stories.features import IN_ORDER, ByAngle, Doc
 from buzz.stories.groups import Groups
 from buzz.stories.identity import forget, revise
 from buzz.stories.index import Index, numbers_of
 from buzz.stories.languages.links import Links, join
-from buzz.stories.merging import QUICK, THOROUGH, Plan, merge_groups
-from buzz.stories.pairs import Pairs
+from buzz.stories.merging import QUICK, THOROUGH, Plan, log_odds, merge_groups
 from buzz.stories.rarity import Rarity
 from buzz.stories.search import Alike, Search
 from buzz.stories.store import StoryHistory, StoryLedger
 from buzz.stories.window import MAX_ITEMS, Window
 
-REGROUP_GAP = 4 * HOUR
+REGROUP_GAP = 8 * HOUR
 # An angle can change its story until it has been idle this long. After that, the window lacks what came before it.
 MOVABLE = 30 * HOUR
 LARGE, FRESH = 8, 4 * HOUR  # angles
@@ -33,8 +32,6 @@ NEIGHBOURS = 3
 MANY_NEW = 500  # their neighbours would be most of the window
 LIKENESS_ODDS = 4  # log odds for each doubling of `stories.likeness`, about
 _DEFAULT_LIKENESS = StorySettings.model_fields["likeness"].default
-
-ByAngle = Mapping[str, Sequence[Doc]]
 
 
 class LiveStories:
@@ -60,12 +57,6 @@ class LiveStories:
         found = filter(None, map(self.window.by_angle.get, self.book.angles_of(story)))
         return sorted(chain.from_iterable(found), key=IN_ORDER)
 
-    def compared(self, docs: Sequence[Doc], others: Sequence[Sequence[Doc]]) -> Pairs:
-        """Some items, paired with each of the other groups in turn."""
-        labels = np.arange(1 + len(others)).repeat([len(docs), *map(len, others)])
-        groups = Groups(numbers_of([*docs, *chain.from_iterable(others)]), labels, self.window.index, self.rarity)
-        return Pairs(groups, *groups.by_size(np.zeros(len(others), int), np.arange(1, 1 + len(others))))
-
 
 class Grouper(LiveStories):
     """The one writer of angles and of the story book."""
@@ -80,7 +71,7 @@ class Grouper(LiveStories):
         window = self.window
         window.move(now)
         docs = [window.docs[entry.id] for entry in new if entry.id in window.docs]
-        join_angles(self._search_for(docs), window.docs, self._config)
+        join_angles(self._search_for(docs), window.docs, window.by_angle, self._config)
         for entry in new:
             if entry.id in window.docs:
                 entry.angle = window.docs[entry.id].entry.angle
@@ -148,7 +139,8 @@ class Grouper(LiveStories):
         members = list(map(docs.__getitem__, angles))
         sizes = np.array(list(map(len, members)))
         groups = Groups(numbers_of(list(chain.from_iterable(members))), labels.repeat(sizes), index, self.rarity)
-        merge_groups(groups, np.array([name in active for name in numbers]), plan, self._strictness)
+        is_active = np.array([name in active for name in numbers])
+        merge_groups(groups, is_active, plan, lambda pairs: log_odds(pairs) - self._strictness)
         parts = defaultdict(list)
         for angle, label in zip(angles, groups.labels[sizes.cumsum() - 1].tolist(), strict=True):
             parts[label].append(angle)
@@ -167,17 +159,22 @@ class Grouper(LiveStories):
         index, book = Index(), self.book.apart
         index.add(docs)
         unplaced = [doc for doc in docs if not doc.entry.angle]
-        join_angles(Search(index, unplaced), {doc.entry.id: doc for doc in docs}, self._config)
-        by_angle: dict[str, list[Doc]] = {}
-        for doc in docs:
-            if doc.features:
-                by_angle.setdefault(doc.entry.angle, []).append(doc)
+        join_angles(Search(index, unplaced), {doc.entry.id: doc for doc in docs}, _by_angle(docs), self._config)
+        by_angle = _by_angle(docs)
         unlisted = {entry.angle for entry in batch if book.began(entry.angle) is None}
         parts = self._merged({angle: book.story_of(angle) for angle in by_angle}, unlisted, by_angle, index, THOROUGH)
         # The fold does not know which stories were told, so every listed one keeps its id.
         listed = book.stories.keys() & set(map(book.story_of, by_angle))
         parts = [piece for part in parts for piece in _one_listed_each(part, book)]
         self._save(revise(book, parts, by_angle, unlisted.__contains__, listed, book.regrouped_at), ())
+
+
+def _by_angle(docs: Iterable[Doc]) -> ByAngle:
+    by_angle: dict[str, list[Doc]] = {}
+    for doc in docs:
+        if doc.features and doc.entry.angle:
+            by_angle.setdefault(doc.entry.angle, []).append(doc)
+    return by_angle
 
 
 def _one_listed_each(part: Sequence[str], book: StoryBook) -> Iterable[list[str]]:

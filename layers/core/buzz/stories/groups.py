@@ -12,7 +12,7 @@ from buzz.stories.index import Index
 from buzz.stories.rarity import Rarity
 
 # A group is compared with the few that weigh most in each of its strongest features.
-LEADING_FEATURES, HUBS, PARTNERS = 8, 4, 6
+LEADING_FEATURES, HUBS, PARTNERS = 8, 6, 8
 LEAST_VOTE = 0.015
 PART_WEIGHT = 0.6
 BURST_POWER = 0.25
@@ -25,7 +25,7 @@ class Features(NamedTuple):
 
     holders: Floats  # in the whole index
     is_word: Flags
-    rarity: Floats
+    idf: Floats
     lift: Floats
     unusual: Floats
 
@@ -83,6 +83,9 @@ class Groups:
         self.labels, self._first = labels, np.arange(len(totals[0]))
         self._side = np.zeros(len(self), np.int64)
         self._side[labels] = index.sides[numbers]
+        names, category = distinct(index.categories[numbers])
+        counts = np.bincount(labels * len(names) + category, minlength=len(self) * len(names))
+        self.categories = counts.reshape(len(self), -1)[:, names > 0]  # each group's items in each
         owner = labels.take(owner)
         self._keys, self.cells, self.totals = self._summed(owner, 0, cells, totals)
         self._starts = self._keys.searchsorted(np.arange(len(self) + 1) * len(self.features.holders))
@@ -142,6 +145,8 @@ class Groups:
         self._taken[keys & len(self._taken) - 1] = True
         self.cells = Cells._make(map(np.concatenate, zip(self.cells, cells, strict=True)))
         self.totals = Totals(*map(np.concatenate, zip(self.totals, totals, strict=True)))
+        self.categories = np.concatenate([self.categories, np.zeros_like(self.categories[hosts])])
+        np.add.at(self.categories, count + new, self.categories[parts])
         self._first = np.concatenate([self._first, self._first[hosts]])
         self.labels = now[self.labels]
         return now
@@ -175,7 +180,7 @@ def _cells_of(numbers: Ints, index: Index, rarity: Rarity) -> tuple[Features, In
     """Of each item by itself, with each cell's item."""
     owner, cells = index.cells(numbers)
     features, feature = Features.of(index.features.take(cells), index, rarity)
-    worth = features.rarity * np.where(features.is_word, 1, PART_WEIGHT) * (1 + features.lift) ** BURST_POWER
+    worth = features.idf * np.where(features.is_word, 1, PART_WEIGHT) * (1 + features.lift) ** BURST_POWER
     items = index.strengths.take(cells) / np.float32(TITLE)
     weight = worth.take(feature) * items
     weight /= np.sqrt(sums(owner, weight**2)).take(owner)

@@ -6,13 +6,16 @@ from dataclasses import dataclass, field
 from itertools import chain, filterfalse
 from operator import countOf
 
+from buzz.models.entry import Entry
 from buzz.models.times import HOUR
 from buzz.stories.book import KnownStory, StoryBook
-from buzz.stories.features import Doc
+from buzz.stories.core import core_ids
+from buzz.stories.features import IN_ORDER, Doc
 
 # A smaller group has not been shown as a story, so its id need not last.
 LEAST_ITEMS = 3
 MOST = 0.6
+OPENING_ITEMS = 30
 MAX_STORY_ANGLES = 5000
 MAX_BOOK_ANGLES = 40_000
 
@@ -22,7 +25,7 @@ class _Draft:
     """A story of the next book."""
 
     angles: list[str] = field(default_factory=list)
-    times: list[int] = field(default_factory=list)
+    times: list[int] = field(default_factory=list)  # of the stories whose older angles it keeps
     ids: list[tuple[bool, int, str]] = field(default_factory=list)  # inherited; the one that survives sorts first
 
 
@@ -71,22 +74,36 @@ def revise(
             home.angles += filterfalse(places.__contains__, angles)
             home.times += known.began, known.fed
         for angle in seen:
-            place, members = places[angle], docs[angle]
+            place = places[angle]
             stays = place not in live or (angle == story and lasting)  # an id is one of its own angles
             draft = home if stays or (place == heir and angle not in movable) else drafts[place]
             draft.angles.append(angle)
-            draft.times += members[0].entry.at, members[-1].entry.at
 
-    revised = {}
-    for draft in drafts.values():
-        if len(draft.angles) > 1 or draft.ids:
-            story = (
-                min(draft.ids)[2]
-                if draft.ids
-                else min(draft.angles, key=lambda angle: (docs[angle][0].entry.at, angle))
-            )
-            revised[story] = KnownStory(_bounded(draft.angles, story, told), min(draft.times), max(draft.times))
+    revised = dict(_finished(draft, docs, told) for draft in drafts.values() if len(draft.angles) > 1 or draft.ids)
     return book.succeeded(holdings.keys() & book.stories.keys(), revised, regrouped_at)
+
+
+def _finished(draft: _Draft, docs: Mapping[str, Sequence[Doc]], told: Collection[str]) -> tuple[str, KnownStory]:
+    """A stray item from before the story gives it neither its age nor, unless that was told, its id."""
+    members = list(filter(None, map(docs.get, draft.angles)))
+    times, ids = [*draft.times, *(own[-1].entry.at for own in members)], [name for *_, name in sorted(draft.ids)]
+    began = min(draft.times, default=max(times))
+    if not ids or any(own[0].entry.at <= began for own in members):
+        first = _first_core_item(members)
+        began = min(began, first.at)
+        strays = {own[0].entry.angle for own in members if own[-1].entry.at < began}
+        ids = [name for name in ids if name in told or name not in strays] or [first.angle]
+    return ids[0], KnownStory(_bounded(draft.angles, ids[0], told), began, max(times))
+
+
+def _first_core_item(angles: Sequence[Sequence[Doc]]) -> Entry:
+    """Judged among the first items alone, since a story's words change as it goes on."""
+    opening = sorted(chain.from_iterable(own[:OPENING_ITEMS] for own in angles), key=IN_ORDER)[:OPENING_ITEMS]
+    entries = [doc.entry for doc in opening]
+    if len(entries) < LEAST_ITEMS:
+        return entries[0]
+    core = core_ids(entries)
+    return next((entry for entry in entries if entry.id in core), entries[0])
 
 
 def _changed(

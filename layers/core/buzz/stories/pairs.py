@@ -9,13 +9,23 @@ PAIRS_AT_ONCE = 2000
 SAME_TIME_HOURS = 3
 MAX_LIFT = 2.0
 MAX_LENGTH = 25  # terms: beyond this, one text is as long as another
-# The measures that do not change until one of the pair does.
-_LASTING = (
-    *("cosine", "word_cosine", "words", "second_word", "anchor", "owned", "covered", "names", "other_names"),
-    *("likeness", "small", "large", "apart", "length", "bursting", "tight"),
+# `_measures` and `_overlap` say what each is.
+MEASURES = (
+    *("1", "cosine", "word_cosine", "mean_cosine", "words", "second_word", "anchor", "names", "other_names"),
+    *("owned", "exclusive", "covered", "small_covered", "shared_lift", "bursting", "small_bursting"),
+    *("small", "large", "tight", "small_tight", "apart", "length", "other_category", "thread"),
 )
-MEASURES = ("1", *_LASTING, "best_of_small", "best_of_large")  # `weights.json` says what each is worth
 ROW = {name: row for row, name in enumerate(MEASURES)}
+# What the model weighs: a measure, or the product of two.
+TERMS = (
+    *("1", "cosine", "word_cosine", "mean_cosine", "words", "second_word", "anchor", "exclusive", "small_covered"),
+    *("bursting", "small_bursting", "small", "tight", "apart", "length", "other_category"),
+    *("word_cosine word_cosine", "word_cosine small_tight", "words length", "words second_word"),
+    *("second_word other_category", "second_word small_tight", "anchor names", "anchor other_names", "names names"),
+    *("shared_lift shared_lift", "covered small_bursting", "small_bursting small_bursting"),
+    *("small exclusive", "small length", "large owned", "apart length"),
+)
+_FACTORS = np.array([[ROW[measure] for measure in f"{term} 1".split()[:2]] for term in TERMS]).T
 
 
 class Pairs:
@@ -24,7 +34,6 @@ class Pairs:
     def __init__(self, groups: Groups, small: Ints, large: Ints) -> None:
         self.groups, self.small, self.large = groups, small, large
         self.evidence = self._measured(small, large)
-        self._compare()
 
     @classmethod
     def around(cls, groups: Groups, active: Flags) -> "Pairs":
@@ -36,6 +45,12 @@ class Pairs:
     def __getitem__(self, measure: str) -> Floats:
         return np.asarray(self.evidence[ROW[measure]])
 
+    def inputs(self) -> Floats:
+        """A row for each of `TERMS`."""
+        inputs: Floats = self.evidence.take(_FACTORS[0], 0)
+        inputs *= self.evidence.take(_FACTORS[1], 0)
+        return inputs
+
     def merge(self, movers: Ints, hosts: Ints, hopeful: Flags) -> None:
         """A merged group inherits the pairs of its parts. Only those are measured again, and only hopeful ones."""
         now = self.groups.merge(movers, hosts)
@@ -45,15 +60,6 @@ class Pairs:
         small, large = _once_each(self.groups, one[changed], other[changed])
         self.small, self.large = np.concatenate([one[kept], small]), np.concatenate([other[kept], large])
         self.evidence = np.concatenate([self.evidence.take(kept, 1), self._measured(small, large)], 1)
-        self._compare()
-
-    def _compare(self) -> None:
-        """Each pair against each side's best match."""
-        cosine, best = self["cosine"] ** 2, np.full(len(self.groups), 1e-9)
-        np.maximum.at(best, self.small, cosine)
-        np.maximum.at(best, self.large, cosine)
-        self.evidence[ROW["best_of_small"]] = cosine / best[self.small]
-        self.evidence[ROW["best_of_large"]] = cosine / best[self.large]
 
     def _measured(self, small: Ints, large: Ints) -> Floats:
         evidence = np.ones((len(MEASURES), len(small)))
@@ -77,8 +83,13 @@ def _measures(groups: Groups, small: Ints, large: Ints) -> dict[str, Floats]:
     variances, tight = totals.square_hours[both] / sizes - means**2, np.sqrt(squares) / sizes
     lengths, logs = totals.words[both] / sizes, np.log(sizes)
     found = _overlap(groups, both, sizes, squares)
+    categories = groups.categories[both]
+    differing = categories.sum(2).prod(0) - (categories[0] * categories[1]).sum(1)
     return found | {
-        "likeness": found["cosine"] * np.sqrt(tight[0] * tight[1]),  # the root of the mean over all pairs of items
+        "other_category": differing / sizes.prod(0),  # the share of all pairs of items
+        "small_bursting": np.minimum(totals.lift[small] / squares[0], MAX_LIFT),
+        "small_tight": tight[0],
+        "mean_cosine": found["cosine"] * np.sqrt(tight[0] * tight[1]),  # the root of the mean over all pairs of items
         "small": logs[0],
         "large": logs[1],
         "apart": np.log1p(np.abs(means[0] - means[1]) / np.sqrt(variances[0] + variances[1] + SAME_TIME_HOURS**2)),
@@ -109,12 +120,17 @@ def _overlap(groups: Groups, both: Ints, sizes: Floats, squares: Floats) -> dict
     names, words = square * np.minimum(cells.names.take(places) / items, 1), total(word_product)
     all_names, met_names = groups.totals.names[both] / squares, names * np.minimum(4 * shares[::-1], 1)
     elsewhere = (features.holders[feature] - items[0] + 1) / features.unusual[feature]
+    cosine, held = total(product) + 1e-9, (items[0] + items[1]) / features.holders[feature]
     return {
-        "cosine": np.sqrt(total(product)),
+        "cosine": np.sqrt(cosine),
+        "shared_lift": total(product * features.lift[feature]) / cosine,  # how far what they share is bursting
+        "exclusive": total(product * held) / cosine,  # how far no other item says what they share
+        "small_covered": total(square[0]),
+        "thread": most(common * word),  # the largest share of both sides that holds one word
         "word_cosine": np.sqrt(words),
         "words": np.log1p(np.minimum(total(np.sqrt(common) * word), MAX_LENGTH / 2)),
         "second_word": np.sqrt(np.maximum(words - most(word_product), 0)),  # without the strongest
-        "anchor": most(common * features.rarity[feature] * word) / 10,  # a rare word that runs through both
+        "anchor": most(common * features.idf[feature] * word) / 10,  # a rare word that runs through both
         "owned": total(square[0] * items[1] / elsewhere),  # used by the large one alone
         "covered": total(square[1]),
         "names": np.log1p(np.minimum(total(common * (names[0] + names[1] > 0)), 3)),

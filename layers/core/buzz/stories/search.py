@@ -1,4 +1,4 @@
-"""Finds the items that resemble new ones: a cosine over words and Chinese characters, weighted by rarity."""
+"""Finds the items that resemble new ones: a cosine over words and Chinese characters, weighted by IDF."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,7 +9,7 @@ from buzz.stories.arrays import Floats, Ints, distinct, first_of_each, in_order,
 from buzz.stories.features import Doc
 from buzz.stories.index import TIE_BITS, Index, numbers_of
 
-MIN_LIKENESS = 0.12
+MIN_COSINE = 0.12
 MIN_VOTE = 0.096  # the share of an item's weight that another must hold to be compared in full
 MAX_ALIKE = 24
 # A search follows an item's rarest features until they have led to this many items.
@@ -18,7 +18,7 @@ SEARCH_BREADTH = 3000
 MAX_AT_ONCE, MAX_VOTES = 64, 200_000
 _VOTE_BITS, _TIME_BITS = 12, 22
 
-Alike = list[tuple[float, Doc]]  # with their likeness, best first
+Alike = list[tuple[float, Doc]]  # with their cosine, best first
 
 
 class Search:
@@ -65,10 +65,10 @@ class Search:
             table.take((seeker * width).take(pair) + column.take(theirs)) * their_strengths, starts
         )
         squares = np.add.reduceat(index.weights.take(theirs) * their_strengths**2, starts)
-        likeness = shared / np.sqrt(squares * sums(owner, pulls * strengths)[seeker])
-        close = (likeness >= MIN_LIKENESS).nonzero()[0]
-        best = close[np.lexsort((index.ties[other[close]], -likeness[close], seeker[close]))]
-        found = list(zip(likeness[best].tolist(), map(index.docs.__getitem__, other[best].tolist()), strict=True))
+        cosine = shared / np.sqrt(squares * sums(owner, pulls * strengths)[seeker])
+        close = (cosine >= MIN_COSINE).nonzero()[0]
+        best = close[np.lexsort((index.ties[other[close]], -cosine[close], seeker[close]))]
+        found = list(zip(cosine[best].tolist(), map(index.docs.__getitem__, other[best].tolist()), strict=True))
         return [found[start:end] for start, end in pairwise(starts_of(seeker[best], len(numbers)).tolist())]
 
     def _shortlist(self, numbers: Ints, owner: Ints, features: Ints, pulls: Floats) -> tuple[Ints, Ints]:

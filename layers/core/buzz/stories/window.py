@@ -61,10 +61,10 @@ class Window:
 
     @property
     def by_angle(self) -> Mapping[str, list[Doc]]:
-        """The items that have words, oldest first. Ask only once the new ones have their angles."""
-        for doc in self._unlisted:
+        """The items that have words, oldest first. A new one is listed once it has its angle."""
+        for doc in [doc for doc in self._unlisted if doc.entry.angle]:
             insort(self._by_angle.setdefault(doc.entry.angle, []), doc, key=IN_ORDER)
-        self._unlisted.clear()
+            del self._unlisted[doc]
         return self._by_angle
 
     def screen(self) -> None:
