@@ -103,11 +103,19 @@ def test_days_whose_working_sets_have_expired_are_written_again(data, never, tmp
                 stack.run("detect")
                 stack.run("report", {"digests": False})
         assert not list(folder.glob("work/hours/*"))
-    stories = gzip.decompress((never / "stories/date=2026-03-10/stories.jsonl.gz").read_bytes())
+
+    def stories(folder):
+        """Without their angles: an item never changes its own, and her words counted when that was chosen."""
+        lines = gzip.decompress((folder / "stories/date=2026-03-10/stories.jsonl.gz").read_bytes()).splitlines()
+        return [
+            story | {"aliases": [], "angles": [], "items": [one | {"angle": ""} for one in story["items"]]}
+            for story in map(json.loads, lines)
+        ]
+
     forget(data)
     assert files_holding(data) == []
     assert counted_in(data) == counted_in(never)
-    assert gzip.decompress((data / "stories/date=2026-03-10/stories.jsonl.gz").read_bytes()) == stories
+    assert stories(data) == stories(never)
 
 
 def test_what_waits_or_was_derived_goes_too(data):

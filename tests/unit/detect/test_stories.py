@@ -149,4 +149,5 @@ def test_posts_made_of_the_same_few_phrases_do_not_chain_into_one_story(tmp_path
 
 def test_the_demos_chatter_makes_no_large_story(tmp_path):
     titles = ["".join(phrases[n % len(phrases)] for phrases in PHRASES) for n in range(200)]
-    assert largest_story(tmp_path, titles, 45 * MINUTE) <= 8
+    # At most the 16 posts that open with one phrase.
+    assert largest_story(tmp_path, titles, 45 * MINUTE) <= 16

@@ -17,8 +17,8 @@ WEIGHTS: dict[str, float] = json.loads(files("buzz.stories").joinpath("weights.j
 HOPELESS = -2  # log odds: such a pair is given up when either side merges
 # A word must run through this share of both groups, or posts made of stock phrases would chain into one story.
 THREAD = 0.5
-# A story whose words are twice as common as usual is exempt, since a big event has many sides.
-BURSTING = math.log(2)
+# A large story whose words are twice as common as usual is exempt, since a big event has many sides.
+EVENT_ITEMS, BURSTING = 15, math.log(2)
 
 
 class Plan(NamedTuple):
@@ -50,8 +50,9 @@ def merge_groups(groups: Groups, active: Flags, plan: Plan, judge: Callable[[Pai
 
 
 def _allowed(pairs: Pairs, plan: Plan) -> Flags:
-    coherent = (pairs["thread"] >= THREAD) | (pairs["bursting"] >= BURSTING)
-    return coherent & (pairs.groups.sizes[pairs.small] <= plan.largest_mover)
+    sizes = pairs.groups.sizes
+    is_event = (sizes[pairs.large] >= EVENT_ITEMS) & (pairs["bursting"] >= BURSTING)
+    return ((pairs["thread"] >= THREAD) | is_event) & (sizes[pairs.small] <= plan.largest_mover)
 
 
 def _choices(pairs: Pairs, odds: Floats, least: float) -> dict[int, int]:
