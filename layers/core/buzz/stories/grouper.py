@@ -18,7 +18,7 @@ from buzz.stories.groups import Groups
 from buzz.stories.identity import forget, revise
 from buzz.stories.index import Index, numbers_of
 from buzz.stories.languages.links import Links, join
-from buzz.stories.merging import QUICK, THOROUGH, Plan, log_odds, merge_groups
+from buzz.stories.merging import QUICK, THOROUGH, log_odds, merge_groups
 from buzz.stories.rarity import Rarity
 from buzz.stories.search import Alike, Search
 from buzz.stories.store import StoryHistory, StoryLedger
@@ -128,7 +128,7 @@ class Grouper(LiveStories):
         return [other.entry.angle for _, alike in self.alike(fresh) for _, other in alike[:NEIGHBOURS]]
 
     def _merged(
-        self, names: Mapping[str, str], active: Collection[str], docs: ByAngle, index: Index, plan: Plan
+        self, names: Mapping[str, str], active: Collection[str], docs: ByAngle, index: Index, rounds: Sequence[float]
     ) -> list[list[str]]:
         """The angles in parts, oldest first. Those with one name start as one group."""
         angles = sorted(names, key=lambda angle: docs[angle][0].order)
@@ -140,7 +140,7 @@ class Grouper(LiveStories):
         sizes = np.array(list(map(len, members)))
         groups = Groups(numbers_of(list(chain.from_iterable(members))), labels.repeat(sizes), index, self.rarity)
         is_active = np.array([name in active for name in numbers])
-        merge_groups(groups, is_active, plan, lambda pairs: log_odds(pairs) - self._strictness)
+        merge_groups(groups, is_active, rounds, lambda pairs: log_odds(pairs) - self._strictness)
         parts = defaultdict(list)
         for angle, label in zip(angles, groups.labels[sizes.cumsum() - 1].tolist(), strict=True):
             parts[label].append(angle)

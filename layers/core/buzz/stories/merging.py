@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,16 +19,11 @@ THREAD = 0.5
 # A large story whose words are twice as common as usual is exempt, since a big event has many sides.
 EVENT_ITEMS, BURSTING = 15, math.log(2)
 
-
-class Plan(NamedTuple):
-    rounds: Sequence[float]  # the log odds that each asks for
-    largest_mover: float = math.inf  # in items
-
-
-THOROUGH = Plan((1.5, 0.8, 0.3, *[0] * 6))
-# A merge that is tried at every tick would sooner or later pass by chance, so it must be surer, and small.
+# The log odds that each round asks for.
+THOROUGH = (1.5, 0.8, 0.3, *[0] * 6)
+# A merge that is tried at every tick would sooner or later pass by chance, so it must be surer.
 # Equal posts all pair with the same few, so a crowd of them needs one round to get a core and another to join it.
-QUICK = Plan((1.5, 0.5, 0.5), largest_mover=4)
+QUICK = (1.5, 0.5, 0.5)
 
 
 def log_odds(pairs: Pairs, weights: Mapping[str, float] = WEIGHTS) -> Floats:
@@ -37,22 +31,21 @@ def log_odds(pairs: Pairs, weights: Mapping[str, float] = WEIGHTS) -> Floats:
     return np.asarray(np.einsum("i,ij->j", [weights[term] for term in TERMS], pairs.inputs()))
 
 
-def merge_groups(groups: Groups, active: Flags, plan: Plan, judge: Callable[[Pairs], Floats]) -> None:
+def merge_groups(groups: Groups, active: Flags, rounds: Sequence[float], judge: Callable[[Pairs], Floats]) -> None:
     """Only pairs with an active group are looked at. `judge` gives their log odds."""
     pairs = Pairs.around(groups, active)
-    odds = np.where(_allowed(pairs, plan), judge(pairs), -np.inf)
-    for least in plan.rounds[:-1]:
+    odds = np.where(_allowed(pairs), judge(pairs), -np.inf)
+    for least in rounds[:-1]:
         if moves := _choices(pairs, odds, least):
             pairs.merge(np.array(list(moves)), np.array(list(moves.values())), odds > HOPELESS)
-            odds = np.where(_allowed(pairs, plan), judge(pairs), -np.inf)
-    if moves := _choices(pairs, odds, plan.rounds[-1]):
+            odds = np.where(_allowed(pairs), judge(pairs), -np.inf)
+    if moves := _choices(pairs, odds, rounds[-1]):
         groups.merge(np.array(list(moves)), np.array(list(moves.values())))
 
 
-def _allowed(pairs: Pairs, plan: Plan) -> Flags:
-    sizes = pairs.groups.sizes
-    is_event = (sizes[pairs.large] >= EVENT_ITEMS) & (pairs["bursting"] >= BURSTING)
-    return ((pairs["thread"] >= THREAD) | is_event) & (sizes[pairs.small] <= plan.largest_mover)
+def _allowed(pairs: Pairs) -> Flags:
+    is_event = (pairs.groups.sizes[pairs.large] >= EVENT_ITEMS) & (pairs["bursting"] >= BURSTING)
+    return (pairs["thread"] >= THREAD) | is_event
 
 
 def _choices(pairs: Pairs, odds: Floats, least: float) -> dict[int, int]:
