@@ -123,7 +123,7 @@ def _overlap(groups: Groups, both: Ints, sizes: Floats, squares: Floats) -> dict
     cosine, held = total(product) + 1e-9, (items[0] + items[1]) / features.holders[feature]
     return {
         "cosine": np.sqrt(cosine),
-        "shared_lift": total(product * features.lift[feature]) / cosine,  # how far what they share is bursting
+        "shared_lift": np.minimum(total(product * features.lift[feature]) / cosine, MAX_LIFT),  # of what they share
         "exclusive": total(product * held) / cosine,  # how far no other item says what they share
         "small_covered": total(square[0]),
         "thread": most(common * word),  # the largest share of both sides that holds one word
