@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct, structs
 
 from buzz.alerts.desks import GENERAL, Desk, desks
-from buzz.alerts.facts import Fact
+from buzz.alerts.facts import Fact, repeat_chance
 from buzz.alerts.proposals import Proposal, Signal
 from buzz.alerts.told import MAX_HEADLINE, MAX_TOLD, REMEMBERED, Told, repeated
 from buzz.config.config import Config
@@ -16,10 +16,10 @@ from buzz.stories.book import StoryBook
 from buzz.stories.headlines import STATEMENT, statement_worth
 from buzz.text.language import language_of
 
-HIGH = 0.62  # the chance of being major from which an alert has high priority
+HIGH = 0.55  # the chance of being major and new from which an alert has high priority
 KEPT_SHARE = 0.1  # of a budget, for those
-# The bar rises with the share of the budget that is spent, to this many times the least score.
-TOP_BAR = 1.5
+# The bar rises as the budget is spent, by this many least scores over the budget: the fewer places, the dearer the last.
+BAR_RISE = 5
 ONE_WAIT = 0.5  # the cosine from which a proposal takes over the wait of one that was held
 MAX_DECISIONS = 120
 
@@ -113,9 +113,9 @@ class Policy:
 
     def _at_desk(self, proposal: Proposal, desk: Desk) -> Decision:
         budget, room, shown = self._config.settings.alerts.budget, self.room(desk.name), proposal.shown
-        is_scored, is_high = proposal.signal in ("turn", "crowd"), proposal.major >= HIGH
+        is_scored, is_high = proposal.signal in ("turn", "crowd"), self._is_high(proposal)
         spent = 0 if is_high or not room else 1 - room / budget
-        bar = desk.least_score * (1 + (TOP_BAR - 1) * spent) if is_scored else 0
+        bar = desk.least_score * (1 + BAR_RISE * spent / max(budget, 1)) if is_scored else 0
 
         def because(reason: Reason, told: Told | None = None) -> Decision:
             return Decision(
@@ -138,6 +138,14 @@ class Policy:
             return because("spent")
         return because("held" if self._must_wait(proposal, told) else "alerted")
 
+    def _is_high(self, proposal: Proposal) -> bool:
+        """Likely to be major, and new to the general reader."""
+        if proposal.major < HIGH:
+            return False
+        told = (one for one in self._had(self._desks[GENERAL]) if not (one.ahead or one.own_source))
+        doubt = max((repeat_chance(proposal.fact, one.fact, self._now - one.at) for one in told), default=0)
+        return proposal.major * (1 - doubt) >= HIGH
+
     def _had(self, desk: Desk) -> list[Told]:
         return [one for one in self._told if one.reached(desk.name, desk.group)]
 
@@ -148,7 +156,7 @@ class Policy:
         if proposal.signal != "turn":
             return False
         settings, waited = self._config.settings, self._now - self._waiting_since(proposal)
-        if (self._is_live or waited) and proposal.major < HIGH and waited < (settings.alerts.hold_ticks - 1) * TICK:
+        if (self._is_live or waited) and not self._is_high(proposal) and waited < (settings.alerts.hold_ticks - 1) * TICK:
             return True
         abroad = (one.headline for one in told if language_of(one.headline) != language_of(proposal.shown.headline))
         return bool(settings.meaning.model) and not waited and any(statement_worth(one) >= STATEMENT for one in abroad)
@@ -195,7 +203,7 @@ class Policy:
             alert,
             kind="update" if same_story else "new",
             subject="watch" if len(groups) == len(chosen) else "story",
-            priority="high" if proposal.major >= HIGH else "normal",
+            priority="high" if self._is_high(proposal) else "normal",
             desks=[desk.name for desk in chosen],
             watch=list(dict.fromkeys([*groups, *alert.watch])),
             why=why,

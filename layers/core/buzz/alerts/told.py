@@ -16,7 +16,9 @@ MAX_TOLD = 300
 MAX_HEADLINE = 120
 # From this chance of being a told fact, a proposal is dropped. One item at the top of a hot list shares most of its
 # few words with the rest of a crisis, and is asked for by name, so it must be all but sure.
-REPEAT, SURE_REPEAT = 0.5, 0.7
+REPEAT, SURE_REPEAT = 0.45, 0.7
+# From this chance of being major, a turn with a new word is told all the same: a repeat is the lesser risk.
+SURE_MAJOR = 0.85
 ONE_NEWS = 2 * HOUR  # a group's rise so soon after an alert on it is that alert's
 ONE_SPIKE = 6 * HOUR
 ABROAD = 6 * HOUR  # in which the other language catches up with a turn
@@ -97,9 +99,8 @@ def _same_fact(proposal: Proposal, told: Sequence[Told], bar: float, now: int) -
             continue
         if shown.id == one.item:
             return one
-        # Where it brings a new word, a repeat is the lesser risk if it is more likely to be major than to be one.
-        chance = repeat_chance(fact, one.fact, now - one.at)
-        if chance >= least and (chance >= proposal.major or not fact.unheard_in(one.fact)):
+        is_spared = proposal.major >= SURE_MAJOR and fact.unheard_in(one.fact)
+        if not is_spared and repeat_chance(fact, one.fact, now - one.at) >= least:
             return one
     return None
 
