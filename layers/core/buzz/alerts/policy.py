@@ -18,8 +18,8 @@ from buzz.text.language import language_of
 
 HIGH = 0.55  # the chance of being major and new from which an alert has high priority
 KEPT_SHARE = 0.1  # of a budget, for those
-# The bar rises as the budget is spent, by this many least scores over the budget: the fewer places, the dearer the last.
-BAR_RISE = 5
+# The bar rises as the budget is spent, in all by this share of the least score over the number of places.
+BAR_RISE = 12
 ONE_WAIT = 0.5  # the cosine from which a proposal takes over the wait of one that was held
 MAX_DECISIONS = 120
 
@@ -156,7 +156,11 @@ class Policy:
         if proposal.signal != "turn":
             return False
         settings, waited = self._config.settings, self._now - self._waiting_since(proposal)
-        if (self._is_live or waited) and not self._is_high(proposal) and waited < (settings.alerts.hold_ticks - 1) * TICK:
+        if (
+            (self._is_live or waited)
+            and not self._is_high(proposal)
+            and waited < (settings.alerts.hold_ticks - 1) * TICK
+        ):
             return True
         abroad = (one.headline for one in told if language_of(one.headline) != language_of(proposal.shown.headline))
         return bool(settings.meaning.model) and not waited and any(statement_worth(one) >= STATEMENT for one in abroad)

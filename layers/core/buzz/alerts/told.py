@@ -19,6 +19,7 @@ MAX_HEADLINE = 120
 REPEAT, SURE_REPEAT = 0.45, 0.7
 # From this chance of being major, a turn with a new word is told all the same: a repeat is the lesser risk.
 SURE_MAJOR = 0.85
+LULL, OUTGROWN = 3 * HOUR, 2
 ONE_NEWS = 2 * HOUR  # a group's rise so soon after an alert on it is that alert's
 ONE_SPIKE = 6 * HOUR
 ABROAD = 6 * HOUR  # in which the other language catches up with a turn
@@ -94,8 +95,7 @@ def _same_fact(proposal: Proposal, told: Sequence[Told], bar: float, now: int) -
     if bar:  # its score, times the chance that it is new, must still clear it
         least = min(least, 1 - bar / proposal.score)
     for one in told:
-        # A preview never silences its outcome.
-        if shown.at > one.at and one.ahead and not proposal.ahead:
+        if shown.at > one.at and _was_preview(one, proposal, now):
             continue
         if shown.id == one.item:
             return one
@@ -103,6 +103,12 @@ def _same_fact(proposal: Proposal, told: Sequence[Told], bar: float, now: int) -
         if not is_spared and repeat_chance(fact, one.fact, now - one.at) >= least:
             return one
     return None
+
+
+def _was_preview(told: Told, proposal: Proposal, now: int) -> bool:
+    """It never silences its outcome. Its words may not show it, but hours later the outcome is far stronger."""
+    outgrown = now - told.at >= LULL and proposal.score >= OUTGROWN * told.score and proposal.major > 0.5
+    return not proposal.ahead and (told.ahead or outgrown)
 
 
 def _told_abroad(proposal: Proposal, told: Sequence[Told], book: StoryBook, now: int) -> Told | None:

@@ -61,7 +61,7 @@ class AlertSettings(Section):
     )
     budget: int = Field(20, ge=0, le=100, description="Most alerts in any 24 hours, updates included.")
     least_score: float = Field(
-        26,
+        22,
         gt=0,
         le=100,
         description="The least score, out of 100, at which a turn alerts. The bar rises as the budget is spent.",
