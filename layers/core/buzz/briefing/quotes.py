@@ -55,7 +55,7 @@ def headline_of(entry: Entry) -> str:
 
 
 def samples_of(
-    about: Literal["story", "keyword", "subtopic", "watch"], key: str, entries: Sequence[Entry]
+    about: Literal["story", "keyword", "subtopic", "watch", "free_angle"], key: str, entries: Sequence[Entry]
 ) -> list[Sample]:
     return [
         Sample(

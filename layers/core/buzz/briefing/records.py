@@ -137,12 +137,17 @@ class Story(Struct, kw_only=True):
     alerted: bool = False
     curve: Curve
     angles: Annotated[list[str], _is("Ids of its records in the report's `angles`.")] = field(default_factory=list)
-    began: Annotated[Time | None, _is("The time of its first item, which may be before the curve.")] = None
+    began: Annotated[Time | None, _is("The time of its first item, which may be before the curve; null if unsure.")] = (
+        None
+    )
     day: Annotated[int, _is("The local day of its life on which the window ends; 1 is the day that it began.")] = 1
     latest_items: Annotated[int, _is("Its items in the last four hours of ordinary activity.")] = 0
     category: Annotated[str | None, _is("Such as politics, business or tech; null if unsure.")] = None
     routine: Annotated[bool, _is("A deal, a puzzle or a daily round-up.")] = False
     outlets: Outlets = field(default_factory=list)
+    categories: Annotated[list[str], _is("All that apply, with `category` the first.")] = field(default_factory=list)
+    outlook: Annotated[float | None, _is("The chance that the next day's report lists it again.")] = None
+    origin_known: Annotated[bool, _is("The first of `sources` surely had it first.")] = False
 
 
 class Angle(Struct, kw_only=True):
@@ -153,10 +158,12 @@ class Angle(Struct, kw_only=True):
     headline: str
     message_id: str
     url: Link
-    at: Annotated[Time, _is("The time of its first item; in a report, its first within the window.")]
+    at: Annotated[Time, _is("When its fact was first reported, within an hour of the headline shown.")]
     sources: Annotated[list[str], _is("In the order in which they took it up.")]
     items: int
     outlets: Outlets = field(default_factory=list)
+    turn: Annotated[bool, _is("It reports a new fact.")] = False
+    weight: Annotated[float, _is("Of a turn: the chance, 0 to 1, that it is worth an alert.")] = 0
 
 
 class Subtopic(Struct, kw_only=True):
@@ -221,9 +228,12 @@ class WatchSection(Struct, kw_only=True):
 
 
 class Sample(Struct, kw_only=True):
-    """One of the best items of a story, keyword, sub-topic or watch group."""
+    """One of the best items of a story, keyword, sub-topic or watch group.
 
-    about: Literal["story", "keyword", "subtopic", "watch"]
+    A `free_angle` is what the community raises in the story `key`, and no outlet has written.
+    """
+
+    about: Literal["story", "keyword", "subtopic", "watch", "free_angle"]
     key: Annotated[str, _is("The `story`, `term`, `subtopic` or `label` of that record.")]
     message_id: str
     story: str
@@ -268,6 +278,7 @@ class Report(Struct, kw_only=True):
     angles: list[Angle] = field(default_factory=list)
     written: list[Written] = field(default_factory=list)
     languages: list[Side] = field(default_factory=list)
+    elsewhere: Annotated[list[Story], _is("The biggest news outside its categories.")] = field(default_factory=list)
 
     def sides_of(self, story: str) -> list[Side]:
         return [side for side in self.languages if side.story == story]
