@@ -15,8 +15,9 @@ from buzz.local.emulator.stack import LocalStack
 from buzz.models.errors import NotFound
 from buzz.models.times import DAY, TICK
 from buzz.queries.mentions import mentions_over_time
-from buzz.queries.periods import read_day, read_span
-from buzz.queries.reports import daily_report, scoped_report
+from buzz.queries.periods import read_span
+from buzz.queries.reports import answer
+from buzz.queries.request import Request
 from buzz.queries.stored_data import StoredData
 from tests.support.briefing import HOSTILE, NOW, Stream, check_report
 from tests.support.cli import records, run_buzz
@@ -159,11 +160,11 @@ def test_any_door_can_ask_a_copy_of_the_bucket_what_the_commands_do(data):
     span = read_span(stored, "2 days")
     answers = {
         "history": mentions_over_time(stored, "bridge", span),
-        "topic": scoped_report(stored, span, Scope(words=("bridge",)), covers="all"),
+        "topic": answer(stored, Request(stored.audience, span, Scope(words=("bridge",)), combined=True)).news,
     }
     assert answers["history"].total_count == answers["topic"].summary.items == 9
-    for command, answer in answers.items():
+    for command, record in answers.items():
         printed = run_buzz(command, "bridge", "--since", "48h", "--json", "--data", data).stdout
-        assert printed == msgspec.json.encode(answer).decode() + "\n"
+        assert printed == msgspec.json.encode(record).decode() + "\n"
     with pytest.raises(NotFound, match="no report for 2001-01-01"):
-        daily_report(stored, read_day(stored, "2001-01-01"))
+        answer(stored, Request.read(stored, "2001-01-01"))

@@ -14,7 +14,7 @@ from buzz.models.times import DAY, HOUR, TICK
 from buzz.queries.search.items import item_page
 from buzz.queries.search.request import Search
 from buzz.queries.stored_data import StoredData
-from buzz.queries.story import whole_story
+from buzz.queries.story import story_account
 from buzz.stories.book import KnownStory, StoryBook
 from tests.support.briefing import HOSTILE, MEDIA, NOW, Stream
 from tests.support.cli import run_buzz
@@ -131,7 +131,7 @@ def test_a_late_item_does_not_take_apart_a_story_that_the_book_has_forgotten():
         write_book(stack.services.bucket, StoryBook())
         stack.invoke("report")
         assert not read_book(stack.services.bucket).stories
-        assert whole_story(StoredData.of(stack.services), angles[2]).item_count == 9
+        assert story_account(StoredData.of(stack.services), angles[2]).account.item_count == 9
 
 
 def test_a_busy_story_keeps_its_count_and_says_that_its_items_are_a_sample(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from buzz.queries import front_page
+from buzz.queries import stored_data
 from buzz.render.dashboard.charts import steady_colours
 from buzz.render.dashboard.page import dashboard_page
 from buzz.render.sentences import read_report
@@ -68,9 +68,9 @@ def test_the_front_page_shows_the_report_or_a_day_of_it(get, report):
     assert before.texts("h1") == ["Wed, Mar 4, 2026"] and "harbour" not in before.texts("main")[0]
 
 
-@pytest.mark.parametrize("most", [front_page.MAX_RANKED_ANEW, 0], ids=["ranked anew", "sifted"])
+@pytest.mark.parametrize("most", [stored_data.MAX_RANKED_IN_FUNCTION, 0], ids=["ranked anew", "sifted"])
 def test_filters_narrow_the_stories(get, monkeypatch, most):
-    monkeypatch.setattr(front_page, "MAX_RANKED_ANEW", most)
+    monkeypatch.setattr(stored_data, "MAX_RANKED_IN_FUNCTION", most)
     for query, word in (("category=体育", "football"), ("watch=bridges", "harbour")):
         page = get(f"/?{query}")
         assert [word in text for text in page.texts("#stories h3")] == [True]
@@ -160,7 +160,7 @@ def test_machine_written_text_is_marked_and_cites_its_items(report):
     [
         ("/?day=2020-01-01", 404, "no report for 2020-01-01"),
         ("/?day=soon", 400, "soon"),
-        ("/?category=<b>", 400, "no such category"),
+        ("/?category=<b>", 400, "there is no category"),
         ("/?watch=<b>", 400, "no watch group <b>"),
         ("/story/%3Cb%3E", 400, "no story id"),
         ("/story/0123456789ab", 404, "no story"),

@@ -8,6 +8,7 @@ from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.api_gateway import Router
 from aws_lambda_powertools.event_handler.openapi.params import Query
 
+from buzz.api.filters import F, spell_out_filters
 from buzz.queries.stored_data import StoredData
 
 MAX_LIMIT = 200
@@ -20,6 +21,7 @@ Since = Annotated[str | None, Query(max_length=120, description=_WHEN)]
 Until = Annotated[str | None, Query(max_length=120, description=f"{_WHEN} A day counts to its end.")]
 Limit = Annotated[int, Query(ge=1, le=MAX_LIMIT, description="The most records on a page.")]
 Cursor = Annotated[str | None, Query(max_length=8000, description="The `next` of the page before.")]
+Day = Annotated[str | None, Query(max_length=120, description="A past day, such as `yesterday`. Default: the latest.")]
 Names = Annotated[list[str] | None, Query(max_length=100, description="Any one of these. Repeat it, or use commas.")]
 
 
@@ -41,6 +43,11 @@ class Call:
 
 def call_of(router: Router) -> Call:
     return cast(Call, router.context["call"])
+
+
+def filtered(route: F) -> F:
+    """For a route that takes a report's scope as `**filters`."""
+    return spell_out_filters(route, list[str] | None, Query)
 
 
 def json_reply(value: object, status: int = 200) -> Reply:

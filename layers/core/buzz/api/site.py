@@ -28,8 +28,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
-# These have always ignored a parameter that they do not know.
-_LENIENT = ("/api/report", "/api/words", "/api/trend", "/api/samples")
 
 
 def answer(call: Call, event: Mapping[str, Any]) -> Payload:
@@ -77,7 +75,7 @@ def _app() -> LambdaFunctionUrlResolver:
 def _refuse_unknown_parameters(app: LambdaFunctionUrlResolver, next_middleware: NextMiddleware) -> Reply:
     """A misspelt filter would silently give the wrong answer."""
     route = app.context.get("_route")
-    if route and route.path.startswith("/api/") and route.path not in _LENIENT:
+    if route and route.path.startswith("/api/"):
         known = [parameter.alias for parameter in route.dependant.query_params]
         if unknown := sorted(app.current_event.query_string_parameters.keys() - set(known)):
             raise WrongCall(f"{unknown[0][:40]!r} is not a parameter here; there are: {', '.join(known) or 'none'}")

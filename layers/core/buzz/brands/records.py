@@ -35,6 +35,7 @@ class BrandStory(Struct, kw_only=True):
     url: str | None
     items: int
     neg: int
+    message_id: str = ""
 
 
 class BrandDay(Struct, kw_only=True):

@@ -130,9 +130,8 @@ def _main_stories(stories: dict[str, list[Angle]]) -> list[BrandStory]:
     main = []
     for story in sorted(totals, key=lambda story: (-totals[story].items, -totals[story].neg, story))[:MAX_STORIES]:
         best, total = best_first([entry for angle in stories[story] for entry in angle.sample])[0], totals[story]
-        main.append(
-            BrandStory(story=story, headline=best.headline, url=web_link(best.url), items=total.items, neg=total.neg)
-        )
+        shown = {"headline": best.headline, "message_id": best.id}
+        main.append(BrandStory(story=story, **shown, url=web_link(best.url), items=total.items, neg=total.neg))
     return main
 
 

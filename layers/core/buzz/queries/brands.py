@@ -11,19 +11,14 @@ from buzz.brands.periods import with_period_before
 from buzz.brands.records import BrandItem, BrandReport
 from buzz.brands.summary import Counted, StoryOf, brand_item, summarise_brands
 from buzz.brands.tally import Tallies, tally_mentions
-from buzz.briefing.scope import Scope
-from buzz.config.config import Config
 from buzz.models.entry import Tone
-from buzz.models.errors import WrongCall
 from buzz.models.mention import Standing
 from buzz.models.times import day_of
 from buzz.queries.mention_scan import group_mentions
 from buzz.queries.periods import Span
-from buzz.queries.reports import check_tags
+from buzz.queries.request import check_tags, group_labels
 from buzz.queries.stored_data import StoredData
-from buzz.text.plain import one_line
-from buzz.text.watch.folding import folded
-from buzz.text.watch.watch_file import WATCH_FILE
+from buzz.queries.story import accounts_of
 from buzz.text.watch.watch_list import WatchList
 
 
@@ -41,7 +36,7 @@ class Figure:
 def brand_report(data: StoredData, span: Span, groups: Sequence[str] = (), tags: tuple[str, ...] = ()) -> BrandReport:
     """The named groups, or all, by today's watch file. It reads the archive of both periods."""
     config, labels = data.config, group_labels(data.config, groups)
-    check_tags(data, Scope(tags=tags))
+    check_tags(data, tags)
     periods, watch_list = with_period_before(*span, config.zone), WatchList(config)
 
     def tallies(start: int, end: int) -> Tallies:
@@ -54,7 +49,12 @@ def brand_report(data: StoredData, span: Span, groups: Sequence[str] = (), tags:
 
 def report_of(data: StoredData, counted: Counted, labels: Sequence[str] = ()) -> BrandReport:
     story_of = _story_finder(data, Span(counted.periods.start, counted.periods.end))
-    return summarise_brands(counted, labels or group_labels(data.config), story_of, data.config)
+    report = summarise_brands(counted, labels or group_labels(data.config), story_of, data.config)
+    stories = [story for brand in report.brands for story in brand.stories]
+    for story, account in zip(stories, accounts_of(data, [story.story for story in stories]), strict=True):
+        if account:
+            story.headline, story.message_id, story.url = account.headline, account.message_id, account.url
+    return report
 
 
 def brand_items(
@@ -62,7 +62,7 @@ def brand_items(
 ) -> list[BrandItem]:
     """The items behind a figure of `brand_report`, newest first. One in two groups is listed for each."""
     labels, figure = group_labels(data.config, groups), figure or Figure()
-    check_tags(data, Scope(tags=tags))
+    check_tags(data, tags)
     if figure.before:
         span = Span(with_period_before(*span, data.config.zone).before_start, span.start)
     story_of = _story_finder(data, span)
@@ -85,17 +85,3 @@ def _story_finder(data: StoredData, span: Span) -> StoryOf:
     lines = (line for day in days for line in read_timelines(data.bucket, day) if book.began(line.story) is None)
     forgotten = {angle: line.story for line in lines for angle in line.names if line.aliases}
     return lambda angle: forgotten.get(angle, angle) if book.began(angle) is None else book.story_of(angle)
-
-
-def group_labels(config: Config, typed: Sequence[str] = ()) -> list[str]:
-    """The labels that were typed, in any case or script, or else all."""
-    labels = list(dict.fromkeys(group.label for group in WatchList(config).groups))
-    if not labels:
-        raise WrongCall(f"there are no watch groups; write one for each brand in {WATCH_FILE}, and give --config")
-    known = {folded(label): label for label in labels} | {label: label for label in labels}
-    for name in typed:
-        if name not in known and folded(name) not in known:
-            raise WrongCall(
-                f"there is no watch group {one_line(name, 60)}; they are: {one_line(', '.join(labels), 500)}"
-            )
-    return list(dict.fromkeys(known.get(name) or known[folded(name)] for name in typed)) or labels

@@ -1,13 +1,16 @@
 """Builds reports and aggregates from stored history. What it keeps while warm only saves time."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
 
+from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.services import Services
 from buzz.adapters.stores.alert_log import alerts_between, read_alerts
 from buzz.adapters.stores.busy_hours import StoredBusyHours
+from buzz.adapters.stores.recounted import RecountedHistory
 from buzz.adapters.stores.stored_history import Folded, StoredHistory
 from buzz.alerts.desks import once_each
 from buzz.briefing.aggregates import DayTotals, WordDay, day_baseline, day_hours
@@ -26,6 +29,9 @@ from buzz.models.alert import Alert
 from buzz.models.audience import EVERYTHING, PUBLIC, Audience
 from buzz.models.times import DAY, HOUR, hour_of, hours_between
 from buzz.queries.halves import ChangingHistory, Half
+from buzz.queries.periods import Span
+from buzz.queries.request import Request
+from buzz.queries.stored_data import Reports
 from buzz.queries.written import written_for
 from buzz.render.report_json import add_sentences, alert_row
 from buzz.stories.book import StoryBook
@@ -52,7 +58,7 @@ class Reporter:
     ) -> None:
         self.config, self.covers = config, covers
         self._language = language or config.settings.language
-        self._read_alert_log = read_alert_log
+        self._read_alert_log, self._whole = read_alert_log, history
         self._history = history if covers == "all" else Half(history, covers == "own", config)
         self._written = written
         self._reader = PeriodReader(self._history, config, store)
@@ -74,8 +80,14 @@ class Reporter:
         self._folded, self._now, self._alert_logs = folded, now, {}
         self._reader.refresh(folded.generation, folded.touched, now)
 
-    def has_anything(self, start: int, end: int) -> bool:
-        return any(map(self._history.counts, hours_between(start, end - 1))) or bool(self._alerts(start, end))
+    def with_own_data(self) -> "Reporter":
+        both = Reporter(self._read_alert_log, self._whole, self.config, self._language, None, self._written, "all")
+        both.adopt(self._folded, self._now)
+        return both
+
+    def has_anything(self, start: int, end: int, health: Health = ()) -> bool:
+        has_items = any(map(self._history.counts, hours_between(start, end - 1)))
+        return has_items or bool(self._alerts(start, end) or self._covered_rows(health))
 
     def latest(self, health: Health) -> Report:
         start = hour_of(self._now) - self.config.settings.report.hours * HOUR
@@ -128,7 +140,7 @@ class Reporter:
         return totals
 
     def _report(self, period: Period, health: Health) -> Report:
-        health = [row for row in health if self._is_covered(row.get("channel") == "own")]
+        health = self._covered_rows(health)
         report = build_report(
             period, self._alerts(period.start, period.end, period.scope.audience), health, self._watched
         )
@@ -136,6 +148,9 @@ class Reporter:
         add_sentences(report, self._language)
         report.written = self._written(report)  # afterwards, so that no other field holds machine-written text
         return report
+
+    def _covered_rows(self, health: Health) -> Health:
+        return [row for row in health if self._is_covered(row.get("channel") == "own")]
 
     def _is_covered(self, own: bool) -> bool:
         return self.covers in ("all", "own" if own else "news")
@@ -158,32 +173,42 @@ class Reporters(NamedTuple):
         self.own.adopt(folded, now)
         return folded
 
+    def rank(self, request: Request, span: Span, health: Health) -> Reports:
+        """Own data is read only for a reader who may see it, and only from the sources that they may see."""
+        if request.combined and request.audience == EVERYTHING:
+            return Reports.of(self.news.with_own_data().scoped(*span, request.scope, health))
+        news = self.news.scoped(*span, request.scope, health)
+        if request.audience == PUBLIC or not self.own.has_anything(*span, health):
+            return Reports.of(news)
+        own_scope = replace(request.own_scope or request.scope, audience=request.audience)
+        return Reports.of(news, self.own.scoped(*span, own_scope, health))
+
     def for_digest(self, reader: Reader, start: int, end: int, scope: Scope, health: Health) -> list[Report]:
-        """The news, then what the reader may see of own data if there is any. Either may be all that they asked for."""
-        news = self.news.scoped(start, end, scope, health)
-        if reader.audience == PUBLIC:
-            return [news]
-        own = self.own.scoped(start, end, own_scope(scope, reader), health)
-        if not (own.summary.items or own.summary.sick_sources or own.alerts):
-            return [news]
-        return [news, own] if news.summary.items or news.summary.sick_sources else [own]
+        span = Span(start, end)
+        return self.rank(Request(reader.audience, span, scope, own_scope(scope, reader)), span, health).shown
 
     def angle_hours(self, hours: range) -> list[AngleHour]:
         return sorted((part for half in self for part in half.angle_hours(hours)), key=lambda part: part.hour)
+
+
+def reporters_of(
+    bucket: ReadableBucket,
+    history: StoredHistory | RecountedHistory,
+    config: Config,
+    language: str = "",
+    stores: tuple[BusyHours | None, BusyHours | None] = (None, None),
+) -> Reporters:
+    history.label_by(WatchList(config))
+    written = partial(written_for, bucket, config)
+    reporter = partial(Reporter, partial(read_alerts, bucket), history, config, language, written=written)
+    return Reporters(reporter(store=stores[0], covers="news"), reporter(store=stores[1], covers="own"))
 
 
 def stored_reporters(
     services: Services, history: StoredHistory, store: type[StoredBusyHours] = StoredBusyHours
 ) -> Reporters:
     bucket, config = services.bucket, services.config()
-    history.label_by(WatchList(config))
-    reporter = partial(
-        Reporter, partial(read_alerts, bucket), history, config, written=partial(written_for, bucket, config)
-    )
-    return Reporters(
-        reporter(store=store(bucket, config, own=False), covers="news"),
-        reporter(store=store(bucket, config, own=True), covers="own"),
-    )
+    return reporters_of(bucket, history, config, stores=(store(bucket, config, False), store(bucket, config, True)))
 
 
 def warm_reporters(services: Services) -> Reporters:

@@ -1,88 +1,140 @@
-"""What was hot on a day, or within a topic or some sources?"""
+"""The answer to a `Request`: the stored report, or else one that is ranked anew within its scope."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
-from functools import partial
 from itertools import islice
 
-from buzz.adapters.stores.alert_log import read_alerts
+from msgspec import structs
+
 from buzz.adapters.stores.archive_scan import hours_with_items
 from buzz.adapters.stores.hour_files import stored_hours
 from buzz.adapters.stores.recounted import RecountedHistory
 from buzz.adapters.stores.report_store import reported_days
 from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.briefing.period_reader import MAX_FOUND
-from buzz.briefing.records import Covers, Report, Window
+from buzz.briefing.records import Report
 from buzz.briefing.scope import Scope
-from buzz.config.interests import Interests
+from buzz.config.config import Config
+from buzz.models.alert import Alert
 from buzz.models.errors import NotFound, WrongCall
 from buzz.models.times import DAY, HOUR, from_iso
 from buzz.queries.mention_scan import WordScan, as_written
 from buzz.queries.periods import Span
-from buzz.queries.reporter import MAX_SCOPED_SECONDS, Reporter
-from buzz.queries.stored_data import StoredData, StoredReport
-from buzz.queries.written import written_for
-from buzz.text.watch.watch_list import WatchList
+from buzz.queries.reporter import MAX_SCOPED_SECONDS, reporters_of
+from buzz.queries.request import Request
+from buzz.queries.stored_data import Reports, StoredData
+from buzz.render.report_json import add_sentences
+from buzz.text.search import SearchQuery, searched_text
 
 
-def daily_report(data: StoredData, day: date) -> StoredReport:
-    if report := data.report(day):
-        return report
+def answer(data: StoredData, request: Request) -> Reports:
+    """Raises `NotFound` for a day without a report."""
+    data = data.seen_by(request.audience)
+    if isinstance(request.when, Span):
+        return _ranked(data, request, request.when)
+    stored = _stored(data, request.when)
+    if not request.is_scoped:
+        return stored
+    interests = data.config.settings.report.interests(request.scope.interests)
+    request = replace(request, scope=replace(request.scope, interests=interests))
+    start, end = from_iso(stored.news.window.start), from_iso(stored.news.window.end)
+    span = Span(start, end + (end == data.now))
+    too_many = data.max_ranked is not None and sum(half.summary.items for half in stored.halves) > data.max_ranked
+    if too_many or has_expired_hours(data, span):
+        return Reports.of(*(_sifted(half, request, data.config) for half in stored.halves))
+    return _ranked(data, request, span)
+
+
+def alerts_for(request: Request, alerts: Iterable[Alert], config: Config) -> Iterable[Alert]:
+    """Those of the log that the reader may see, and that are in their scope."""
+    scope, holds = request.scope, _record_test(request.scope, config)
+    return (
+        alert
+        for alert in alerts
+        if request.audience.sees_alert(alert)
+        and holds(alert.sources, alert.watch, [alert.headline, *(link.headline for link in alert.links)])
+        and (alert.watch or scope.interests.covers(alert.category))  # categories leave watch groups whole
+    )
+
+
+def has_expired_hours(data: StoredData, span: Span) -> bool:
+    """Whether the span has archived items that cannot be ranked anew, since their working sets are gone."""
+    return not set(stored_hours(data.bucket)).issuperset(hours_with_items(data.bucket, *span))
+
+
+def _stored(data: StoredData, day: date | None) -> Reports:
+    if reports := data.report(day) if day else data.latest:
+        return reports
     days = reported_days(data.bucket)
     raise NotFound(f"there is no report for {day}" + (f"; they run from {days[0]} to {days[-1]}" if days else ""))
 
 
-def scoped_report(data: StoredData, span: Span, scope: Scope, language: str = "", covers: Covers = "news") -> Report:
-    """Ranked anew from the working sets."""
+def _ranked(data: StoredData, request: Request, span: Span) -> Reports:
+    """From the working sets."""
     if span.end - span.start > MAX_SCOPED_SECONDS + HOUR:
         raise WrongCall(f"a report covers {MAX_SCOPED_SECONDS // DAY} days at most; `buzz history` covers any span")
-    check_tags(data, scope)
-    _check_categories(data, scope.interests)
-    end = min(span.end, max(data.now, span.start) + 1)
+    scope, end = request.scope, min(span.end, max(data.now, span.start) + 1)
     health = [source for source in data.latest.rows("sources") if source["state"] and end > data.now]
     now, live = min(end, data.now), data.services if end > data.now - DAY else None
     history = StoredHistory(live) if live else RecountedHistory(data.bucket, data.config, now)
-    history.label_by(WatchList(data.config))
     if scope.words:
         curve_start = end - (data.config.settings.report.curve_hours + 1) * HOUR
         words = tuple(as_written(data, word, span) for word in scope.words)
-        items = WordScan(data, words, Span(min(span.start, curve_start), end)).items()
-        scope = replace(
-            scope, words=words, mentioning=frozenset(item.message_id for item in islice(items, 2 * MAX_FOUND))
-        )
-    written = partial(written_for, data.bucket, data.config)
-    reporter = Reporter(
-        partial(read_alerts, data.bucket), history, data.config, language, written=written, covers=covers
-    )
-    reporter.refresh(now)
-    report = reporter.scoped(span.start, end, scope, health)
+        items = islice(WordScan(data, words, Span(min(span.start, curve_start), end)).items(), 2 * MAX_FOUND)
+        scope = replace(scope, words=words, mentioning=frozenset(item.message_id for item in items))
+    reporters = reporters_of(data.bucket, history, data.config, request.language)
+    reporters.refresh(now)
+    reports = reporters.rank(replace(request, scope=scope), Span(span.start, end), health)
     if history.damage:  # a count that is short would pass for a true one
         raise history.damage
-    return report
+    return reports
 
 
-def has_expired_hours(data: StoredData, span: Span) -> bool:
-    """Whether the span has archived items that a scoped report cannot see, since their working sets are gone."""
-    return not set(stored_hours(data.bucket)).issuperset(hours_with_items(data.bucket, *span))
+def _sifted(report: Report, request: Request, config: Config) -> Report:
+    """Those of a stored report's stories that are in scope. Smaller ones are missing, and counts stay the whole's."""
+    scope, holds = request.scope, _record_test(request.scope, config)
+    stories = []
+    for story in report.stories:
+        names = {story.story, *story.merged}
+        samples = [sample for sample in report.samples if sample.story in names]
+        groups = [sample.key for sample in samples if sample.about == "watch"]
+        groups += [label for alert in report.alerts if alert.story in names for label in alert.watch]
+        headlines = [one.headline for one in (story, *samples, *report.angles_of(story.story))]
+        if scope.interests.covers(story.category) and holds(story.sources, groups, headlines):
+            stories.append(structs.replace(story, rank=len(stories) + 1))
+    names = {name for story in stories for name in (story.story, *story.merged)}
+    window = structs.replace(
+        report.window,
+        scope=scope.limits,
+        categories=sorted(scope.interests.categories),
+        exclude_categories=sorted(scope.interests.excluded),
+        routine=scope.interests.routine,
+        sifted=True,
+    )
+    sifted = structs.replace(
+        report,
+        window=window,
+        summary=structs.replace(report.summary),  # its sentences are written again
+        stories=stories,
+        angles=[angle for angle in report.angles if angle.story in names],
+        keywords=[keyword for keyword in report.keywords if keyword.story in names],
+        alerts=[alert for alert in report.alerts if alert.story in names],
+        watch=[section for section in report.watch if section.label in (scope.watch or [section.label])],
+        subtopics=[],
+    )
+    return add_sentences(sifted, request.language or config.settings.language)
 
 
-def span_of(data: StoredData, window: Window) -> Span:
-    end = from_iso(window.end)
-    return Span(from_iso(window.start), end + (end == data.now))
+def _record_test(scope: Scope, config: Config) -> Callable[[list[str], list[str], list[str]], bool]:
+    """As `Scope.test`, for a stored record, which has only its sources, watch groups and headlines to go by."""
+    queries = [SearchQuery(word, config) for word in scope.words]
 
+    def holds(sources: list[str], groups: list[str], headlines: list[str]) -> bool:
+        if scope.tags and not any(scope.has_source(name, config) for name in sources):
+            return False
+        if not (queries or scope.watch) or not set(scope.watch).isdisjoint(groups):
+            return True
+        return any(query.matches(searched_text([headline])) for query in queries for headline in headlines)
 
-def _check_categories(data: StoredData, interests: Interests) -> None:
-    known = data.config.categories
-    if unknown := sorted((interests.categories | interests.excluded).difference(known)):
-        raise WrongCall(f"there is no category {unknown[0][:60]}; the categories are: {', '.join(known)}")
-    if both := sorted(interests.categories & interests.excluded):
-        raise WrongCall(f"{both[0]} is both asked for and excluded")
-
-
-def check_tags(data: StoredData, scope: Scope) -> None:
-    config = data.config
-    known = {source["name"] for source in data.latest.rows("sources")} | {source.name for source in config.sources}
-    for tag in scope.tags:
-        if not any(Scope(tags=(tag,)).has_source(name, config) for name in known):
-            tags = sorted({tag for source in config.sources for tag in source.tags})
-            raise WrongCall(f"no source has the tag or name {tag}; the tags are: {', '.join(tags) or 'none'}")
+    return holds

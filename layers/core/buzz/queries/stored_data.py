@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from typing import Any, Self
+
+import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.services import Services
@@ -21,18 +23,42 @@ from buzz.models.item import Item
 from buzz.models.times import from_iso
 from buzz.render.sentences import read_report
 
+MAX_RANKED_IN_FUNCTION = 30_000  # items; the web function has neither the time nor the memory for many more
+
 
 @dataclass(frozen=True)
-class StoredReport:
-    document: dict[str, Any]  # the news, to pass on as JSON: it may hold fields of a later release
-    own: dict[str, Any] | None = None  # the same for the user's own data, if the reader may see it
+class Reports:
+    """A report on the news, and one on own data if there is any that the reader may see."""
 
-    def rows(self, kind: str) -> list[dict[str, Any]]:
-        return [row for half in (self.document, self.own or {}) for row in half.get(kind, ())]
+    document: dict[str, Any]  # the news, to pass on as JSON: it may hold fields of a later release
+    own_document: dict[str, Any] | None = None
+
+    @classmethod
+    def of(cls, news: Report, own: Report | None = None) -> Self:
+        return cls(msgspec.to_builtins(news), msgspec.to_builtins(own))
+
+    @cached_property
+    def news(self) -> Report:
+        return read_report(self.document)
+
+    @cached_property
+    def own(self) -> Report | None:
+        return read_report(self.own_document) if self.own_document else None
 
     @property
-    def record(self) -> Report:
-        return read_report(self.document)
+    def halves(self) -> list[Report]:
+        return [self.news, self.own] if self.own else [self.news]
+
+    @property
+    def shown(self) -> list[Report]:
+        """The halves that have something to say, or else the empty news."""
+        own = self.own
+        if not (own and (own.summary.items or own.summary.sick_sources or own.alerts)):
+            return [self.news]
+        return [self.news, own] if self.news.summary.items or self.news.summary.sick_sources else [own]
+
+    def rows(self, kind: str) -> list[dict[str, Any]]:
+        return [row for half in (self.document, self.own_document or {}) for row in half.get(kind, ())]
 
 
 @dataclass
@@ -47,29 +73,33 @@ class StoredData:
     analyse: Callable[[Sequence[Item], Config], list[Entry]] | None = None
     audience: Audience = EVERYTHING
     masks: bool = False  # personal data in own items, before their text is cut short
+    max_ranked: int | None = None  # a report on more items is sifted, and not ranked anew
 
     @classmethod
     def of(cls, services: Services, audience: Audience = EVERYTHING) -> Self:
-        return cls(services.bucket, services.config, services, audience=audience)
+        return cls(services.bucket, services.config, services, audience=audience, max_ranked=MAX_RANKED_IN_FUNCTION)
+
+    def seen_by(self, audience: Audience) -> Self:
+        return self if audience == self.audience else replace(self, audience=audience)
 
     @cached_property
     def config(self) -> Config:
         return self.read_config()
 
     @cached_property
-    def latest(self) -> StoredReport:
+    def latest(self) -> Reports:
         if report := self.report():
             return report
         raise NotFound(self.no_report)
 
-    def report(self, day: date | None = None) -> StoredReport | None:
+    def report(self, day: date | None = None) -> Reports | None:
         """A day's, or the latest."""
         if not (news := read_stored_report(self.bucket, day)):
             return None
         if own_sources(news):
             news, own = parted(news)
-            return StoredReport(news, own if OWN in self._halves else None)
-        return StoredReport(news, read_stored_report(self.bucket, day, OWN) if OWN in self._halves else None)
+            return Reports(news, own if OWN in self._halves else None)
+        return Reports(news, read_stored_report(self.bucket, day, OWN) if OWN in self._halves else None)
 
     def aggregates(self, day: date) -> Iterator[WordDay]:
         by_term = defaultdict(list)

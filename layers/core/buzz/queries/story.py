@@ -1,27 +1,36 @@
-"""How did one story unfold, and to which story does an archived item belong?"""
+"""How did a story unfold, and to which story does an archived item belong?"""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, timedelta
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
+from buzz.adapters.aws.batches import chunks
 from buzz.adapters.stores.archive import ITEMS, each_item, hour_key
+from buzz.adapters.stores.damage import skipping_damage
 from buzz.adapters.stores.hour_files import skim, stored_hours
 from buzz.adapters.stores.story_book import read_book
 from buzz.adapters.stores.story_records import read_timelines, recorded_days
+from buzz.briefing.account import StoryAccount, listed_account, unlisted_account
 from buzz.briefing.hours import AngleHour
+from buzz.briefing.records import Report, Story
 from buzz.briefing.tallies import Tally, angle_in
 from buzz.briefing.timelines import Timeline, angle_hours, joined, timeline_of
 from buzz.models.audience import EVERYTHING
 from buzz.models.errors import NotFound, WrongCall
 from buzz.models.times import DAY, day_of, from_iso, hour_of
-from buzz.queries.stored_data import StoredData
+from buzz.queries.reports import answer
+from buzz.queries.request import Request
+from buzz.queries.stored_data import Reports, StoredData
 from buzz.stories.book import StoryBook, day_of_id
 from buzz.text.plain import one_line
 
 MAX_SEARCHED = 300_000  # entries of the working sets; the days before come from their records
 QUIET_DAYS = 3  # no story goes on after so long without an item
+_STORIES_AT_ONCE, _CACHED_DAYS = 200, 5
 _ID = re.compile(r"[0-9a-f]{12}|[0-9a-f]{14}")
 
 
@@ -31,28 +40,39 @@ class _Sought(NamedTuple):
     days: Collection[date]
 
 
-def whole_story(data: StoredData, name: str) -> Timeline:
-    """By its id or any alias. Raises `NotFound`, or `WrongCall` for what can be no id."""
-    angle = angle_in(name.strip().lower())
-    if not _ID.fullmatch(angle):
+class StoryAnswer(NamedTuple):
+    """A story's account, with the report that it follows and its record there, if any lists it."""
+
+    account: StoryAccount
+    report: Report | None = None
+    record: Story | None = None
+
+
+def story_account(data: StoredData, name: str, request: Request | None = None) -> StoryAnswer:
+    """By its id or any alias. It follows the answer to `request` if that lists it, or else the latest report that does.
+
+    Raises `NotFound`, or `WrongCall` for what can be no id.
+    """
+    name = name.strip().lower()
+    if not _ID.fullmatch(angle := angle_in(name)):
         raise WrongCall(
             f"“{one_line(name, 60)}” is no story id; digests, alerts and `buzz search WORD --stories` give ids"
         )
-    book, recorded = read_book(data.bucket), recorded_days(data.bucket)
-    kept = defaultdict(list)
-    for hour in stored_hours(data.bucket):
-        kept[day_of(hour, UTC)].append(hour)
-    sought = _from_book(angle, book) or _from_records(data, angle, book, recorded) or _alone(angle, kept, recorded)
-    story = joined(sought.story, sought.angles, _pieces(data, sought, book, kept, recorded))
-    if story is None:
+    came_from = answer(data, request) if request and (request.when or request.is_scoped) else None
+    reader = _StoryReader(data)
+    if not (timeline := reader.timelines([angle]).get(angle)):
         raise NotFound(f"there is no story {angle}")
-    if not (story.aliases or day_of_id(angle) or book.began(angle)) and (sought_again := _from_report(data, story)):
-        story = (
-            joined(sought_again.story, sought_again.angles, _pieces(data, sought_again, book, kept, recorded)) or story
-        )
-    if not _is_seen(data, story):
-        raise NotFound(f"there is no story {angle}")
-    return story
+    return reader.answer(name, timeline, came_from)
+
+
+def accounts_of(data: StoredData, ids: Sequence[str | None]) -> Iterator[StoryAccount | None]:
+    """As `story_account` gives each, reading a day once for many. None for an id that leads to no story."""
+    reader = _StoryReader(data)
+    for some in chunks(ids, _STORIES_AT_ONCE):
+        timelines: dict[str, Timeline] = {}
+        with skipping_damage():  # the list can still be given under its own items' headlines
+            timelines = reader.timelines({name for name in some if name and _ID.fullmatch(name)})
+        yield from (reader.answer(name, timelines[name]).account if name in timelines else None for name in some)
 
 
 def stories_of_items(data: StoredData, book: StoryBook, day: date, angles: Mapping[str, str]) -> dict[str, str]:
@@ -71,17 +91,136 @@ def stories_of_items(data: StoredData, book: StoryBook, day: date, angles: Mappi
     return stories
 
 
-def _is_seen(data: StoredData, story: Timeline) -> bool:
-    """A story's record does not give channels, so the archive is asked for one item of each source."""
-    if data.audience == EVERYTHING:
-        return True
-    asked = {item.source: item for item in story.items}.values()
-    ids, hours = {item.message_id for item in asked}, {hour_of(from_iso(item.at)) for item in asked}
-    items = (item for hour in hours for item in each_item(data.bucket, hour_key(ITEMS, hour)) if item.message_id in ids)
-    # Where the archive has lost the item, only the configuration can show that its source is public.
-    channels: dict[str, str] = {source.name: source.channel for source in data.config.sources}
-    channels |= {item.source: item.channel for item in items}
-    return all(data.audience.sees(channels.get(item.source, "own"), item.source) for item in asked)
+class _StoryReader:
+    """Puts stories together from the working sets, the daily records and the reports."""
+
+    def __init__(self, data: StoredData) -> None:
+        self._data, self._book, self._recorded = data, read_book(data.bucket), recorded_days(data.bucket)
+        self._kept: dict[date, list[int]] = defaultdict(list)
+        for hour in stored_hours(data.bucket):
+            self._kept[day_of(hour, UTC)].append(hour)
+        self._lines = lru_cache(_CACHED_DAYS)(self._read_lines)
+        self._report = lru_cache(2 * _CACHED_DAYS)(self._read_report)
+        self._channels: dict[str, str] = {}  # by message_id, of the items that were read from working sets
+
+    def timelines(self, angles: Collection[str]) -> dict[str, Timeline]:
+        """The story of each angle, if there is one that the reader may see."""
+        book, self._channels = self._book, {}
+        found = self._joined(
+            {
+                angle: _from_book(angle, book) or self._from_records(angle) or _alone(angle, self._kept, self._recorded)
+                for angle in angles
+            }
+        )
+        unbooked = (name for name, story in found.items() if not (story.aliases or day_of_id(name) or book.began(name)))
+        found |= self._joined({name: sought for name in unbooked if (sought := self._from_report(found[name]))})
+        return {angle: story for angle, story in found.items() if self._is_seen(story)}
+
+    def answer(self, name: str, timeline: Timeline, came_from: Reports | None = None) -> StoryAnswer:
+        names, zone = timeline.names, self._data.config.zone
+        days = sorted({day_of(from_iso(item.at), zone) for item in timeline.items}, reverse=True)
+        for reports in filter(None, chain([came_from], map(self._report, (None, *days)))):
+            for report in reports.halves:
+                listed = [story for story in report.stories if angle_in(story.story) in names]
+                # Stories that a report tells apart may have merged since, and a story may hold a flood.
+                if story := min(listed, key=lambda one: (one.story != name, name not in one.merged), default=None):
+                    return StoryAnswer(listed_account(timeline, report, story), report, story)
+        return StoryAnswer(unlisted_account(timeline))
+
+    def _joined(self, sought: Mapping[str, _Sought]) -> dict[str, Timeline]:
+        """The working sets are current and complete, so they come first. The oldest day's may be partly gone."""
+        pieces: dict[str, list[Timeline]] = defaultdict(list)
+        parts: dict[str, list[AngleHour]] = defaultdict(list)
+        searched, oldest, config = Counter[str](), min(self._kept, default=None), self._data.config
+        for day in sorted({day for one in sought.values() for day in one.days}, reverse=True):
+            wanted = {name: one.angles for name, one in sought.items() if day in one.days}
+            cheap = [name for name in wanted if searched[name] < MAX_SEARCHED or day not in self._recorded]
+            count, live = self._live(day, {name: wanted[name] for name in cheap})
+            searched.update(dict.fromkeys(cheap, count))
+            for name, angles in wanted.items():
+                lines = self._lines_naming(day, angles) if day == oldest or not live[name] else []
+                if sum(part.items for part in live[name]) >= max(_items_in(lines, angles), 1):
+                    parts[name] += live[name]
+                else:
+                    pieces[name] += lines
+        for name, own in parts.items():
+            pieces[name].append(timeline_of(Tally(sought[name].story, own), self._book, config))
+        return {name: story for name, one in sought.items() if (story := joined(one.story, one.angles, pieces[name]))}
+
+    def _live(self, day: date, stories: Mapping[str, Collection[str]]) -> tuple[int, dict[str, list[AngleHour]]]:
+        """How many entries the day's working sets hold, and each story's part of them."""
+        owners = defaultdict(list)
+        for name, angles in stories.items():
+            for angle in angles:
+                owners[angle].append(name)
+        count, parts = 0, defaultdict[str, list[AngleHour]](list)
+        for hour in self._kept.get(day, ()) if stories else ():
+            entries, found = skim(self._data.bucket, hour), defaultdict(list)
+            count += len(entries)
+            for packed in entries:
+                for name in owners.get(packed.place().angle, ()):
+                    found[name].append(entry := packed.whole())
+                    self._channels[entry.id] = entry.channel
+            for name, own in found.items():
+                parts[name] += angle_hours(own, self._data.config)
+        return count, parts
+
+    def _from_records(self, angle: str) -> _Sought | None:
+        """The last line that names the angle knows best, since a story goes on merging while it is fed."""
+        hinted = day_of_id(angle)
+        last: tuple[date, Timeline] | None = None
+        for day in self._recorded:
+            if hinted and day < hinted - timedelta(1):
+                continue
+            if (since := last[0] if last else hinted) and (day - since).days > QUIET_DAYS:
+                break
+            last = next(((day, line) for line in self._lines_naming(day, [angle])), last)
+        if last is None or self._book.began(last[1].story) is not None:  # then the book has parted it from that since
+            return None
+        day, line = last
+        return _Sought(line.story, line.names, _days(_first_day(from_iso(line.began), line.names), day + timedelta(1)))
+
+    def _from_report(self, lone: Timeline) -> _Sought | None:
+        """Before there was a book, only reports said which ids were one story."""
+        first, last, zone = from_iso(lone.items[0].at), from_iso(lone.items[-1].at), self._data.config.zone
+        days = _days(day_of(first - QUIET_DAYS * DAY, UTC), day_of(last + QUIET_DAYS * DAY, UTC))
+        for day in (None, *reversed(_days(day_of(first, zone), day_of(last, zone)))):
+            for told in report.rows("stories") if (report := self._report(day)) else ():
+                if told["merged"] and lone.story in (names := {told["story"], *told["merged"]}):
+                    return _Sought(told["story"], names, days)
+        return None
+
+    def _is_seen(self, story: Timeline) -> bool:
+        """A story's record does not give channels, so the archive is asked for one item of each source."""
+        data = self._data
+        if data.audience == EVERYTHING:
+            return True
+        asked = {item.source: item for item in story.items}.values()
+        known = {item.message_id: self._channels.get(item.message_id) for item in asked}
+        for hour in {hour_of(from_iso(item.at)) for item in asked if not known[item.message_id]}:
+            items = each_item(data.bucket, hour_key(ITEMS, hour))
+            known |= {item.message_id: item.channel for item in items if item.message_id in known}
+        # Where the archive has lost the item, only the configuration can show that its source is public.
+        configured = {source.name: source.channel for source in data.config.sources}
+        return all(
+            data.audience.sees(known[one.message_id] or configured.get(one.source, "own"), one.source) for one in asked
+        )
+
+    def _lines_naming(self, day: date, angles: Collection[str]) -> list[Timeline]:
+        lines = self._lines(day) if day in self._recorded else {}
+        return list({line.story: line for angle in sorted(angles) for line in lines.get(angle, ())}.values())
+
+    def _read_lines(self, day: date) -> dict[str, list[Timeline]]:
+        by_name = defaultdict(list)
+        for line in read_timelines(self._data.bucket, day):
+            for name in line.names:
+                by_name[name].append(line)
+        return by_name
+
+    def _read_report(self, day: date | None) -> Reports | None:
+        with skipping_damage():
+            return self._data.report(day)
+        return None
 
 
 def _from_book(angle: str, book: StoryBook) -> _Sought | None:
@@ -93,37 +232,9 @@ def _from_book(angle: str, book: StoryBook) -> _Sought | None:
     return None
 
 
-def _from_records(data: StoredData, angle: str, book: StoryBook, recorded: Sequence[date]) -> _Sought | None:
-    """The last line that names the angle knows best, since a story goes on merging while it is fed."""
-    hinted = day_of_id(angle)
-    last: tuple[date, Timeline] | None = None
-    for day in recorded:
-        if hinted and day < hinted - timedelta(1):
-            continue
-        if (since := last[0] if last else hinted) and (day - since).days > QUIET_DAYS:
-            break
-        lines = (line for line in read_timelines(data.bucket, day, angle) if angle in line.names)
-        last = next(((day, line) for line in lines), last)
-    if last is None or book.began(last[1].story) is not None:  # then the book has parted it from that story since
-        return None
-    day, line = last
-    return _Sought(line.story, line.names, _days(_first_day(from_iso(line.began), line.names), day + timedelta(1)))
-
-
 def _first_day(began: int, angles: Iterable[str]) -> date:
     """A stray item can be older than its story."""
     return min([day_of(began, UTC), *filter(None, map(day_of_id, angles))])
-
-
-def _from_report(data: StoredData, lone: Timeline) -> _Sought | None:
-    """Before there was a book, only reports said which ids were one story."""
-    first, last = from_iso(lone.began), from_iso(lone.items[-1].at)
-    days = _days(day_of(first - QUIET_DAYS * DAY, UTC), day_of(last + QUIET_DAYS * DAY, UTC))
-    for day in (None, *reversed(_days(day_of(first, data.config.zone), day_of(last, data.config.zone)))):
-        for told in report.rows("stories") if (report := data.report(day)) else ():
-            if told["merged"] and lone.story in (names := {told["story"], *told["merged"]}):
-                return _Sought(told["story"], names, days)
-    return None
 
 
 def _alone(angle: str, kept: Collection[date], recorded: Collection[date]) -> _Sought:
@@ -131,29 +242,6 @@ def _alone(angle: str, kept: Collection[date], recorded: Collection[date]) -> _S
     if hinted := day_of_id(angle):
         return _Sought(angle, {angle}, _days(hinted - timedelta(1), hinted + timedelta(QUIET_DAYS)))
     return _Sought(angle, {angle}, {*set(kept).difference(recorded), *sorted(kept)[-QUIET_DAYS:]})
-
-
-def _pieces(
-    data: StoredData, sought: _Sought, book: StoryBook, kept: Mapping[date, Sequence[int]], recorded: Collection[date]
-) -> Iterator[Timeline]:
-    """The working sets are current and complete, so they come first. Those of the oldest day may be partly gone."""
-    parts: list[AngleHour] = []
-    searched, oldest = 0, min(kept, default=None)
-    for day in sorted(sought.days, reverse=True):
-        lines = []
-        if day in recorded:
-            lines = [line for line in read_timelines(data.bucket, day) if not line.names.isdisjoint(sought.angles)]
-        live: list[AngleHour] = []
-        if searched < MAX_SEARCHED or day not in recorded:
-            for entries in (skim(data.bucket, hour) for hour in kept.get(day, ())):
-                live += angle_hours([one.whole() for one in entries if one.place().angle in sought.angles], data.config)
-                searched += len(entries)
-        if live and (day != oldest or sum(part.items for part in live) >= _items_in(lines, sought.angles)):
-            parts += live
-        else:
-            yield from lines
-    if parts:
-        yield timeline_of(Tally(sought.story, parts), book, data.config)
 
 
 def _items_in(lines: Iterable[Timeline], angles: Collection[str]) -> int:

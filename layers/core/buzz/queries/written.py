@@ -34,4 +34,4 @@ def written_on(bucket: ReadableBucket, config: Config, story: Timeline) -> list[
     names: list[Name] = [("story", story.story), ("headline", story.message_id)]
     names += [("headline", angle.message_id) for angle in story.angles]
     end = from_iso(story.items[-1].at)
-    return lines_on(names, read_drafts(bucket, from_iso(story.began), end), end)
+    return lines_on(names, read_drafts(bucket, from_iso(story.items[0].at), end), end)

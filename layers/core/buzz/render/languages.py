@@ -17,7 +17,7 @@ from buzz.text.plain import one_line
 TOGETHER_MINUTES = 10  # polls are not more exact
 _HEADLINE = 120
 
-Shown = TypeVar("Shown", Story, Timeline)
+Shown = TypeVar("Shown", bound=Story | Timeline)
 
 
 def story_in(language: str, story: Shown, sides: Sequence[Side]) -> Shown:

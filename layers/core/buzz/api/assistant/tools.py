@@ -1,7 +1,7 @@
 """What an assistant can ask. The docstrings are what it reads, and every answer is bounded."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 from pydantic import Field
 
@@ -11,14 +11,14 @@ from buzz.queries.brands import brand_report
 from buzz.queries.events import Radar
 from buzz.queries.mentions import mentions_over_time
 from buzz.queries.paging import page_of, within
-from buzz.queries.periods import read_day, read_span
-from buzz.queries.reports import daily_report
+from buzz.queries.periods import read_span
+from buzz.queries.reports import answer
+from buzz.queries.request import Filters, Request
 from buzz.queries.search.items import item_page
 from buzz.queries.search.request import Search
 from buzz.queries.search.stories import story_page
 from buzz.queries.stored_data import StoredData
-from buzz.queries.story import whole_story
-from buzz.render.sentences import read_report
+from buzz.queries.story import story_account
 from buzz.text.plain import one_line
 
 Answer = dict[str, Any]
@@ -29,9 +29,11 @@ MAX_TEXT = 300
 MAX_NAMES = 10
 MAX_TREND_DAYS = 120
 
+_ACCOUNT = "story headline message_id url category categories began sources origin_known stage outlook advice verdict"
 _WHEN = "A date (2026-03-02), a time, a day such as `last tuesday` or 上周二, `last week`, or a length such as 7d."
 Since = Annotated[str | None, Field(description=_WHEN)]
 Until = Annotated[str | None, Field(description="As `since`. A day counts to its end. Default: now.")]
+Day = Annotated[str | None, Field(description="A past day, such as yesterday. Default: the last 24 h.")]
 Limit = Annotated[int, Field(ge=1, description=f"The most records to give. More than {MAX_RECORDS} are never given.")]
 Cursor = Annotated[str | None, Field(description="The `next` of the answer before, for what follows it.")]
 
@@ -40,17 +42,12 @@ class Tools:
     def __init__(self, read_data: Callable[[], StoredData]) -> None:
         self._read_data = read_data
 
-    def briefing(
-        self,
-        day: Annotated[str | None, Field(description="A past day, such as yesterday. Default: the last 24 h.")] = None,
-        limit: Limit = 10,
-    ) -> Answer:
+    def briefing(self, day: Day = None, limit: Limit = 10, **filters: Unpack[Filters]) -> Answer:
         """The top stories, best first, with the hot words and alerts. Use it for "what is going on?". A `verdict` says
         who is behind a story: broad (media and people), organic (people), media, pr, coordinated, or thin."""
         data = self._read_data()
-        stored = daily_report(data, read_day(data, day)) if day else data.latest
-        own = {"own": _briefing(read_report(stored.own), limit)} if stored.own else {}
-        return _briefing(stored.record, limit) | own
+        reports = answer(data, Request.read(data, day, **filters))
+        return _briefing(reports.news, limit) | ({"own": _briefing(reports.own, limit)} if reports.own else {})
 
     def search(
         self,
@@ -76,14 +73,20 @@ class Tools:
         id: Annotated[str, Field(description="A `story` from `briefing`, `search` or `brands`.")],
         limit: Limit = 20,
         cursor: Cursor = None,
+        day: Day = None,
+        **filters: Unpack[Filters],
     ) -> Answer:
         """How one story unfolded: its main angles (developments and views) and its items, both in time order,
-        with links. Use it for the background of a headline, or to see which source had it first."""
-        story = whole_story(self._read_data(), id)
+        with links. Use it for the background of a headline, or to see which source had it first. Give the `day` and
+        filters of the briefing that listed it."""
+        data = self._read_data()
+        story = story_account(data, id, Request.read(data, day, **filters)).account
         items, following = page_of(story.items, min(limit, MAX_RECORDS), cursor)
-        widest = sorted(story.angles, key=lambda angle: -angle.items)[: 2 * MAX_NAMES]
+        widest = sorted(story.angles, key=lambda angle: (not angle.turn, -angle.items))[: 2 * MAX_NAMES]
         return {
-            **_part(story, "story headline url category began sources item_count"),
+            **_part(story, f"{_ACCOUNT} item_count"),
+            "turns": [_part(angle, "at headline url") for angle in story.turns],
+            "free_angles": [_part(sample, "at source headline url") for sample in story.free_angles],
             "angles": [_part(angle, "at headline url items") for angle in story.angles if angle in widest],
             "items": [_part(item, "message_id at source headline url") for item in items],
             "next": following,
@@ -148,9 +151,9 @@ class Tools:
 
 def _briefing(report: Report, limit: int) -> Answer:
     alerts = sorted(report.alerts, key=lambda alert: alert.at, reverse=True)[:MAX_NAMES]
-    fields = "story headline extract url category items sources stage verdict tone"
+    fields = f"{_ACCOUNT} extract items tone"
     return {
-        **_part(report.window, "start end timezone"),
+        **_part(report.window, "start end timezone sifted"),
         **_part(report.summary, "conclusion items"),
         "stories": [_part(story, fields) for story in report.stories[: min(limit, MAX_RECORDS)]],
         "keywords": [_part(keyword, "word count trend") for keyword in report.keywords[:MAX_NAMES]],

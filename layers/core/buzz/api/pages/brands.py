@@ -4,14 +4,15 @@ from typing import cast, get_args
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
 
+from buzz.adapters.stores.archive_scan import hours_with_items
 from buzz.api.calls import Reply
 from buzz.api.pages.visit import Visit, page
 from buzz.api.routes.brands import affordable_span
 from buzz.models.entry import Tone
 from buzz.models.errors import WrongCall
 from buzz.models.times import day_of, iso
-from buzz.queries.brands import Figure, brand_items, brand_report, group_labels
-from buzz.queries.front_page import collected_hours
+from buzz.queries.brands import Figure, brand_items, brand_report
+from buzz.queries.request import group_labels
 from buzz.render.brands.wording import standing_names
 from buzz.render.dashboard.brands import brands_view
 from buzz.text.watch.watch_file import WATCH_FILE
@@ -29,7 +30,7 @@ def brands_page(visit: Visit) -> Reply:
         hint = say("Write a watch group for each brand in {file}, and push the configuration.", file=WATCH_FILE)
         return visit.show("problem", section="brands", heading=say("No brands are watched yet"), reason="", hint=hint)
     span = affordable_span(data, since, visit.asked.get("until"))
-    collected = {day_of(hour, data.config.zone) for hour in collected_hours(data, span)}
+    collected = {day_of(hour, data.config.zone) for hour in hours_with_items(data.bucket, *span)}
     view = brands_view(brand_report(data, span), group_labels(data.config), collected, visit.words)
     days = [day_of(at, data.config.zone) for at in (span.start, span.end - 1)]
     return visit.show("brands", brands=view, since=since, days=days)

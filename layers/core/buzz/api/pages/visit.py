@@ -1,6 +1,7 @@
 """What the pages share: the address that was asked for, the reader's language, and failures shown as pages."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 from urllib.parse import quote, unquote
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
@@ -8,6 +9,7 @@ from aws_lambda_powertools.event_handler.api_gateway import Router
 from buzz.adapters.stores.damage import Damaged
 from buzz.api.calls import Reply, call_of, text_reply
 from buzz.models.errors import NotFound, WrongCall
+from buzz.queries.request import FILTERS, Request
 from buzz.render.dashboard.links import SiteLinks
 from buzz.render.dashboard.listing import Listing
 from buzz.render.dashboard.templating import Pages
@@ -17,7 +19,8 @@ from buzz.render.wording import Wording
 # Each with its greatest length. Any other, such as a mail program adds to a link, is dropped.
 _PARAMETERS = {
     **dict.fromkeys(("lang", "day", "date", "since", "until", "tone", "view", "angle", "angles", "before"), 120),
-    **dict.fromkeys(("category", "watch", "group", "source", "city"), 500),
+    **dict.fromkeys(("group", "source", "city"), 500),
+    **dict.fromkeys(FILTERS, 500),
     **{"page": 9, "q": 2000, "cursor": 8000},
 }
 
@@ -36,6 +39,11 @@ class Visit:
 
     def show(self, template: str, status: int = 200, /, **values: object) -> Reply:
         return text_reply(self._pages.document([self._pages.view(template, **values)]), "text/html", status)
+
+    def request(self) -> Request:
+        filters: Any = {name: self.asked.get(name) for name in FILTERS}
+        filters["routine"] = self.asked.get("routine", "false").lower() not in ("false", "0")
+        return Request.read(self.data, self.asked.get("day"), **filters)
 
     def listing(self, rows: Sequence[object]) -> Listing:
         page = self.asked.get("page", "1")

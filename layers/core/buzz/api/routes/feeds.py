@@ -1,13 +1,14 @@
 """The Atom feeds."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
 from aws_lambda_powertools.event_handler.openapi.params import Query
 from msgspec import Struct
 
-from buzz.api.calls import Reply, call_of, gives, json_reply, text_reply
+from buzz.api.calls import Reply, call_of, filtered, gives, json_reply, text_reply
 from buzz.queries.feeds import ALERTS_KEY, BRIEFING_KEY, alerts_feed, briefing_feed
+from buzz.queries.request import Filters
 
 _ATOM = "application/atom+xml"
 _GIVES_ATOM: dict[int, Any] = {200: {"description": "The feed.", "content": {_ATOM: {"schema": {"type": "string"}}}}}
@@ -32,12 +33,14 @@ def addresses() -> Reply:
 
 
 @router.get(f"/{ALERTS_KEY}", summary="The newest alerts, as Atom", responses=_GIVES_ATOM)
-def alerts(key: Key = None) -> Reply:
+@filtered
+def alerts(key: Key = None, **filters: Unpack[Filters]) -> Reply:
     call = call_of(router)
-    return text_reply(alerts_feed(call.data, call.address).decode(), _ATOM)
+    return text_reply(alerts_feed(call.data, call.address, **filters).decode(), _ATOM)
 
 
 @router.get(f"/{BRIEFING_KEY}", summary="The last days' briefings, as Atom", responses=_GIVES_ATOM)
-def briefing(key: Key = None) -> Reply:
+@filtered
+def briefing(key: Key = None, **filters: Unpack[Filters]) -> Reply:
     call = call_of(router)
-    return text_reply(briefing_feed(call.data, call.address).decode(), _ATOM)
+    return text_reply(briefing_feed(call.data, call.address, **filters).decode(), _ATOM)

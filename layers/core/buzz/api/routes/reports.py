@@ -1,6 +1,6 @@
 """The latest report, and those of past days."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 from urllib.parse import unquote
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
@@ -8,13 +8,12 @@ from aws_lambda_powertools.event_handler.openapi.params import Path, Query
 from msgspec import Struct
 
 from buzz.adapters.stores.report_store import reported_days
-from buzz.api.calls import Cursor, Limit, Reply, call_of, gives, json_reply
+from buzz.api.calls import Cursor, Limit, Reply, call_of, filtered, gives, json_reply
 from buzz.briefing.records import Report
 from buzz.models.errors import NotFound
 from buzz.queries import paging
-from buzz.queries.periods import read_day
-from buzz.queries.reports import daily_report
-from buzz.queries.stored_data import StoredReport
+from buzz.queries.reports import answer
+from buzz.queries.request import Filters, Request
 
 router = Router()
 
@@ -29,8 +28,9 @@ class ReportDays(Struct):
 
 
 @router.get("/api/report", summary="The latest report", responses=gives(Report))
-def latest_report(own: Own = False) -> Reply:
-    return _half(call_of(router).data.latest, own)
+@filtered
+def latest_report(own: Own = False, **filters: Unpack[Filters]) -> Reply:
+    return _report(None, own, filters)
 
 
 @router.get("/api/reports", summary="The days that have a report", responses=gives(ReportDays))
@@ -40,14 +40,18 @@ def report_days(limit: Limit = 100, cursor: Cursor = None) -> Reply:
 
 
 @router.get("/api/reports/<day>", summary="A day's report", responses=gives(Report))
+@filtered
 def report_of_day(
-    day: Annotated[str, Path(description="A date, or a day such as `yesterday`.")], own: Own = False
+    day: Annotated[str, Path(description="A date, or a day such as `yesterday`.")],
+    own: Own = False,
+    **filters: Unpack[Filters],
 ) -> Reply:
+    return _report(unquote(day), own, filters)
+
+
+def _report(day: str | None, own: bool, filters: Filters) -> Reply:
     data = call_of(router).data
-    return _half(daily_report(data, read_day(data, unquote(day))), own)
-
-
-def _half(report: StoredReport, own: bool) -> Reply:
-    if own and not report.own:
+    reports = answer(data, Request.read(data, day, **filters))
+    if own and not reports.own_document:
         raise NotFound("that report's hours hold no data of your own")
-    return json_reply(report.own if own else report.document)
+    return json_reply(reports.own_document if own else reports.document)

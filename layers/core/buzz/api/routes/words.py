@@ -1,12 +1,12 @@
 """Hot words, and one word's curve and newest items."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
 from aws_lambda_powertools.event_handler.openapi.params import Query
 from msgspec import Struct
 
-from buzz.api.calls import SEARCH_SECONDS, Reply, call_of, gives, json_reply
+from buzz.api.calls import SEARCH_SECONDS, Day, Reply, call_of, filtered, gives, json_reply
 from buzz.briefing.records import Keyword, Sample, Window
 from buzz.briefing.word_history import WordHistory
 from buzz.models.errors import WrongCall
@@ -14,6 +14,8 @@ from buzz.models.times import DAY
 from buzz.queries.mentions import bytes_read_a_day, mentions_over_time, newest_mentions
 from buzz.queries.paging import within
 from buzz.queries.periods import Span
+from buzz.queries.reports import answer
+from buzz.queries.request import Filters, Request
 from buzz.text.normalise import normalise
 
 MAX_WORD_LENGTH = 100
@@ -37,10 +39,12 @@ class WordSamples(Struct):
     samples: list[Sample]
 
 
-@router.get("/api/words", summary="The latest report's keywords", responses=gives(HotWords))
-def hot_words() -> Reply:
-    latest = call_of(router).data.latest.document
-    return json_reply(HotWords(latest["window"], latest["keywords"]))
+@router.get("/api/words", summary="A report's keywords", responses=gives(HotWords))
+@filtered
+def hot_words(day: Day = None, **filters: Unpack[Filters]) -> Reply:
+    data = call_of(router).data
+    news = answer(data, Request.read(data, day, **filters)).news
+    return json_reply(HotWords(news.window, news.keywords))
 
 
 @router.get("/api/trend", summary="How many items held a word, by day and hour", responses=gives(WordHistory))

@@ -12,16 +12,31 @@ import msgspec
 from rich.console import Console
 
 from buzz.models.errors import BuzzError
+from buzz.queries.request import FILTERS
 from buzz.render.phrases import LANGUAGES
 from buzz.render.spreadsheet import write_csv
 
 Command = Callable[..., None]
 
-tag_option = click.option("--tag", "tags", multiple=True, help="Only sources with this tag or name. May be repeated.")
-word_option = click.option("--word", "words", multiple=True, help="Only items with this word. May be repeated.")
+tag_option = click.option("--tag", "tags", multiple=True, help=f"{FILTERS['tag']} May be repeated.")
+word_option = click.option("--word", "words", multiple=True, help=f"{FILTERS['word']} May be repeated.")
 out_option = click.option(
     "--out", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output."
 )
+
+
+def filter_options(*left_out: str) -> Callable[[Command], Command]:
+    """The scope of a report. The command takes them as `**filters`."""
+
+    def add(command: Command) -> Command:
+        for name in reversed([name for name in FILTERS if name not in left_out]):
+            is_flag = name == "routine"
+            about = FILTERS[name] + ("" if is_flag else " May be repeated.")
+            option = click.option(f"--{name.replace('_', '-')}", is_flag=is_flag, multiple=not is_flag, help=about)
+            command = option(command)
+        return command
+
+    return add
 
 
 def span_options(default: str) -> Callable[[Command], Command]:

@@ -15,7 +15,7 @@ from buzz.models.errors import BuzzError, WrongCall
 from buzz.queries.search.items import FoundItem, found_items
 from buzz.queries.search.matches import Matches
 from buzz.queries.search.request import Search
-from buzz.queries.search.stories import FoundStory, stories_of
+from buzz.queries.search.stories import FoundStory, accounted, stories_of
 from buzz.render.terminal.search import print_found
 
 SHOWN = 20
@@ -74,7 +74,7 @@ def command(
     matches = Matches(data, search)
     found: Iterable[FoundItem | FoundStory]
     if stories:
-        found = stories_of(found_items(data, search, matches), taken)
+        found = accounted(data, stories_of(found_items(data, search, matches), taken))
     else:
         found = found_items(data, search, islice(matches, taken), with_content=bool(form))
     if form:

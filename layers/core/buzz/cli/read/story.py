@@ -1,12 +1,15 @@
 """`buzz story`."""
 
+from typing import Unpack
+
 import click
 import msgspec
 
 from buzz.cli.common import print_record
-from buzz.cli.read.options import console, print_options
+from buzz.cli.read.options import console, filter_options, print_options
 from buzz.cli.target import Target, target_options
-from buzz.queries.story import whole_story
+from buzz.queries.request import Filters, Request
+from buzz.queries.story import story_account
 from buzz.queries.written import written_on
 from buzz.render.terminal.story import print_story
 
@@ -14,17 +17,22 @@ from buzz.render.terminal.story import print_story
 @click.command()
 @click.argument("name", metavar="ID")
 @target_options
+@click.option("--date", "day", metavar="DAY", help="As that day's report tells it.")
+@filter_options()
 @print_options
-def command(target: Target, name: str, as_json: bool, language: str | None) -> None:
+def command(
+    target: Target, name: str, day: str | None, as_json: bool, language: str | None, **filters: Unpack[Filters]
+) -> None:
     """Show how one story unfolded: its angles in time order, then all its items.
 
-    ID is a story's id or any alias, as a digest, an alert, a report or a search gives it.
+    ID is a story's id or any alias, as a digest, an alert, a report or a search gives it. It is told as the
+    report for --date and the filters tells it, or else as the latest report that lists it.
 
     \b
     buzz story 4cde3f1a9b20c7 --json
     """
     data = target.stored()
-    story = whole_story(data, name)
+    story = story_account(data, name, Request.read(data, day, **filters)).account
     written = written_on(data.bucket, data.config, story)
     if as_json:
         print_record({**msgspec.to_builtins(story), "written": msgspec.to_builtins(written)})

@@ -1,14 +1,16 @@
 """`buzz topic`."""
 
+from typing import Unpack
+
 import click
 import msgspec
 
-from buzz.briefing.scope import Scope
 from buzz.cli.common import print_record, say
-from buzz.cli.read.options import console, print_options, span_options, tag_option
+from buzz.cli.read.options import console, filter_options, print_options, span_options
 from buzz.cli.target import Target, target_options
 from buzz.queries.periods import read_span
-from buzz.queries.reports import has_expired_hours, scoped_report
+from buzz.queries.reports import answer, has_expired_hours
+from buzz.queries.request import Filters, Request, read_scope
 from buzz.render.terminal.topic import print_topic
 
 _EXPIRED = "Items past storage.retention_days are left out here. `buzz history` and `buzz search` count them."
@@ -18,16 +20,16 @@ _EXPIRED = "Items past storage.retention_days are left out here. `buzz history` 
 @click.argument("query", nargs=-1, required=True)
 @target_options
 @span_options("48h")
-@tag_option
+@filter_options("word")
 @print_options
 def command(
     target: Target,
     query: tuple[str, ...],
     since: str | None,
     until: str | None,
-    tags: tuple[str, ...],
     as_json: bool,
     language: str | None,
+    **filters: Unpack[Filters],
 ) -> None:
     """Drill into the items that hold every word of QUERY: their curve, sub-topics, stories and sources.
 
@@ -37,7 +39,9 @@ def command(
     data = target.stored()
     language = language or data.config.settings.language
     span = read_span(data, since or "48h", until)
-    report = scoped_report(data, span, Scope(tags, (" ".join(query),)), language, covers="all")
+    filters["word"] = [" ".join(query)]
+    request = Request(data.audience, span, read_scope(data, **filters), language=language, combined=True)
+    report = answer(data, request).news
     if has_expired_hours(data, span):
         say(_EXPIRED)
     if as_json:

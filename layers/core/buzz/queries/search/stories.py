@@ -1,33 +1,45 @@
 """Matches gathered by the stories that they belong to."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
-from buzz.briefing.records import Link, Time
+from buzz.briefing.records import Link, Stage, Time
+from buzz.models.alert import Verdict
 from buzz.models.times import DAY, from_iso
 from buzz.queries.paging import Cursor, page_of, skipped_by
 from buzz.queries.search.items import FoundItem, found_items
 from buzz.queries.search.matches import Matches
 from buzz.queries.search.request import Search
 from buzz.queries.stored_data import StoredData
+from buzz.queries.story import accounts_of
 
 _QUIET_SECONDS = 3 * DAY  # a listed story is not followed back across a longer gap
 
 
 class FoundStory(Struct, kw_only=True):
-    """The matching items of one story. An item whose story is not known stands alone, with a null `story`."""
+    """A story as its own page tells it. An item whose story is not known stands alone, with a null `story`."""
 
     story: str | None
-    headline: Annotated[str, Meta(description="That of its newest matching item, as are the next three.")]
+    headline: str
     message_id: str
     url: Link
     category: str | None
-    items: Annotated[int, Meta(description="Those that match.")] = 0
+    items: Annotated[int, Meta(description="Those that match, which `first_at` and `last_at` date.")] = 0
     sources: list[str] = []
     first_at: Time
     last_at: Time
+    began: Time | None = None
+    origin_known: bool = False
+    stage: Stage | None = None
+    outlook: float | None = None
+    advice: str = ""
+    verdict: Verdict | None = None
+    categories: list[str] = []
+
+
+_FROM_ACCOUNT = [name for name in FoundStory.__struct_fields__ if name not in ("story", "items", "first_at", "last_at")]
 
 
 class StoryPage(Struct, kw_only=True):
@@ -47,7 +59,7 @@ def story_page(
     warnings = matches.warnings
     if matches.stopped_at:
         warnings.append(f"the time ran out at {matches.stopped_at[0]}; give that as `until` for older stories")
-    return StoryPage(stories=page, next=following, warnings=warnings)
+    return StoryPage(stories=list(accounted(data, page)), next=following, warnings=warnings)
 
 
 def stories_of(items: Iterable[FoundItem], limit: int | None) -> list[FoundStory]:
@@ -64,6 +76,11 @@ def stories_of(items: Iterable[FoundItem], limit: int | None) -> list[FoundStory
         elif at < last_taken - _QUIET_SECONDS:
             break
     return list(stories.values())
+
+
+def accounted(data: StoredData, stories: Sequence[FoundStory]) -> Iterator[FoundStory]:
+    for story, account in zip(stories, accounts_of(data, [story.story for story in stories]), strict=True):
+        yield structs.replace(story, **{name: getattr(account, name) for name in _FROM_ACCOUNT}) if account else story
 
 
 def _begun_by(item: FoundItem) -> FoundStory:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlencode
 
+_OF_REPORT = ("day", "tag", "word", "watch", "category", "exclude_category", "routine")
+
 
 def anchor(**parts: object) -> str:
     """The id of a place in a page, such as `story=ID`."""
@@ -49,7 +51,10 @@ class SiteLinks:
         return self.to("/" if name == "briefing" else f"/{name}")
 
     def story(self, story: str) -> str:
-        return self.to(f"/story/{quote(story, safe='')}")
+        """From a report it carries the day and the scope, so that the story is told as that report tells it."""
+        of_report = self.path == "/" or self.path.startswith("/story/")
+        kept = {name: self.asked.get(name) for name in _OF_REPORT if of_report}
+        return self.to(f"/story/{quote(story, safe='')}", **kept)
 
     def source(self, name: str) -> str:
         return f"{self.tab('sources')}#{anchor(source=name)}"

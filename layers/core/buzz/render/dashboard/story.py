@@ -39,7 +39,7 @@ class StoryView:
     url: str | None
     kind: str
     items: int
-    began: str
+    began: str | None
     angles: Sequence[Angle]
     axis: Axis
     curve: Series
@@ -92,7 +92,7 @@ def reported_story_view(story: Story, briefing: BriefingView) -> StoryView:
         url=story.url,
         kind=words.kind(story),
         items=story.items,
-        began=story.began or min(story.source_times),
+        began=story.began,
         angles=words.angles(story),
         axis=briefing.axis,
         curve=briefing.axis.series(words.say("Items an hour"), story.curve),
@@ -104,10 +104,10 @@ def reported_story_view(story: Story, briefing: BriefingView) -> StoryView:
 def _way(
     story: Story | Timeline, items: Sequence[int], times: Mapping[str, list[int]], steps: range, words: Wording
 ) -> list[Stop]:
-    stops, began = [], from_iso(min(story.source_times))
-    for at, source, count in sorted(zip(story.source_times, story.sources, items, strict=True)):
+    stops, began = [], from_iso(story.source_times[0])
+    for at, source, count in zip(story.source_times, story.sources, items, strict=True):
         minutes = (from_iso(at) - began) // MINUTE
         shares = ((time - steps.start) / (len(steps) * steps.step) for time in (from_iso(at), *times.get(source, ())))
         dots = "".join(f"M{place} 0h0" for place in sorted({max(round(100 * share), 0) for share in shares}))
-        stops.append(Stop(source, at, f"+{span_text(minutes, words.say)}" if minutes else "", count, dots))
+        stops.append(Stop(source, at, f"+{span_text(minutes, words.say)}" if minutes > 0 else "", count, dots))
     return stops

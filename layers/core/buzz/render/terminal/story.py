@@ -25,7 +25,9 @@ def print_story(
     story, words = story_in(language, story, story.languages), Wording(language, zone)
     machine = MachineText(written, words)
     say, angles = words.say, _widest(story.angles)
-    span = say("{start} to {end}", start=words.time(story.began), end=words.time(story.items[-1].at))
+    span = say(
+        "{start} to {end}", start=words.time(story.began or story.items[0].at), end=words.time(story.items[-1].at)
+    )
     kind = say("routine") if story.routine else words.category(story.category)
     facts = [words.size(story.item_count, len(outlets_of(story))), span, str(zone), kind, story.story]
     console.print(Text(wrapped(one_line(machine.headline(story)), console.width), "bold"))

@@ -1,0 +1,69 @@
+"""The one account of a story: what its report says of it, and its timeline for the rest."""
+
+from typing import Annotated
+
+from msgspec import Meta, field, structs
+
+from buzz.briefing.records import Angle, Report, Sample, Stage, Story, Time
+from buzz.briefing.timelines import Timeline
+from buzz.models.alert import Verdict
+
+
+class StoryAccount(Timeline, kw_only=True):
+    """A story in full. Its counts cover its whole life. What only a report can judge is null if none lists it."""
+
+    began: Annotated[Time | None, Meta(description="Null if unsure.")]  # type: ignore[assignment]
+    as_of: Annotated[Time | None, Meta(description="The end of the report whose account this is.")] = None
+    origin_known: bool = False
+    stage: Stage | None = None
+    outlook: float | None = None
+    advice: str = ""
+    verdict: Verdict | None = None
+    verdict_reason: str = ""
+    categories: list[str] = field(default_factory=list)
+    turns: list[Angle] = field(default_factory=list)
+    free_angles: list[Sample] = field(default_factory=list)
+
+
+def unlisted_account(timeline: Timeline) -> StoryAccount:
+    return StoryAccount(
+        **structs.asdict(timeline),
+        categories=[timeline.category] if timeline.category else [],
+        turns=[angle for angle in timeline.angles if angle.turn],
+    )
+
+
+def listed_account(timeline: Timeline, report: Report, story: Story) -> StoryAccount:
+    """Sources that had it only outside the report's hours follow the report's."""
+    times = dict(zip(story.sources, story.source_times, strict=True))
+    for source, at in zip(timeline.sources, timeline.source_times, strict=True):
+        times.setdefault(source, at)
+    shown = {angle.angle: angle for angle in report.angles_of(story.story)}
+    angles = (_as_shown(angle, shown.get(angle.angle, angle)) for angle in timeline.angles)
+    return structs.replace(
+        unlisted_account(timeline),
+        headline=story.headline,
+        message_id=story.message_id,
+        url=story.url,
+        category=story.category,
+        routine=story.routine,
+        began=story.began,
+        sources=list(times),
+        source_times=list(times.values()),
+        angles=sorted(angles, key=lambda angle: (angle.at, angle.angle)),
+        languages=report.sides_of(story.story) or timeline.languages,
+        as_of=report.window.end,
+        origin_known=story.origin_known,
+        stage=story.stage,
+        outlook=story.outlook,
+        advice=story.advice,
+        verdict=story.verdict,
+        verdict_reason=story.verdict_reason,
+        categories=story.categories or ([story.category] if story.category else []),
+        turns=[angle for angle in shown.values() if angle.turn],
+        free_angles=report.samples_of("free_angle", story.story),
+    )
+
+
+def _as_shown(whole: Angle, shown: Angle) -> Angle:
+    return structs.replace(shown, story=whole.story, sources=whole.sources, items=whole.items, outlets=whole.outlets)
