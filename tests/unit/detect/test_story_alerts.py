@@ -39,7 +39,9 @@ def test_an_alert_carries_numbers_that_add_up():
     assert len({link.source for link in alert.links}) == 5
     assert "in 6 items" in why_text(alert, "en")
     assert "6 个来源" in why_text(alert, "zh")
-    assert verdict_text(alert.verdict, alert.verdict_evidence, "en") == "broad: 4 media items and 2 community posts"
+    assert verdict_text(alert.verdict, alert.verdict_evidence, "en") == (
+        "broad: 4 media items from 4 sources; 2 community posts from 2 voices"
+    )
 
 
 def test_while_items_keep_coming_a_turn_waits_two_ticks_unless_its_priority_is_high():

@@ -78,3 +78,29 @@ def test_floods_are_listed_with_their_reason():
         ("alike", alike),
         ("few_voices", few),
     ]
+
+
+def places(count):
+    listed = talk(count)
+    for entry in listed:
+        entry.rank, entry.author = 5, None
+    return listed
+
+
+def test_places_on_hot_lists_are_attention_and_not_people_s_own_words():
+    verdict, evidence = judge(places(3), {"media": 50, "community": 50}, CONFIG)
+    assert verdict == "trending"
+    assert verdict_text(verdict, evidence, "en") == "on 3 hot lists; 0 media items"
+    assert verdict_text(verdict, evidence, "zh") == "上了 3 个热榜；媒体 0 条"
+
+
+def test_ranked_posts_with_authors_are_still_voices():
+    posts = talk(6)
+    for entry in posts:
+        entry.rank = 5
+    assert judge(posts, {"media": 50, "community": 50}, CONFIG)[0] == "organic"
+
+
+def test_a_sentence_counts_the_sources_of_the_items_that_it_names():
+    verdict, evidence = judge(reports(2) + places(1), {"media": 50, "community": 50}, CONFIG)
+    assert verdict_text(verdict, evidence, "en") == "media: 2 media items from 2 sources; on 1 hot list"

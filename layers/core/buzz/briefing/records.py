@@ -148,6 +148,10 @@ class Story(Struct, kw_only=True):
     outlets: Outlets = field(default_factory=list)
     categories: Annotated[list[str], _is("All that apply, with `category` the first.")] = field(default_factory=list)
     outlook: Annotated[float | None, _is("The chance that the next day's report lists it again.")] = None
+    hot_lists: Annotated[int, _is("The sources on whose hot lists it had a place.")] = 0
+    listed_items: Annotated[int, _is("Its community items that are places on a hot list, and nobody's post.")] = 0
+    talk_voices: Annotated[int, _is("The voices of its other community and own items.")] = 0
+    media_outlets: Annotated[int, _is("The outlets of its media items.")] = 0
     origin_known: Annotated[bool, _is("The first of `sources` surely had it first.")] = False
 
 

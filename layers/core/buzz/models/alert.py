@@ -9,7 +9,7 @@ from msgspec import Struct
 from buzz.models.side import Side
 from buzz.models.times import from_iso, iso
 
-Verdict = Literal["broad", "organic", "media", "pr", "coordinated", "thin"]
+Verdict = Literal["broad", "organic", "trending", "media", "pr", "coordinated", "thin"]
 Priority = Literal["high", "normal"]
 
 

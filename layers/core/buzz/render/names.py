@@ -19,6 +19,7 @@ def code_names(say: Phrases) -> Mapping[str, str]:
         "recurring": say("recurring"),
         "broad": say("broad"),
         "organic": say("organic"),
+        "trending": say("on hot lists"),
         "media": say("media"),
         "pr": say("PR"),
         "coordinated": say("coordinated"),
@@ -81,6 +82,10 @@ def n_media_items(n: int, say: Phrases) -> str:
 
 def n_community_posts(n: int, say: Phrases) -> str:
     return say.ngettext("{n:,} community post", "{n:,} community posts", n=n)
+
+
+def on_hot_lists(n: int, say: Phrases) -> str:
+    return say.ngettext("on {n:,} hot list", "on {n:,} hot lists", n=n)
 
 
 def span_text(minutes: int, say: Phrases) -> str:

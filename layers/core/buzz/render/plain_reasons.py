@@ -5,7 +5,7 @@ from typing import Any
 
 from buzz.models.alert import Alert
 from buzz.render.messages.complaints import complaint_count
-from buzz.render.names import n_items, n_sources, n_voices, span_text
+from buzz.render.names import n_items, n_sources, n_voices, on_hot_lists, span_text
 from buzz.render.phrases import Phrases
 from buzz.text.plain import one_line
 
@@ -33,15 +33,20 @@ def why_now(alert: Alert, say: Phrases) -> str:
     return say("; ").join(filter(None, parts))
 
 
-def verdict_sentence(verdict: str, say: Phrases) -> str:
+def verdict_sentence(alert: Alert, say: Phrases) -> str:
+    evidence = alert.verdict_evidence
+    lists = on_hot_lists(evidence.get("hot_lists", 0), say)
+    if alert.verdict == "broad" and evidence.get("listed_items", 0) > evidence.get("talk_voices", 0):
+        return say("The media report it, and it is {on_lists}.", on_lists=lists)
     return {
         "broad": say("Both the media and the public have taken it up."),
         "organic": say("People are talking about it in their own words, ahead of the media."),
+        "trending": say("It is {on_lists}.", on_lists=lists),
         "media": say("So far it is mainly in the media."),
         "pr": say("It may be a press release: the reports are mostly one text, with little talk."),
         "coordinated": say("It may be coordinated: the posts are near-copies, or come from very few accounts."),
         "thin": say("It is too early to tell who is behind it."),
-    }[verdict]
+    }[alert.verdict]
 
 
 def _rise(why: Mapping[str, Any], say: Phrases) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from buzz.models.alert import Alert
-from buzz.render.names import code_names, n_community_posts, n_items, n_media_items, n_sources, n_voices
+from buzz.render.names import code_names, n_community_posts, n_items, n_media_items, n_sources, n_voices, on_hot_lists
 from buzz.render.phrases import Phrases
 from buzz.render.plain_reasons import why_now
 
@@ -56,24 +56,29 @@ def _grounds(verdict: str, evidence: Mapping[str, Any], say: Phrases) -> str:
     if verdict == "thin":
         items, voices = n_items(evidence["items"], say), n_voices(evidence["voices"], say)
         return say("thin: {items}, {voices}, too few to judge", items=items, voices=voices)
-    media, talk = evidence["media_items"], evidence["talk_items"]
+    media, talk = _media(evidence, say), _talk(evidence, say)
     if verdict == "organic":
-        return say.ngettext(
-            "organic: {n:,} post in varied words from {voices}, {media} in media",
-            "organic: {n:,} posts in varied words from {voices}, {media} in media",
-            n=talk,
-            voices=n_voices(evidence["voices"], say),
-            media=media,
-        )
+        return say("organic: {talk}; {media}", talk=talk, media=media)
+    if verdict == "trending":
+        return say("{talk}; {media}", talk=talk, media=media)
     if verdict == "media":
-        return say.ngettext(
-            "media: {n:,} report from {sources}, {talk} in community",
-            "media: {n:,} reports from {sources}, {talk} in community",
-            n=media,
-            sources=n_sources(evidence["sources"], say),
-            talk=talk,
-        )
-    posts, copies = n_community_posts(talk, say), evidence.get("copies")
+        return say("media: {media}; {talk}", media=media, talk=talk)
     if verdict == "pr":
-        return say("PR: {copies} of {media} media items are one text, {talk}", copies=copies, media=media, talk=posts)
-    return say("broad: {media} and {talk}", media=n_media_items(media, say), talk=posts)
+        copies, n = evidence["copies"], evidence["media_items"]
+        return say("PR: {copies} of {media} media items are one text, {talk}", copies=copies, media=n, talk=talk)
+    return say("broad: {media}; {talk}", media=media, talk=talk)
+
+
+def _media(evidence: Mapping[str, Any], say: Phrases) -> str:
+    """An older record does not say how many outlets its media items have, nor how many voices its posts."""
+    items, outlets = n_media_items(evidence["media_items"], say), evidence.get("media_outlets", 0)
+    return say("{items} from {whom}", items=items, whom=n_sources(outlets, say)) if outlets > 1 else items
+
+
+def _talk(evidence: Mapping[str, Any], say: Phrases) -> str:
+    listed, voices = evidence.get("listed_items", 0), evidence.get("talk_voices", 0)
+    posts = n_community_posts(evidence["talk_items"] - listed, say)
+    parts = [on_hot_lists(evidence["hot_lists"], say)] if listed else []
+    if voices or not listed:
+        parts.append(say("{items} from {whom}", items=posts, whom=n_voices(voices, say)) if voices > 1 else posts)
+    return say.join(parts)

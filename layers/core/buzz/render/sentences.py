@@ -86,12 +86,13 @@ class Sentences(Wording):
         if not summary.media_items:
             return say("There are no media items to compare with.")
         sentences = []
-        for verdict in ("organic", "media", "pr") if summary.talk_expected else ("organic",):
+        for verdict in ("organic", "trending", *(("media", "pr") if summary.talk_expected else ())):
             quoted = [say("“{text}”", text=shorten(one.headline, width)) for one in stories if one.verdict == verdict]
             if quoted:
                 named = say.join(quoted[:most])
                 kinds = {
                     "organic": say("People are talking about {stories}, and the media are behind.", stories=named),
+                    "trending": say("Mainly on hot lists: {stories}.", stories=named),
                     "media": say("The media carry {stories}, with little talk.", stories=named),
                     "pr": say("Mostly one text, copied: {stories}.", stories=named),
                 }
@@ -144,8 +145,11 @@ class Sentences(Wording):
         evidence = {
             "items": story.items,
             "voices": story.voices,
-            "sources": len(outlets_of(story)),
             "media_items": story.media_items,
+            "media_outlets": story.media_outlets,
+            "listed_items": story.listed_items,
+            "talk_voices": story.talk_voices,
+            "hot_lists": story.hot_lists,
             "talk_items": story.community_items + story.own_items,
             "copies": story.copies,
             "flood_items": story.flood_items,

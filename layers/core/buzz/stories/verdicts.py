@@ -15,6 +15,7 @@ MOSTLY = 0.6
 TAKES_PART = 0.25
 MIN_CHANNEL_ITEMS = 2
 MIN_COPIES = 3
+VARIED_VOICES = 2
 # Below this share of all items, the sources hold too little community to expect talk of any one story.
 MIN_COMMUNITY_SHARE = 0.15
 
@@ -27,6 +28,9 @@ def judge(entries: Sequence[Entry], usual: Mapping[str, float], config: Config) 
     media = [entry for entry in credible if entry.channel == "media"]
     text_of = _originals(entries)
     reports = {(text_of[entry.id], entry.voice) for entry in media}  # an article in several feeds of a site is one
+    talk = [entry for entry in credible if entry.channel != "media"]
+    # A place on a hot list is attention. It is in somebody's own words only if it names its author.
+    posts = [entry for entry in talk if entry.author or not entry.rank or entry.channel == "own"]
     channels = Counter(entry.channel for entry in credible)
     # The user's own comments are talk about the user, so they say nothing of how much talk news should get.
     usual_talk = usual.get("community", 0) + (usual.get("own", 0) if channels["own"] else 0)
@@ -37,7 +41,11 @@ def judge(entries: Sequence[Entry], usual: Mapping[str, float], config: Config) 
         "voices": _voices(entries, text_of),
         "sources": len({entry.outlet for entry in entries}),
         "media_items": len(media),
-        "talk_items": len(credible) - len(media),
+        "media_outlets": len({entry.outlet for entry in media}),
+        "talk_items": len(talk),
+        "listed_items": len(talk) - len(posts),
+        "talk_voices": len({entry.voice for entry in posts}),
+        "hot_lists": len({entry.source for entry in credible if entry.rank}),
         "copies": max(Counter(text for text, _ in reports).values(), default=0),
         "flood_items": len(flooded),
         "usual_talk_share": round(talk_share, 2),
@@ -57,9 +65,16 @@ def _by_channel(media: int, evidence: Mapping[str, Any], talk_share: float) -> V
     talked = talk >= MIN_CHANNEL_ITEMS and talk_pull >= TAKES_PART * media_pull
     reported = media >= MIN_CHANNEL_ITEMS and media_pull >= TAKES_PART * talk_pull
     if talked:
-        return "broad" if reported else "organic"
+        return "broad" if reported else _of_talk(evidence)
     copied = evidence["copies"] >= max(MIN_COPIES, MOSTLY * media)
     return "pr" if copied and evidence["talk_expected"] else "media"
+
+
+def _of_talk(evidence: Mapping[str, Any]) -> Verdict:
+    """Where talk leads. If it is all one voice's, the story has its other voices from the media."""
+    if evidence["talk_voices"] >= max(VARIED_VOICES, evidence["listed_items"]):
+        return "organic"
+    return "trending" if evidence["listed_items"] else "broad"
 
 
 def _voices(entries: Sequence[Entry], text_of: Mapping[str, str]) -> int:

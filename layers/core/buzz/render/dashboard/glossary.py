@@ -5,8 +5,9 @@ from buzz.render.phrases import Phrases
 
 def meanings(say: Phrases) -> dict[str, str]:
     return {
-        "broad": say("Both the media and ordinary people are on it."),
+        "broad": say("The media report it, and it is in posts or on hot lists too."),
         "organic": say("People lead it, in their own words. The media are behind."),
+        "trending": say("It has places on hot lists. That shows attention, not what people say."),
         "media": say("Several outlets report it independently, with little talk."),
         "pr": say("Most of its media items are copies of one text, and there is little talk."),
         "coordinated": say("Most of its items are near-copies from few sources or accounts."),

@@ -162,9 +162,12 @@ def _trend_facts(alert: Alert, say: Phrases) -> list[str]:
     lines = [say("Why now: {text}", text=reason)] if (reason := why_now(alert, say)) else []
     if alert.hot_list:  # one item says nothing of who is behind it
         return lines
+    listed = alert.verdict_evidence.get("listed_items", 0)
+    posts = max(alert.community_items - listed, 0)
     split = [
         (alert.media_items, say.ngettext("{n:,} news report", "{n:,} news reports", n=alert.media_items)),
-        (alert.community_items, n_community_posts(alert.community_items, say)),
+        (posts, n_community_posts(posts, say)),
+        (listed, say.ngettext("{n:,} place on a hot list", "{n:,} places on hot lists", n=listed)),
         (alert.own_items, say("{n} of your own", n=alert.own_items)),
     ]
     channels = say.join(text for count, text in split if count)
@@ -172,7 +175,7 @@ def _trend_facts(alert: Alert, say: Phrases) -> list[str]:
     if alert.watch and alert.subject != "watch":
         lines.append(say("You watch: {labels}", labels=_names(alert.watch, say)))
     if alert.media_items or alert.community_items or alert.verdict == "coordinated":
-        lines.append(verdict_sentence(alert.verdict, say))  # of a user's own data, the others say nothing
+        lines.append(verdict_sentence(alert, say))  # of a user's own data, the others say nothing
     return lines
 
 
