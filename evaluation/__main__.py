@@ -40,7 +40,8 @@ def main() -> None:
     try:
         spans = spans_in(arguments.data)
         if arguments.action == "fit":
-            judge.ship(judge.fit(judge.materials_of(spans)))
+            judge.ship(weights := judge.fit(judge.materials_of(spans)))
+            judge.ship_outlook(spans, weights)
         else:
             evaluate(spans, arguments.shipped or len(spans) == 1, arguments.verbose)
     except (BuzzError, OSError) as error:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from buzz.alerts import weights as alert_weights
+from buzz.briefing import outlook
 from buzz.briefing.records import Report
 from buzz.ledger.history import entries_between
 from buzz.stages.arrivals import Preparer
@@ -18,7 +19,7 @@ from buzz.stages.backtest import Backtest
 from buzz.stages.backtest_reports import run_with_reports
 from buzz.stories import merging
 from buzz.stories.subjects import subject_of
-from evaluation import fit_stories, fit_turns, score_stories, score_turns
+from evaluation import fit_outlook, fit_stories, fit_turns, score_stories, score_turns
 from evaluation.score_turns import Scores
 from evaluation.spans import Span
 
@@ -47,6 +48,14 @@ def shipped() -> Weights:
 def ship(weights: Weights) -> None:
     for module, fitted in ((alert_weights, weights.alerts), (merging, weights.stories)):
         Path(str(module.__file__)).with_name("weights.json").write_text(json.dumps(fitted, indent=2) + "\n")
+
+
+def ship_outlook(spans: Sequence[Span], weights: Weights) -> None:
+    """Fitted on the reports that `weights` give, once for each stream that the spans name."""
+    streams = list({span.stream: span for span in spans}.values())
+    with ProcessPoolExecutor() as pool:
+        fitted = fit_outlook.fit(list(pool.map(_outcomes_of, streams, [weights] * len(streams))))
+    Path(outlook.__file__).with_suffix(".json").write_text(json.dumps(fitted, indent=2) + "\n")
 
 
 def fit(materials: Sequence[Material]) -> Weights:
@@ -80,6 +89,11 @@ def _material_of(span: Span) -> Material:
     arrivals = Preparer(span.config, archived=False).prepare_all(span.fed)
     stories = fit_stories.examples_of(span, arrivals)  # first, as it leaves the entries as they are
     return Material(fit_turns.examples_of(span, arrivals), stories)
+
+
+def _outcomes_of(span: Span, weights: Weights) -> list[outlook.Outcome]:
+    with patch.dict(alert_weights.WEIGHTS, weights.alerts), patch.dict(merging.WEIGHTS, weights.stories):
+        return fit_outlook.outcomes_of(span)
 
 
 def _judged(span: Span, weights: Weights) -> Result:

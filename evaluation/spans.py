@@ -53,12 +53,12 @@ class Span:
         self.name, self.stories, self.turns = path.stem, labels.stories, labels.turns
         self.start, self.end = from_iso(labels.start), from_iso(labels.end)
         self.config = Config({"buzz.yaml": f"timezone: {labels.timezone}"})
-        self._stream = (path.parent / labels.stream).resolve()
+        self.stream = (path.parent / labels.stream).resolve()
 
     @cached_property
     def fed(self) -> list[Item]:
         """What buzz is given: the span's items, after some days in which to learn what is usual."""
-        return [item for item in read_stream(self._stream) if self.start - WARM_UP <= item.produced_at < self.end]
+        return [item for item in read_stream(self.stream) if self.start - WARM_UP <= item.produced_at < self.end]
 
     @cached_property
     def items(self) -> dict[str, Item]:

@@ -14,20 +14,20 @@ def planted(curve, per_hour=4, now=NOW):
 @pytest.mark.parametrize(
     ("curve", "stage", "shape", "advice"),
     [
-        ([2, 6, 9], "emerging", "spike", "publish now"),
-        ([1, 4, 7, 8, 7, 6, 5, 4], "peaking", "spike", "publish now"),
-        ([3, 9, 8, 3, 1, 0, 0, 1, 0, 0, 0, 0], "fading", "spike", "new angle"),
-        ([1] * 14 + [2] * 8 + [4] * 4, "emerging", "slow_burn", "go deep"),
-        ([2] * 30, "peaking", "slow_burn", "go deep"),
-        ([3] * 20 + [2] * 4 + [1, 0, 0, 1, 0, 0], "fading", "slow_burn", "go deep"),
-        ([3, 5, 3] + [0] * 21 + [3, 5, 3], "emerging", "recurring", "next wave"),
-        ([3, 5, 3] + [0] * 21 + [3, 5, 3] + [0] * 9, "fading", "recurring", "next wave"),
+        ([2, 6, 9], "emerging", "spike", "8 sources took it up within 4 hours"),
+        ([1, 4, 7, 8, 7, 6, 5, 4], "peaking", "spike", ""),
+        ([3, 9, 8, 3, 1, 0, 0, 1, 0, 0, 0, 0], "fading", "spike", "nothing new for 4 hours"),
+        ([1] * 14 + [2] * 8 + [4] * 4, "emerging", "slow_burn", ""),
+        ([2] * 30, "peaking", "slow_burn", ""),
+        ([3] * 20 + [2] * 4 + [1, 0, 0, 1, 0, 0], "fading", "slow_burn", ""),
+        ([3, 5, 3] + [0] * 21 + [3, 5, 3], "emerging", "recurring", ""),
+        ([3, 5, 3] + [0] * 21 + [3, 5, 3] + [0] * 9, "fading", "recurring", "nothing new for 9 hours"),
     ],
 )
 def test_stage_and_shape_of_a_planted_curve(curve, stage, shape, advice):
     story = planted(curve)
     assert (story["stage"], story["shape"]) == (stage, shape)
-    assert advice in story["advice"]
+    assert advice == story["advice"]
     assert story["curve"][-len(curve) - 1 : -1] == curve
 
 
@@ -49,7 +49,7 @@ def test_hours_in_which_nothing_was_collected_are_no_fall():
 
 def test_a_story_that_opened_with_a_rush_is_not_over_while_it_is_fed():
     assert planted([14, 8, 4, 3, 3, 2, 3, 2, 3, 2], per_hour=20)["stage"] == "peaking"
-    assert planted([14, 8, 4, 3, 2, 1, 1, 0, 1, 1], per_hour=20)["advice"] == "past its peak, follow it up"
+    assert planted([14, 8, 4, 3, 2, 1, 1, 0, 1, 1], per_hour=20)["advice"] == ""
 
 
 def test_a_night_does_not_make_a_long_story_a_recurring_one():

@@ -122,7 +122,7 @@ def test_a_repost_is_spread_and_not_content():
     report = stream.report()
     assert (report["keywords"][0]["count"], report["keywords"][0]["spread"], report["summary"]["reposts"]) == (2, 7, 5)
     assert story_of(report, "kayak")["verdict"] == "pr"
-    assert story_of(report, "kayak")["advice"] == "check before you follow it"
+    assert story_of(report, "kayak")["advice"] == ""
 
 
 def test_a_scope_ranks_within_itself(stream):
@@ -173,7 +173,7 @@ def test_the_first_poll_gives_stories_and_says_that_bursts_are_warming_up():
     stream = Stream().story("bridge", "harbour bridge collapse", [6], backlog=True)
     report = stream.report(now=NOW - HOUR + 600)
     assert report["stories"][0]["story"] == "bridge" and "bridge" in words_of(report)
-    assert (report["stories"][0]["stage"], report["stories"][0]["advice"]) == ("peaking", "no curve until later polls")
+    assert (report["stories"][0]["stage"], report["stories"][0]["advice"]) == ("peaking", "")
     assert "warming up" in report["summary"]["conclusion"]
     assert report["summary"]["heat_level"] == "unknown"
     assert not any(keyword["surging"] or keyword["buzz_score"] for keyword in report["keywords"])

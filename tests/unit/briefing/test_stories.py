@@ -130,7 +130,7 @@ def test_a_routine_story_leads_and_gets_advice_only_if_asked_for(desk):
     assert unasked["summary"]["conclusion"].startswith("No story stands out")
     assert "tablet" not in words_of(desk.report())
     asked = desk.report(Scope(interests=Interests(routine=True)))["stories"][0]
-    assert (asked["story"], asked["advice"]) == ("deal", "publish now")
+    assert (asked["story"], asked["advice"]) == ("deal", "8 sources took it up within 4 hours")
 
 
 @pytest.mark.parametrize("interests", [Interests(more=frozenset({"tech"})), Interests(less=frozenset({"sports"}))])

@@ -89,7 +89,7 @@ def test_the_digest_leads_with_the_conclusion_and_names_what_is_wrong(report):
     assert body.startswith("Top story: “harbour bridge collapse") and body.endswith("https://buzz.example/")
     for wanted in (
         "Mar 4 16:00 to Mar 5 16:00",
-        "emerging · spike: publish now",
+        "emerging · spike: 8 sources took it up within 4 hours",
         "oldnews (stale) · last success Mar 1 18:00",
         "walled (blocked) · a login page with",
         "Watching Rivals: 1 item",
@@ -104,7 +104,7 @@ def test_the_digest_leads_with_the_conclusion_and_names_what_is_wrong(report):
 def test_one_report_gives_a_digest_in_either_language_in_small_blocks(report):
     subject, blocks = digest_blocks([report], "zh", UTC)
     assert subject.startswith("3月5日：") and blocks[0].startswith("头条：")
-    assert "立即发稿" in blocks[1]
+    assert "近 4 小时内有 8 个来源跟进" in blocks[1]
     assert max(len(block.encode()) for block in blocks) < 1500
 
 

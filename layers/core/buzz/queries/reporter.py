@@ -11,11 +11,13 @@ from buzz.adapters.services import Services
 from buzz.adapters.stores.alert_log import alerts_between, read_alerts
 from buzz.adapters.stores.busy_hours import StoredBusyHours
 from buzz.adapters.stores.recounted import RecountedHistory
+from buzz.adapters.stores.report_store import read_daily
 from buzz.adapters.stores.stored_history import Folded, StoredHistory
 from buzz.alerts.desks import once_each
 from buzz.briefing.aggregates import DayTotals, WordDay, day_baseline, day_hours
 from buzz.briefing.build import build_report
 from buzz.briefing.hours import AngleHour
+from buzz.briefing.outlook import TrackRecord, add_outlooks
 from buzz.briefing.period import Period
 from buzz.briefing.period_reader import BusyHours, PeriodReader
 from buzz.briefing.records import AlertRow, Covers, Report, Written
@@ -27,7 +29,7 @@ from buzz.delivery.schedule import own_scope
 from buzz.ledger.bursts import warming_up
 from buzz.models.alert import Alert
 from buzz.models.audience import EVERYTHING, PUBLIC, Audience
-from buzz.models.times import DAY, HOUR, hour_of, hours_between
+from buzz.models.times import DAY, HOUR, day_of, hour_of, hours_between
 from buzz.queries.halves import ChangingHistory, Half
 from buzz.queries.periods import Span
 from buzz.queries.request import Request
@@ -55,12 +57,14 @@ class Reporter:
         store: BusyHours | None = None,
         written: Callable[[Report], list[Written]] = lambda report: [],
         covers: Covers = "news",
+        track_record: TrackRecord | None = None,
     ) -> None:
         self.config, self.covers = config, covers
         self._language = language or config.settings.language
         self._read_alert_log, self._whole = read_alert_log, history
         self._history = history if covers == "all" else Half(history, covers == "own", config)
         self._written = written
+        self._track_record = track_record or TrackRecord(lambda day: None)
         self._reader = PeriodReader(self._history, config, store)
         self._configured = Scope(
             interests=config.settings.report.interests() if covers == "news" else Interests(routine=True)
@@ -81,7 +85,16 @@ class Reporter:
         self._reader.refresh(folded.generation, folded.touched, now)
 
     def with_own_data(self) -> "Reporter":
-        both = Reporter(self._read_alert_log, self._whole, self.config, self._language, None, self._written, "all")
+        both = Reporter(
+            self._read_alert_log,
+            self._whole,
+            self.config,
+            self._language,
+            None,
+            self._written,
+            "all",
+            self._track_record,
+        )
         both.adopt(self._folded, self._now)
         return both
 
@@ -103,6 +116,7 @@ class Reporter:
 
     def daily(self, day: date) -> Report:
         """Measured against what was usual before the day. Source health is left out: it is only known for now."""
+        self._track_record.outdate(day)
         hours, baseline = day_hours(day, self.config), self._totals(day).baseline
         warming = baseline.hours < self.config.settings.bursts.warm_up_hours
         end = min(hours[-1] + HOUR, self._now + 1)
@@ -145,6 +159,8 @@ class Reporter:
             period, self._alerts(period.start, period.end, period.scope.audience), health, self._watched
         )
         report.window.covers = self.covers
+        if self.covers != "own":
+            add_outlooks(report, self._track_record.correction(day_of(period.end - 1, self.config.zone)))
         add_sentences(report, self._language)
         report.written = self._written(report)  # afterwards, so that no other field holds machine-written text
         return report
@@ -201,7 +217,8 @@ def reporters_of(
     history.label_by(WatchList(config))
     written = partial(written_for, bucket, config)
     reporter = partial(Reporter, partial(read_alerts, bucket), history, config, language, written=written)
-    return Reporters(reporter(store=stores[0], covers="news"), reporter(store=stores[1], covers="own"))
+    news = reporter(store=stores[0], covers="news", track_record=TrackRecord(partial(read_daily, bucket)))
+    return Reporters(news, reporter(store=stores[1], covers="own"))
 
 
 def stored_reporters(

@@ -106,7 +106,7 @@ class Sentences(Wording):
         )
 
     def advice(self, story: Story) -> str:
-        return advice_on(story, self.say) if self.report.may_lead(story) else ""
+        return advice_on(story, self.report, self.say)
 
     def age(self, story: Story) -> str:
         """Empty in a report of format 1, and for a story that a first poll found under way."""

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from buzz.adapters.stores.stored_history import Folded
 from buzz.briefing.aggregates import day_hours
+from buzz.briefing.outlook import CORRECTING_DAYS, TrackRecord
 from buzz.briefing.records import Report
 from buzz.config.config import Config
 from buzz.ledger.baseline import Baseline
@@ -26,18 +27,22 @@ def run_with_reports(
     """As `Backtest.run`. A day is written when it ends, and again after late items."""
     alerts: list[Alert] = []
     progress = Progress()
+    written: dict[date, Report] = {}
 
     def alert_log(day: date) -> list[Alert]:
         return [alert for alert in alerts if day_of(alert.at, config.zone) == day]
 
-    reporter = Reporter(alert_log, _Backtested(backtest), config)
+    reporter = Reporter(alert_log, _Backtested(backtest), config, track_record=TrackRecord(written.get))
     for arrived, until in _stretches(items, config):
         alerts.extend(backtest.run(arrived, until))
         folded, now, last = reporter.refresh(backtest.now), backtest.now, until is None
         for day, with_report in list(stale_days(progress, folded, now, config, force=last)):
             if with_report and (last or now >= day_hours(day, config)[-1] + HOUR):
-                write(day, reporter.daily(day))
+                written[day] = reporter.daily(day)
+                write(day, written[day])
             progress.days[day] = DayDone(folded.generation, now if with_report else progress.days[day].reported_at)
+        for day in sorted(written)[: -(CORRECTING_DAYS + config.settings.storage.retention_days + 1)]:
+            del written[day]  # no report that can still be written is corrected by it
     return alerts
 
 

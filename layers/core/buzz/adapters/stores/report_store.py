@@ -1,6 +1,7 @@
 """The published reports and aggregates, in any copy of the bucket."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -9,6 +10,7 @@ import msgspec
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.stores.damage import Damaged, read_versioned, unpacking
 from buzz.briefing.aggregates import WordDay
+from buzz.briefing.records import Report
 
 LATEST_KEY = "reports/latest.json"
 DASHBOARD_KEY = "dashboard.html"
@@ -31,6 +33,14 @@ def read_stored_report(bucket: ReadableBucket, day: date | None = None, half: st
     key = half + (daily_key(day) if day else LATEST_KEY)
     body = bucket.get(key)
     return None if body is None else read_versioned(key, body, dict[str, Any])
+
+
+def read_daily(bucket: ReadableBucket, day: date) -> Report | None:
+    """A day's report on the news, for a reader that can do without one that is missing or damaged."""
+    with suppress(Damaged):
+        if body := bucket.get(key := daily_key(day)):
+            return read_versioned(key, body, Report)
+    return None
 
 
 def reported_days(bucket: ReadableBucket) -> list[date]:

@@ -12,9 +12,9 @@ def meanings(say: Phrases) -> dict[str, str]:
         "pr": say("Most of its media items are copies of one text, and there is little talk."),
         "coordinated": say("Most of its items are near-copies from few sources or accounts."),
         "thin": say("Fewer than three voices so far: too few to judge."),
-        "emerging": say("Rising: the last four hours hold at least 1.5 times the items of the four before."),
-        "peaking": say("At or near its height: it still brings at least half as much as at its peak."),
-        "fading": say("Past its height: it now brings less than half as much as at its peak."),
+        "emerging": say("Rising, with a fair chance of being listed again tomorrow."),
+        "peaking": say("At or near its height, or likely to be listed again tomorrow."),
+        "fading": say("Past its height, and not likely to be listed again tomorrow."),
         "shape": say(
             "A spike has most of its items within eight hours. A slow burn is spread wider. "
             "A recurring story comes in waves."

@@ -11,9 +11,10 @@ from buzz.adapters.stores.alert_log import read_alerts
 from buzz.adapters.stores.archive_scan import hours_with_items
 from buzz.adapters.stores.damage import Damaged
 from buzz.adapters.stores.edited_hours import edited_hours
-from buzz.adapters.stores.report_store import OWN, aggregates_key, daily_key, reported_days
+from buzz.adapters.stores.report_store import OWN, aggregates_key, daily_key, read_daily, reported_days
 from buzz.adapters.stores.search_index.upkeep import Upkeep
 from buzz.adapters.stores.stored_history import FOLD_KEY, FoldRow, StoredHistory
+from buzz.briefing.outlook import TrackRecord
 from buzz.delivery.readers import readers
 from buzz.models.errors import WrongCall
 from buzz.models.order import Order
@@ -67,7 +68,9 @@ def _rewrite(services: Services, changed: Collection[int], reach: int) -> None:
             archived().move_to(start, end)
             written = partial(written_for, bucket, config)
             reporter = partial(Reporter, partial(read_alerts, bucket), archived(), config, written=written)
-            reporters = Reporters(reporter(covers="news"), reporter(covers="own"))
+            reporters = Reporters(
+                reporter(covers="news", track_record=TrackRecord(partial(read_daily, bucket))), reporter(covers="own")
+            )
             reporters.refresh(now)
             write(reporters)
 
