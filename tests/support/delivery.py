@@ -7,6 +7,7 @@ import yaml
 from buzz.local.emulator.stack import LocalStack
 from buzz.models.alert import Alert, Link
 from buzz.models.times import from_iso, iso
+from buzz.render.messages.text import plain_text
 from buzz.sources.records.messages import message_body
 
 MONDAY = from_iso("2026-03-02T00:00:00Z")
@@ -48,6 +49,11 @@ def weather(number, at, **fields):
     usual |= {"headline": "台风红色预警", "city": "上海", "severity": "extreme", "status": "scheduled"}
     usual |= {"start": "2026-03-02T14:00:00+08:00", "end": None, "airports": ["PVG", "SHA"], "sources": ["nmc"]}
     return usual | {"url": "https://weather.example.com/1"} | fields
+
+
+def texts_of(document):
+    """Each block as plain text."""
+    return [plain_text([block]) for block in document.blocks]
 
 
 def outbox_body(record):

@@ -14,7 +14,7 @@ from buzz.delivery.push_apps import push_request
 from buzz.delivery.readers import readers
 from buzz.models.alert import Link
 from buzz.models.times import HOUR
-from buzz.render.messages.message import Message
+from buzz.render.document import Document, block
 from tests.support.chat_server import APPS, TOKEN, channel_entry
 from tests.support.delivery import MONDAY, DeliveryStack, alert, files
 
@@ -52,8 +52,8 @@ def test_markdown_and_mentions_stay_text(chats):
 
 @pytest.mark.parametrize("filler", ["台风😀", "*_&>"])
 def test_a_long_message_goes_in_parts_that_each_app_takes(chats, filler):
-    message = Message(
-        "早报" * 40, [f"story{n} {filler * 150}" for n in range(40)], link="https://a.example/" + "x" * 680
+    message = Document(
+        "早报" * 40, [block(f"story{n} {filler * 150}") for n in range(40)], link="https://a.example/" + "x" * 680
     )
     with DeliveryStack(PHONE, **chats.secrets) as stack:
         (reader,) = readers(stack.services.config())

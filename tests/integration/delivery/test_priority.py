@@ -7,7 +7,7 @@ from buzz.render.atom import alerts_atom
 from buzz.render.messages.alert import alert_message
 from buzz.render.report_json import alert_row
 from tests.support.chat_server import APPS, channel_entry
-from tests.support.delivery import MONDAY, WHOLE, DeliveryStack, alert, files, typed_alert, weather
+from tests.support.delivery import MONDAY, WHOLE, DeliveryStack, alert, files, texts_of, typed_alert, weather
 from tests.support.mail_server import PASSWORD, MailServer
 
 UTC = ZoneInfo("UTC")
@@ -59,7 +59,7 @@ def test_feeds_and_reports_mark_it():
 def test_a_watched_name_on_a_hot_list_gives_the_list_and_rank_and_no_verdict():
     why = {"sources": 1, "voices": 1, "rank": 3, "recent_sources": 1, "recent_minutes": 5}
     listed = typed_alert(1, MONDAY, subject="watch", watch=["Acme"], sources=["weibo"], verdict="thin", why=why)
-    assert alert_message(listed, "en", UTC).blocks[1] == "Why now: No. 3 on the hot list of weibo"
+    assert texts_of(alert_message(listed, "en", UTC))[1] == "Why now: No. 3 on the hot list of weibo"
 
 
 def test_a_watch_update_names_what_came_before():

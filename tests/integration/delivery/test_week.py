@@ -12,7 +12,7 @@ import pytest
 from buzz.adapters.stores.alert_log import read_records
 from buzz.adapters.stores.outbox_rows import delivery_failures
 from buzz.models.times import DAY, HOUR, MINUTE, from_iso
-from buzz.render.messages.message import inert
+from buzz.render.messages.text import inert
 from buzz.text.plain import one_line
 from tests.support.chat_server import KINDS, channel_entry
 from tests.support.cli import SHARED

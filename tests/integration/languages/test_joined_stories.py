@@ -21,6 +21,7 @@ from buzz.render.messages.digest import digest_text
 from buzz.stories.book import StoryBook
 from tests.faults.scenario import BURST, CHINESE_BURST
 from tests.support.cli import records, run_buzz, write_config, write_records
+from tests.support.delivery import texts_of
 from tests.support.encoder import write_encoder
 
 START = from_iso("2026-03-10T07:40:00Z")
@@ -114,7 +115,7 @@ def test_an_alert_has_a_headline_in_each_reader_s_language(folder):
     english, chinese = (alert_message(alert_from(alert), language, UTC) for language in ("en", "zh"))
     assert english.subject in BURST
     assert chinese.subject in CHINESE_BURST
-    assert "First in Chinese (east0); in English 60 min later" in "\n".join(english.blocks)
+    assert "First in Chinese (east0); in English 60 min later" in "\n".join(texts_of(english))
 
 
 def test_a_story_and_a_digest_say_who_was_first_and_what_only_the_other_carries(folder, replayed):

@@ -6,11 +6,14 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
+from buzz.delivery.selection import selected
 from buzz.models.errors import BuzzError
-from buzz.render.messages.digest import digest_blocks, digest_text
+from buzz.render.messages.digest import digest_document, digest_text
+from buzz.render.sentences import read_report
 from buzz.render.spreadsheet import write_csv
 from buzz.render.terminal.report import print_report
 from tests.support.briefing import HOSTILE, NOW, Stream, check_report
+from tests.support.delivery import texts_of
 
 UTC = ZoneInfo("UTC")
 HEALTH = [
@@ -18,6 +21,11 @@ HEALTH = [
     {"name": "oldnews", "state": "stale", "last_success": "2026-03-01T10:00:00Z", "last_error": "nothing new"},
     {"name": "walled", "state": "blocked", "last_error": "a login page\nwith \x1b[31m"},
 ]
+
+
+def digest_blocks(reports, language, zone, page=None):
+    document = digest_document([selected(read_report(report)) for report in reports], language, zone, page)
+    return document.subject, texts_of(document)
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +102,7 @@ def test_the_digest_leads_with_the_conclusion_and_names_what_is_wrong(report):
         "walled (blocked) · a login page with",
         "Watching Rivals: 1 item",
         "Acme recalls its kettle",
-        "Suspected floods (coordinated)\n- “miracle tonic",
+        "Suspected floods (coordinated)\n• “miracle tonic",
         "https://buzz.example/",
     ):
         assert wanted in body

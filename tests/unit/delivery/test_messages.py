@@ -1,3 +1,4 @@
+import html
 import json
 from urllib.parse import parse_qs, urlsplit
 from zoneinfo import ZoneInfo
@@ -11,9 +12,11 @@ from buzz.delivery.chat_services import SERVICES
 from buzz.delivery.chats import address_of, chat_request, check_reply, webhook_request
 from buzz.delivery.outcome import NotSent
 from buzz.models.alert import Link, alert_from
+from buzz.render.document import Document, Line, block
 from buzz.render.messages.alert import alert_message
-from buzz.render.messages.message import Message, chat_parts, email_parts, inert
-from tests.support.delivery import MONDAY, typed_alert, weather
+from buzz.render.messages.parts import chat_parts, email_parts
+from buzz.render.messages.text import WRITERS, inert
+from tests.support.delivery import MONDAY, texts_of, typed_alert, weather
 
 SHANGHAI = ZoneInfo("Asia/Shanghai")
 
@@ -75,9 +78,14 @@ def test_how_a_reply_is_read(kind, status, body, failure, wait):
     assert (error.value.kind, error.value.wait) == (failure, wait)
 
 
+def parts_for(kind, subject, texts):
+    document = Document(subject, [[Line(line) for line in text.split("\n")] for text in texts])
+    return chat_parts(document, WRITERS[SERVICES[kind].markup], SERVICES[kind].fits)
+
+
 def test_parts_are_cut_between_stories_and_numbered():
     stories = [f"{n}. " + "台风" * 120 + "\nhttps://example.com" for n in range(5)]
-    parts = chat_parts(Message("早报", stories), SERVICES["wecom"].fits)
+    parts = parts_for("wecom", "早报", stories)
     assert [part.subject for part in parts] == [f"[buzz] 早报 ({n}/3)" for n in (1, 2, 3)]
     assert [part.body.split("\n\n") for part in parts] == [stories[:2], stories[2:4], stories[4:]]
 
@@ -90,13 +98,14 @@ def test_parts_are_cut_between_stories_and_numbered():
 )
 def test_every_part_fits_and_no_text_is_lost(kind, subject, pieces):
     blocks = [text * times for text, times in pieces]
-    parts = chat_parts(Message(subject, blocks), SERVICES[kind].fits)
+    parts = parts_for(kind, subject, blocks)
     assert all(SERVICES[kind].fits(part.text) for part in parts)
-    assert "".join(part.body for part in parts).replace("\n", "") == "".join(map(inert, blocks)).replace("\n", "")
+    shown = "".join(html.unescape(part.body) for part in parts).replace("\n", "").replace("＜", "<")
+    assert shown == "".join(blocks).replace("\n", "")
 
 
 def test_a_long_subject_is_cut_for_email_and_given_whole_in_the_body():
-    (part,) = email_parts(Message("word " * 30 + "\nend", ["Body"]), lambda text: True)
+    (part,) = email_parts(Document("word " * 30 + "\nend", [block("Body")]), lambda text: True)
     assert len(part.subject) < 100 and part.subject.endswith("…")
     assert part.body == "word " * 30 + "end\n\nBody"
 
@@ -115,8 +124,8 @@ def test_an_alert_in_chinese_has_local_time_and_only_web_links():
     ]
     message = alert_message(typed_alert(1, MONDAY, kind="update", headline="大桥封闭", links=links), "zh", SHANGHAI)
     assert message.subject == "新进展：大桥封闭"
-    assert "（媒体报道 4 条、社区 2 条）" in message.blocks[0]
-    assert message.blocks[1:] == [
+    assert "（媒体报道 4 条、社区 2 条）" in texts_of(message)[0]
+    assert texts_of(message)[1:] == [
         "• 澎湃：大桥因裂缝封闭\n  今晨起\n  https://example.com/%E6%A1%A5%201",
         "03-02 08:00 · 来龙去脉：buzz story story-1",
     ]
@@ -148,19 +157,23 @@ def test_an_alert_in_chinese_has_local_time_and_only_web_links():
 def test_an_alert_says_why_now_and_gives_no_score(why, english, chinese):
     record = typed_alert(1, MONDAY, score=14.7, why=typed_alert(1, MONDAY).why | why | {"bar": 9.9})
     for language, line in (("en", f"Why now: {english}"), ("zh", f"为何提醒：{chinese}")):
-        text = "\n".join(alert_message(record, language, SHANGHAI).blocks)
+        text = "\n".join(texts_of(alert_message(record, language, SHANGHAI)))
         assert line in text.splitlines()
         assert not any(number in text for number in ("14.7", "9.9", "0.3"))
         assert text.endswith("buzz story story-1")
 
 
-@pytest.mark.parametrize("told_at", [MONDAY, "2026-03-02T00:00:00Z"])
-def test_an_update_leads_with_what_is_new_and_names_what_it_follows(told_at):
-    why = {"recent_sources": 4, "recent_minutes": 25, "told": "Harbour bridge closes", "told_at": told_at}
+def test_an_update_leads_with_what_is_new_and_names_what_it_follows():
+    why = {
+        "recent_sources": 4,
+        "recent_minutes": 25,
+        "told": "Harbour bridge closes",
+        "told_at": "2026-03-02T00:00:00Z",
+    }
     record = typed_alert(1, MONDAY + 9000, kind="update", headline="Mayor resigns over bridge", why=why)
     message = alert_message(record, "en", SHANGHAI)
     assert message.subject == "Update: Mayor resigns over bridge (earlier: Harbour bridge closes)"
-    assert message.blocks[1].startswith(
+    assert texts_of(message)[1].startswith(
         "Earlier in this story: Harbour bridge closes (03-02 08:00)\nWhy now: 4 sources in 25 min"
     )
     assert (
@@ -172,7 +185,7 @@ def test_an_update_leads_with_what_is_new_and_names_what_it_follows(told_at):
 def test_a_weather_alert_and_its_end():
     message = alert_message(alert_from(weather(1, MONDAY)), "en", SHANGHAI)
     assert message.subject == "Weather warning, 上海: 台风红色预警"
-    assert message.blocks[0].splitlines()[:3] == [
+    assert texts_of(message)[0].splitlines()[:3] == [
         "Severity: extreme",
         "When: from 2026-03-02 14:00",
         "Airports: PVG, SHA",

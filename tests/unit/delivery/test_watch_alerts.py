@@ -13,7 +13,7 @@ from buzz.models.times import DAY, HOUR, MINUTE, hour_of
 from buzz.render.messages.alert import alert_message
 from buzz.stories.book import StoryBook
 from buzz.text.watch.watch_list import WatchList
-from tests.support.delivery import MONDAY
+from tests.support.delivery import MONDAY, texts_of
 
 BURST = MONDAY + 30 * HOUR
 
@@ -69,8 +69,8 @@ def test_three_outlets_on_a_quiet_topic_alert_once_with_the_numbers():
     )
     message = alert_message(alert, "en", stream.config.zone)
     assert message.subject == "Rivals: Acme recall"
-    assert "3 items on “Rivals” in 2 hours, more than usual" in message.blocks[0]
-    assert "(3 news reports)\nSo far it is mainly in the media." in message.blocks[0]
+    assert "3 items on “Rivals” in 2 hours, more than usual" in texts_of(message)[0]
+    assert "(3 news reports)\nSo far it is mainly in the media." in texts_of(message)[0]
 
 
 def test_it_is_told_again_when_it_has_grown_and_for_a_later_story():

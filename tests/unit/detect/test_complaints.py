@@ -13,6 +13,7 @@ from buzz.config.config import Config
 from buzz.delivery.readers import readers
 from buzz.models.times import DAY, HOUR, MINUTE
 from buzz.render.messages.alert import alert_message
+from tests.support.delivery import texts_of
 from tests.support.planted import START, World, burst, entry
 
 NOW = START + 10 * DAY + 12 * HOUR
@@ -133,7 +134,7 @@ def test_it_reaches_those_who_name_the_source_and_quotes_without_advice():
     """
     config = Config({"subscribers.yaml": subscribers, "sources.yaml": "[{name: app}, {name: wire}]"})
     assert [reader.name for reader in readers(config) if reader.wants(alert)] == ["product", "everything"]
-    facts, *quotes, _ = alert_message(alert, "en", UTC).blocks
+    facts, *quotes, _ = texts_of(alert_message(alert, "en", UTC))
     assert "gave one or two stars" in facts
     assert facts.splitlines()[1:] == [f"They share: version 2.0 ({alert.why['labels'][0]['count']})"]
     assert [quote[:7] for quote in quotes] == ["• ★☆☆☆☆"] * 5

@@ -9,8 +9,9 @@ from buzz.adapters.services import Services
 from buzz.adapters.smtp import send_by_smtp
 from buzz.delivery.outcome import NotSent
 from buzz.delivery.readers import Reader
-from buzz.render.messages.message import Message, Part
+from buzz.render.document import Document
 from buzz.render.messages.mime import mime_email
+from buzz.render.messages.parts import Part
 
 # In a header, quotes, brackets and colons have meanings that could make it another address.
 _PLAIN_ADDRESS = re.compile(r"[\w!#$%&'*+/=^`{|}~.-]+@[\w-]+(\.[\w-]+)+")
@@ -23,7 +24,7 @@ def email_route(services: Services) -> str:
     return via if is_open else "sns"
 
 
-def send_email(services: Services, reader: Reader, message: Message, part: Part, part_id: str) -> None:
+def send_email(services: Services, reader: Reader, message: Document, part: Part, part_id: str) -> None:
     """Raises NotSent."""
     settings, route = services.config().settings.delivery.email, email_route(services)
     if route == "sns":

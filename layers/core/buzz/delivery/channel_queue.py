@@ -33,7 +33,9 @@ class Coverage(Struct, frozen=True, omit_defaults=True):
     until: int = 0
     generation: int = 0
     changes_until: int = 0
-    stories: tuple[str, ...] = ()
+    stories: tuple[str, ...] = ()  # kept only for an incremental digest
+    # The ids of the angles and items that were told, and when. None means that all up to `until` counts as told.
+    turns: tuple[tuple[str, int], ...] | None = None
 
 
 class Pending(Struct, omit_defaults=True):

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from buzz.delivery.markdown import literal_markdown
 from buzz.delivery.outcome import FailureKind
-from buzz.delivery.push_apps import serverchan_text
 
 _SIGNATURE_ROOM = 200  # bytes of a request that are not its text
 
@@ -25,8 +23,8 @@ def _bark_bytes(text: str) -> int:
     return _json_bytes(text) + 5 * sum(map(text.count, "&<>"))
 
 
-def slack_text(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+def utf8_bytes(text: str) -> int:
+    return len(text.encode())
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,7 @@ class Service:
     most: int  # in one message, by `measure`
     measure: Callable[[str], int]
     per_minute: int
+    markup: str = "chat"  # names the writer of its text
     gap: float = 0  # seconds between two requests
     code_field: str | None = None  # where a failure shows, even under HTTP 200
     passing: frozenset[int] = frozenset()
@@ -55,7 +54,7 @@ _DEVICE = "copy the address from the app again"
 SERVICES = {
     "wecom": Service(
         most=2048,
-        measure=lambda text: len(text.encode()),
+        measure=utf8_bytes,
         per_minute=20,
         code_field="errcode",
         passing=frozenset({-1, 45009}),
@@ -84,11 +83,12 @@ SERVICES = {
         sayings={"too many request": ("passing", "")},
     ),
     # Slack takes ten times as much, but would itself cut that into messages in mid-story.
-    "slack": Service(most=4000, measure=lambda text: len(slack_text(text)), per_minute=60, gap=1),
+    "slack": Service(most=4000, measure=len, per_minute=60, markup="slack", gap=1),
     "telegram": Service(most=4096, measure=_utf16_units, per_minute=20, gap=1),
     "discord": Service(
         most=2000,
-        measure=lambda text: _utf16_units(literal_markdown(text)),
+        measure=_utf16_units,
+        markup="discord",
         per_minute=30,
         gap=0.5,
         code_field="code",
@@ -109,7 +109,8 @@ SERVICES = {
     ),
     "serverchan": Service(
         most=30_000,
-        measure=lambda text: len(serverchan_text(text).encode()),
+        measure=utf8_bytes,
+        markup="markdown",
         per_minute=5,
         code_field="code",
         lasting={40001: "check the SendKey"},

@@ -13,8 +13,7 @@ from urllib.parse import unquote, urlencode, urlsplit
 import msgspec
 
 from buzz.config.channels import Chat
-from buzz.delivery.chat_services import SERVICES, Service, slack_text
-from buzz.delivery.markdown import literal_markdown
+from buzz.delivery.chat_services import SERVICES, Service
 from buzz.delivery.outcome import FailureKind, NotSent
 from buzz.delivery.push_apps import public_address
 from buzz.delivery.request import Request
@@ -35,11 +34,11 @@ def chat_request(chat: Chat, address: str, key: str | None, text: str, now: int)
             if key:
                 body |= {"timestamp": str(now), "sign": _signature(f"{now}\n{key}".encode(), b"")}
         case "slack":
-            body = {"text": slack_text(text), "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
+            body = {"text": text, "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
         case "telegram":
             body = {"chat_id": chat.chat_id, "text": text, "link_preview_options": {"is_disabled": True}}
         case "discord":
-            body = {"content": literal_markdown(text), "allowed_mentions": {"parse": []}}
+            body = {"content": text, "allowed_mentions": {"parse": []}}
             # Otherwise Discord answers before it knows whether the message was kept.
             address = _with_query(address, wait="true")
         case _:

@@ -6,14 +6,13 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from buzz.delivery.markdown import literal_markdown
 from buzz.delivery.outcome import NotSent
 from buzz.delivery.request import Request
 from buzz.text.plain import one_line
 
 PUSH_APPS = ("ntfy", "bark", "serverchan")
 _BARK_HOST = "api.day.app"
-_SERVERCHAN_TITLE = 32
+SERVERCHAN_TITLE = 32
 # Each app's level below the top one, which is for alarms. Server酱 has no levels.
 _URGENT: dict[str, dict[str, str | int]] = {"ntfy": {"priority": 4}, "bark": {"level": "timeSensitive"}}
 
@@ -36,9 +35,7 @@ def push_request(
     headers = {}
     fields: dict[str, str | int]
     if kind == "serverchan":
-        short = one_line(title, _SERVERCHAN_TITLE)
-        fields = {"title": short, "desp": serverchan_text(body if short == title else f"{title}\n\n{body}")}
-        fields["noip"] = "1"
+        fields = {"title": one_line(title, SERVERCHAN_TITLE), "desp": body, "noip": "1"}
     elif kind == "bark":
         address, key = _server_and_key(kind, address, "push")
         fields = {"device_key": key, "title": title, "body": body, "group": "buzz"}
@@ -52,11 +49,6 @@ def push_request(
             headers["authorization"] = login
     fields |= _URGENT.get(kind, {}) if is_urgent else {}
     return Request(address, msgspec.json.encode(fields), headers)
-
-
-def serverchan_text(text: str) -> str:
-    """Markdown joins lines unless they end in two spaces."""
-    return re.sub(r"(?<!\n)\n(?!\n)", "  \n", literal_markdown(text))
 
 
 def _server_and_key(kind: str, address: str, route: str) -> tuple[str, str]:

@@ -45,7 +45,7 @@ def news_scope(reader: Reader, since: Coverage, generation: int, config: Config)
     if wishes.digest != "incremental":
         return scope
     after = since.generation if since.generation <= generation else 0  # a rebuild starts the generations again
-    return replace(scope, muted=(*wishes.mute, *since.stories), generations=(after, generation))
+    return replace(scope, generations=(after, generation))
 
 
 def own_scope(news: Scope, reader: Reader) -> Scope:

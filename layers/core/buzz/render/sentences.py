@@ -6,21 +6,24 @@ from typing import Any
 
 import msgspec
 
-from buzz.briefing.records import Angle, Report, SourceRow, Story, Subtopic, WatchSection, outlets_of
+from buzz.briefing.account import StoryAccount
+from buzz.briefing.records import Angle, Report, SourceRow, Story, WatchSection, outlets_of
 from buzz.models.errors import BuzzError
-from buzz.models.times import HOUR, from_iso
+from buzz.models.times import HOUR, MINUTE, from_iso
 from buzz.render.advice import advice_on
 from buzz.render.counts import arrow_between, items_and_parts
-from buzz.render.languages import story_in
-from buzz.render.names import n_items, n_sources
+from buzz.render.document import Line, entry, link, quoted
+from buzz.render.languages import across_languages, story_in
+from buzz.render.names import n_items, n_sources, span_text
 from buzz.render.reasons import verdict_text
-from buzz.render.wording import Wording
+from buzz.render.wording import ARROWS, Wording
 from buzz.render.written import MachineText
 from buzz.text.language import language_of
 from buzz.text.plain import one_line
 
 _AS_USUAL = 0.2  # a watch group within this share of its usual number gets a level arrow
-ARROWS = {"warming": "↑", "steady": "→", "cooling": "↓", "emerging": "↑", "peaking": "→", "fading": "↓"}
+_A_DAY = range(20 * HOUR, 26 * HOUR)  # a window of about this length is called today
+_FREE_ANGLES = 2
 _GAP_STORIES = 8  # a small story on one side says nothing
 
 
@@ -29,6 +32,10 @@ def read_report(record: Mapping[str, Any]) -> Report:
         return msgspec.convert(record, Report)
     except msgspec.ValidationError as error:
         raise BuzzError(f"this buzz cannot read the report ({error}); was it written by a newer one?") from error
+
+
+def dotted(*facts: str) -> str:
+    return " · ".join(filter(None, facts))
 
 
 def shorten(text: str, width: int) -> str:
@@ -87,9 +94,11 @@ class Sentences(Wording):
             return say("There are no media items to compare with.")
         sentences = []
         for verdict in ("organic", "trending", *(("media", "pr") if summary.talk_expected else ())):
-            quoted = [say("“{text}”", text=shorten(one.headline, width)) for one in stories if one.verdict == verdict]
-            if quoted:
-                named = say.join(quoted[:most])
+            headlines = [
+                say("“{text}”", text=shorten(one.headline, width)) for one in stories if one.verdict == verdict
+            ]
+            if headlines:
+                named = say.join(headlines[:most])
                 kinds = {
                     "organic": say("People are talking about {stories}, and the media are behind.", stories=named),
                     "trending": say("Mainly on hot lists: {stories}.", stories=named),
@@ -105,6 +114,49 @@ class Sentences(Wording):
             else say("The sources hold too little community to compare with the media.")
         )
 
+    def entry(self, story: Story, in_full: bool = True) -> Line:
+        """A story in a ranked list, as the digest, the feed and the terminal all tell it."""
+        say, machine = self.say, self.machine
+        extract = quoted(self.extract(story) if in_full or story.items == 1 else "")
+        lines: list[Line | str] = [machine.original(story), *(machine.summary("story", story.story) or [extract])]
+        if story.items == 1:  # it has no curve or verdict worth telling
+            lines.append(dotted(one_line(story.sources[0], 40), self.time(story.source_times[0]), self.kind(story)))
+        else:
+            tone = self.names[story.tone] if story.tone != "neu" else ""
+            lines += [
+                dotted(self.age(story), self.stage(story), self.outlook(story), self.kind(story), tone),
+                self.verdict_in_window(story),
+                *across_languages(self.report.sides_of(story.story), say),
+                self.path(story) if in_full else "",
+                *map(self._turn, self.turns_beneath(story)),
+            ]
+        if in_full and (free := self.report.samples_of("free_angle", story.story)[:_FREE_ANGLES]):
+            lines.append(
+                Line(say("Raised in the community, in no outlet yet"), details=tuple(map(self.free_angle, free)))
+            )
+        footer = link(story.url), Line(command=f"buzz story {one_line(story.story)}")
+        return entry(shorten(machine.headline(story), 200), *lines, *footer, number=story.rank)
+
+    def elsewhere(self, story: Story) -> str:
+        about = dotted(self.kind(story), n_sources(len(outlets_of(story)), self.say))
+        return self.say("{items} ({parts})", items=shorten(self.machine.headline(story), 160), parts=about)
+
+    def story_size(self, story: Story) -> str:
+        return self.in_window(self.size(story.items, len(outlets_of(story))), story)
+
+    def verdict_in_window(self, story: Story) -> str:
+        return self.in_window(self.verdict(story, caveat=False), story)
+
+    def in_window(self, counts: str, story: Story) -> str:
+        """A report counts only its own hours, which has to be said of a story that is older."""
+        window = self.report.window
+        if min(story.began or window.start, *story.source_times) >= window.start:
+            return counts
+        seconds = from_iso(window.end) - from_iso(window.start)
+        if seconds in _A_DAY:
+            return self.say("{counts} today", counts=counts)
+        return self.say("{counts} in the last {span}", counts=counts, span=span_text(seconds // MINUTE, self.say))
+
     def advice(self, story: Story) -> str:
         return advice_on(story, self.report, self.say)
 
@@ -117,24 +169,27 @@ class Sentences(Wording):
         new = story.began >= self.report.window.start
         return self.say.pgettext("story", "new") if new else self.say("continuing")
 
-    def kind(self, story: Story) -> str:
-        if story.own_items and not self.is_own:  # the owner asked about a word, and gets both
+    def kind(self, story: Story | StoryAccount) -> str:
+        if isinstance(story, Story) and story.own_items and not self.is_own:  # the owner asked about a word
             return self.say("Your own data (private)")
-        return self.say("routine") if story.routine else self.category(story.category)
+        return super().kind(story)
 
-    def angles(self, story: Story, most: int | None = None) -> list[Angle]:
-        """The `most` widest, in time order. Of a joined story, those in the reader's language."""
-        angles = self.report.angles_of(story.story)
+    def turns(self, story: Story) -> list[Angle]:
+        """In time order. Of a joined story, those in the reader's language if it has any."""
+        turns = self.report.angles_of(story.story)
         if len(self.report.sides_of(story.story)) > 1:
-            own = (angle for angle in angles if language_of(angle.headline) == self.say.language)
-            angles = [angle for angle in own if angle.message_id != story.message_id]
-        widest = sorted(angles, key=lambda angle: (-len(outlets_of(angle)), -angle.items))[:most]
-        return [angle for angle in angles if angle in widest]
+            return [turn for turn in turns if language_of(turn.headline) == self.say.language] or turns
+        return turns
+
+    def turns_beneath(self, story: Story) -> list[Angle]:
+        """None where they would only repeat the headline."""
+        turns = self.turns(story)
+        return turns if any(turn.headline != story.headline for turn in turns) else []
 
     def extract(self, story: Story) -> str:
-        """Empty where it is only other headlines, which the angles tell better."""
+        """Empty where it is only other headlines, which the turns tell better."""
         from_text = any(sample.snippet for sample in self.report.samples_of("story", story.story))
-        return one_line(story.extract) if from_text or not story.angles else ""
+        return one_line(story.extract) if from_text or not self.turns_beneath(story) else ""
 
     def outlook(self, story: Story) -> str:
         advice = self.advice(story)
@@ -161,9 +216,7 @@ class Sentences(Wording):
         """Where it started and how it crossed platforms."""
         if story.began and story.began < self.report.window.curve_start:
             return self.say("Running since {time}", time=self.time(story.began))
-        # A story that is there when the curve begins may well be older.
-        known = from_iso(story.source_times[0]) >= from_iso(self.report.window.curve_start) + 2 * HOUR
-        return self.way(story.sources, story.source_times, known and story.began in (None, story.source_times[0]))
+        return self.way(story)
 
     def watch(self, section: WatchSection) -> str:
         """Beside the usual number the arrow compares with that. Without one it is the trend, and says so."""
@@ -207,6 +260,11 @@ class Sentences(Wording):
         rest = [self.say("{n} more in `buzz sources`", n=len(sick) - most)] if len(sick) > most else []
         return self.say.join([*map(self.sick, sick[:most]), *rest])
 
+    def _turn(self, turn: Angle) -> Line:
+        headline = shorten(self.machine.headline(turn), 110)
+        told = self.say("{headline} ({carriers})", headline=headline, carriers=self.carriers(turn))
+        return entry(f"{self.time(turn.at)} {told}", self.machine.original(turn))
+
     def _leads(self, width: int) -> list[str]:
         say, stories, items = self.say, self.report.news(), self.report.summary.items
         if not stories or stories[0].items < 2:
@@ -222,7 +280,7 @@ class Sentences(Wording):
                 "Top story: “{headline}” ({stage}, {size}).",
                 headline=shorten(self.machine.headline(top), width),
                 stage=self.names[top.stage],
-                size=size,
+                size=self.in_window(size, top),
             )
         ]
         rising = [story for story in stories[1:] if story.stage == "emerging" and story.verdict != "thin"]
@@ -240,10 +298,6 @@ class Sentences(Wording):
         if level == "quiet":
             return say("Quieter than usual: {ratio:.0%} of the items.", ratio=ratio)
         return say("Overall heat is as usual.") if level == "usual" else ""
-
-
-def subtopic_name(subtopic: Subtopic, words: int) -> str:
-    return f"{one_line('/'.join(subtopic.words[:words]), 60)} {subtopic.items}{ARROWS[subtopic.trend]}"
 
 
 def sparkline(curve: Sequence[float], width: int) -> str:

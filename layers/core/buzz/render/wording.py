@@ -4,13 +4,23 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from itertools import takewhile
 
-from buzz.briefing.records import Angle, outlets_of
+from buzz.briefing.account import StoryAccount
+from buzz.briefing.records import Angle, Sample, Story, outlets_of
 from buzz.models.times import MINUTE, from_iso
+from buzz.render.document import Line, entry, link
 from buzz.render.names import category_name, code_names, n_items, n_sources
 from buzz.render.phrases import Phrases
 from buzz.text.plain import one_line
 
+ARROWS = {"warming": "↑", "steady": "→", "cooling": "↓", "emerging": "↑", "peaking": "→", "fading": "↓"}
 _PATH_STEPS = 4
+_FREE_ANGLE = 160
+_FEW_ANGLES = 12
+
+
+def turns_of(angles: Sequence[Angle]) -> list[Angle]:
+    """What a timeline lists. An earlier release marked no turns, so a story's few angles then stand in for them."""
+    return [angle for angle in angles if angle.turn] or list(angles if len(angles) <= _FEW_ANGLES else ())
 
 
 class Wording:
@@ -35,6 +45,19 @@ class Wording:
     def category(self, category: str | None) -> str:
         return category_name(category, self.say) if category else ""
 
+    def stage(self, story: Story) -> str:
+        """Empty for a story that a first poll found under way."""
+        return "" if story.backlog else f"{ARROWS[story.stage]} {self.names[story.stage]}"
+
+    def kind(self, story: Story | StoryAccount) -> str:
+        if story.routine:
+            return self.say("routine")
+        return self.say.join(map(self.category, story.categories)) or self.category(story.category)
+
+    def free_angle(self, sample: Sample) -> Line:
+        text, source = one_line(sample.headline, _FREE_ANGLE), one_line(sample.source, 40)
+        return entry(self.say("{items} ({parts})", items=text, parts=source), link(sample.url))
+
     def carriers(self, angle: Angle, named: int = 1) -> str:
         """Its size. Up to `named` sources are given by name."""
         if len(angle.sources) > named:
@@ -44,17 +67,16 @@ class Wording:
             return sources
         return self.say("{items}, {sources}", items=n_items(angle.items, self.say), sources=sources)
 
-    def way(self, sources: Sequence[str], times: Sequence[str], from_start: bool) -> str:
-        """Where a story was first and how it crossed platforms. `from_start` says that it is no older than `times`."""
-        say, first = self.say, from_iso(times[0])
+    def way(self, story: Story | StoryAccount) -> str:
+        """Where it was first and how it crossed platforms. If its origin is not known, only who carries it."""
+        say, sources, times = self.say, story.sources, story.source_times
+        if not story.origin_known:
+            return self.labelled(say("Carried by"), self._some([one_line(name, 40) for name in sources]))
+        first = from_iso(times[0])
         lags = [(one_line(name, 40), (from_iso(at) - first) // MINUTE) for name, at in zip(sources, times, strict=True)]
         tied = [name for name, _ in takewhile(lambda step: step[1] == 0, lags)]
-        start = {"source": say.join(tied[:_PATH_STEPS]), "time": self.time(times[0])}
-        if len(tied) > _PATH_STEPS:
-            start["source"] = say("{names} and {n} more", names=start["source"], n=len(tied) - _PATH_STEPS)
-        if not from_start:
-            steps = [say("On {source} by {time}", **start)]
-        elif len(tied) > 1:
+        start = {"source": self._some(tied), "time": self.time(times[0])}
+        if len(tied) > 1:
             steps = [say("First on {source} together, {time}", **start)]
         else:
             steps = [say("First on {source}, {time}", **start)]
@@ -67,6 +89,10 @@ class Wording:
         if rest := len(lags) - len(tied) - len(later):
             steps.append(say("{n} more", n=rest))
         return " → ".join(steps)
+
+    def _some(self, names: Sequence[str]) -> str:
+        shown, rest = self.say.join(names[:_PATH_STEPS]), len(names) - _PATH_STEPS
+        return self.say("{names} and {n} more", names=shown, n=rest) if rest > 0 else shown
 
     def _local(self, time: str) -> datetime:
         return datetime.fromisoformat(time).astimezone(self.zone)

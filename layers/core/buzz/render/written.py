@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from buzz.briefing.records import Written
+from buzz.render.document import Line, labelled, link
 from buzz.render.wording import Wording
 from buzz.text.plain import one_line
 
 _ITEMS_A_SENTENCE = 2
-_MAX_LINK = 500
 
 
 class Headlined(Protocol):
@@ -40,27 +40,29 @@ class MachineText:
         if not lines:
             return []
         told, angles = ([line for line in lines if (line.role == "angle") == wanted] for wanted in (False, True))
-        passages = [(say("Machine-written, {time}", time=self._words.time(lines[0].at)), told)]
-        return [*passages, (say("Few have taken up (machine-written)"), angles)] if angles else passages
+        marked = say("Machine-written, {time}", time=self._words.time(lines[0].at))
+        passages = [(marked, told), (say("Few have taken up (machine-written)"), angles)]
+        return [(label, some) for label, some in passages if some]
 
     def sentence(self, line: Written) -> str:
         text = one_line(line.text)
         return self._words.labelled(self._words.say("Latest"), text) if line.role == "new" else text
 
-    def summary(self, about: str, key: str) -> list[str]:
-        """As plain text: the passages, then a numbered line for each item that they cite."""
-        notes: dict[str, str] = {}  # by item
+    def summary(self, about: str, key: str) -> list[Line]:
+        """The passages, then a numbered line for each item that they cite."""
+        notes: dict[str, Line] = {}  # by item
 
         def cited(line: Written) -> str:
             items = list(zip(line.message_ids, line.sources, line.urls, strict=True))[:_ITEMS_A_SENTENCE]
             for name, source, url in items:
-                address = one_line(url) if url and len(url) <= _MAX_LINK else one_line(name, 60)
-                notes.setdefault(name, f"{one_line(source, 40)} {address}")
+                note = f"[{len(notes) + 1}] {one_line(source, 40)}"
+                notes.setdefault(name, link(url, note) or Line(f"{note} {one_line(name, 60)}"))
             numbers = sorted(list(notes).index(name) + 1 for name, _, _ in items)
             return f"{self.sentence(line)} {''.join(f'[{number}]' for number in numbers)}"
 
-        text = [self._words.labelled(label, " ".join(map(cited, lines))) for label, lines in self.passages(about, key)]
-        return [*text, *(f"[{number}] {note}" for number, note in enumerate(notes.values(), 1))]
+        say = self._words.say
+        text = [labelled(label, " ".join(map(cited, lines)), say) for label, lines in self.passages(about, key)]
+        return [*text, *notes.values()]
 
     def on(self, about: str, key: str) -> list[Written]:
         return [line for line in self._lines if line.about == about and line.key == key]

@@ -10,7 +10,7 @@ from buzz.adapters.services import Services
 from buzz.config.delivery import OWNER
 from buzz.delivery.outcome import NotSent
 from buzz.delivery.readers import Reader
-from buzz.render.messages.message import Part
+from buzz.render.messages.parts import Part
 from buzz.text.plain import one_line
 
 MAX_EMAIL_BYTES = 250_000  # of SNS's 256 KiB, attributes included

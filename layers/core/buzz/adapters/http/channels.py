@@ -1,5 +1,6 @@
 """Sending one part of a message to one of a subscriber's channels."""
 
+from dataclasses import replace
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -9,7 +10,7 @@ from buzz.adapters.email_route import send_email
 from buzz.adapters.http import client as http
 from buzz.adapters.services import Services
 from buzz.config.channels import Chat
-from buzz.delivery.chat_services import SERVICES, Service
+from buzz.delivery.chat_services import SERVICES, Service, utf8_bytes
 from buzz.delivery.chats import (
     address_of,
     chat_request,
@@ -18,14 +19,16 @@ from buzz.delivery.chats import (
     webhook_request,
 )
 from buzz.delivery.outcome import NotSent
-from buzz.delivery.push_apps import PUSH_APPS, push_request
+from buzz.delivery.push_apps import PUSH_APPS, SERVERCHAN_TITLE, push_request
 from buzz.delivery.readers import Reader
 from buzz.delivery.request import Request
-from buzz.render.messages.message import MARK, Message, Part, chat_parts, email_parts
+from buzz.render.document import Document
+from buzz.render.messages.parts import MARK, Part, chat_parts, email_parts
+from buzz.render.messages.text import WRITERS
 from buzz.text.concealment import Concealer
 
 _LIMITS = http.Limits(seconds=10, max_bytes=200_000, redirects=0)
-_EMAIL = Service(most=MAX_EMAIL_BYTES, measure=lambda text: len(text.encode()), per_minute=300)
+_EMAIL = Service(most=MAX_EMAIL_BYTES, measure=utf8_bytes, per_minute=300)
 
 
 class Channel:
@@ -35,10 +38,12 @@ class Channel:
         self.chat = reader.channels[name]
         self.service = SERVICES[self.chat.kind] if self.chat else _EMAIL
 
-    def parts(self, message: Message) -> list[Part]:
-        return (chat_parts if self.chat else email_parts)(message, self.service.fits)
+    def parts(self, message: Document) -> list[Part]:
+        if not self.chat:
+            return email_parts(message, self.service.fits)
+        return chat_parts(message, WRITERS[self.service.markup], self.service.fits)
 
-    def send(self, services: Services, message: Message, part: Part, part_id: str) -> None:
+    def send(self, services: Services, message: Document, part: Part, part_id: str) -> None:
         """Raises NotSent."""
         if not self.chat:
             send_email(services, self.reader, message, part, part_id)
@@ -63,11 +68,13 @@ class Channel:
             return True
 
     def _request(
-        self, chat: Chat, address: str, key: str | None, message: Message, part: Part, part_id: str, now: int
+        self, chat: Chat, address: str, key: str | None, message: Document, part: Part, part_id: str, now: int
     ) -> Request:
         if chat.kind in PUSH_APPS:  # a phone shows few words of a title, and no app asks for a keyword
             title = part.subject.removeprefix(f"{MARK} ")
-            return push_request(chat.kind, address, key, title, part.body, message.link, message.is_urgent)
+            is_cut = chat.kind == "serverchan" and len(title) > SERVERCHAN_TITLE
+            body = replace(part, subject=title).text if is_cut else part.body
+            return push_request(chat.kind, address, key, title, body, message.link, message.is_urgent)
         if chat.kind != "webhook":
             return chat_request(chat, address, key, part.text, now)
         record = {"id": part_id, "subscriber": self.reader.name, **message.record, "text": part.text}

@@ -19,7 +19,7 @@ from buzz.models.times import DAY, iso
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 _PREFIX = "work/outbox/"
 _ATTEMPTS = 20
 _KEEP_SECONDS = 60 * DAY  # after its last change; a subscriber in use has one every day
@@ -82,7 +82,14 @@ def get_payload(services: Services, name: str) -> dict[str, Any] | None:
         content = None if body is None else msgspec.json.decode(body, type=dict[str, Any])
     if content:
         refuse_newer(f"the message {name}", content["format"], FORMAT)
-    return content
+    return _from_format_1(content) if content and content["format"] == 1 else content
+
+
+def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
+    """Its blocks were finished text. Each line stays as it is, so a half-sent message is cut into the same parts."""
+    for name in content.keys() & {"blocks", "failures"}:
+        content[name] = [[{"text": line} for line in block.split("\n")] for block in content[name]]
+    return content | {"format": FORMAT}
 
 
 def stored_payloads(services: Services) -> dict[str, dict[str, Any]]:

@@ -18,12 +18,19 @@ from buzz.render.terminal.story import print_story
 @click.argument("name", metavar="ID")
 @target_options
 @click.option("--date", "day", metavar="DAY", help="As that day's report tells it.")
+@click.option("--angles", "all_angles", is_flag=True, help="List every angle, not only the turns.")
 @filter_options()
 @print_options
 def command(
-    target: Target, name: str, day: str | None, as_json: bool, language: str | None, **filters: Unpack[Filters]
+    target: Target,
+    name: str,
+    day: str | None,
+    all_angles: bool,
+    as_json: bool,
+    language: str | None,
+    **filters: Unpack[Filters],
 ) -> None:
-    """Show how one story unfolded: its angles in time order, then all its items.
+    """Show how one story unfolded: its turns in time order, then all its items.
 
     ID is a story's id or any alias, as a digest, an alert, a report or a search gives it. It is told as the
     report for --date and the filters tells it, or else as the latest report that lists it.
@@ -32,9 +39,10 @@ def command(
     buzz story 4cde3f1a9b20c7 --json
     """
     data = target.stored()
-    story = story_account(data, name, Request.read(data, day, **filters)).account
+    answer = story_account(data, name, Request.read(data, day, **filters))
+    story = answer.account
     written = written_on(data.bucket, data.config, story)
     if as_json:
         print_record({**msgspec.to_builtins(story), "written": msgspec.to_builtins(written)})
     else:
-        print_story(story, console(), language or data.config.settings.language, data.config.zone, written)
+        print_story(answer, console(), language or data.config.settings.language, data.config.zone, written, all_angles)

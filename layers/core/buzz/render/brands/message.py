@@ -1,14 +1,15 @@
 """The weekly brand report as an email or chat message."""
 
-from collections.abc import Iterator
 from shlex import quote
 from zoneinfo import ZoneInfo
+
+import msgspec
 
 from buzz.brands.records import Brand, BrandReport
 from buzz.models.times import day_of, from_iso
 from buzz.render.brands.wording import change, notes, period_names
 from buzz.render.counts import items_and_parts
-from buzz.render.messages.alert import address_lines
+from buzz.render.document import Document, Line, block, entry, heading, link
 from buzz.render.names import n_items
 from buzz.render.phrases import Phrases
 from buzz.text.plain import one_line
@@ -16,22 +17,24 @@ from buzz.text.plain import one_line
 MAX_DETAILED, SOURCES, STORIES, WORST = 20, 6, 3, 3
 
 
-def brand_blocks(report: BrandReport, key: str, say: Phrases) -> tuple[str, list[str]]:
-    """The subject, and the text. `key` is where the bucket has the whole report."""
+def brand_document(report: BrandReport, key: str, say: Phrases) -> Document:
+    """`key` is where the bucket has the whole report."""
     period, before = period_names(report, say)
     subject = say("Brands, {period}", period=period)
     active = [brand for brand in report.brands if brand.items or brand.before_items]
-    overview = [say("Against {before}:", before=before)] if report.comparable and active else []
-    overview += [_overview(brand, report, say) for brand in active]
-    if silent := [one_line(brand.group, 40) for brand in report.brands if not (brand.items or brand.before_items)]:
-        overview.append(say("Not mentioned: {groups}", groups=say.join(silent)))
-    details = ["\n".join(_details(brand, report, say)) for brand in active[:MAX_DETAILED] if brand.items]
-    closing = [
+    silent = [one_line(brand.group, 40) for brand in report.brands if not (brand.items or brand.before_items)]
+    overview = block(
+        heading(say("Against {before}:", before=before)) if report.comparable and active else "",
+        *(entry(_overview(brand, report, say)) for brand in active),
+        say("Not mentioned: {groups}", groups=say.join(silent)) if silent else "",
+    )
+    details = [[_details(brand, report, say)] for brand in active[:MAX_DETAILED] if brand.items]
+    closing = block(
         *notes(report, say),
         say("All figures: {key} in the bucket.", key=key),
-        say("As a spreadsheet, with every item: {command}", command=_command(report)),
-    ]
-    return subject, ["\n".join(overview), *details, "\n".join(closing)]
+        Line(say("As a spreadsheet, with every item: "), command=_command(report)),
+    )
+    return Document(subject, [overview, *details, closing], {"type": "brands", **msgspec.to_builtins(report)})
 
 
 def _command(report: BrandReport) -> str:
@@ -46,7 +49,7 @@ def _overview(brand: Brand, report: BrandReport, say: Phrases) -> str:
         items = say(
             "{items} ({parts})", items=items, parts=say.join([_before(f"{brand.before_items:,}", say), changed])
         )
-    return "- " + say(
+    return say(
         "{group}: {items}, {share:.0%} of the voice, {neg:,} negative",
         group=one_line(brand.group, 60),
         items=items,
@@ -55,28 +58,28 @@ def _overview(brand: Brand, report: BrandReport, say: Phrases) -> str:
     )
 
 
-def _details(brand: Brand, report: BrandReport, say: Phrases) -> Iterator[str]:
+def _details(brand: Brand, report: BrandReport, say: Phrases) -> Line:
     def figure(name: str, now: str, before: str) -> str:
         value = say("{items} ({parts})", items=now, parts=_before(before, say)) if report.comparable else now
         return f"{name} {value}"
 
-    yield f"{one_line(brand.group, 60)} · {items_and_parts(brand.items, brand.copies, brand.spam, say)}"
     figures = [
         figure(say("Share of voice"), f"{brand.share:.0%}", f"{brand.before_share:.0%}"),
         figure(say("Negative"), f"{brand.neg:,}", f"{brand.before_neg:,}"),
         figure(say("Positive"), f"{brand.pos:,}", f"{brand.before_pos:,}"),
     ]
-    yield "  " + " · ".join(figures)
     sources = [f"{one_line(row.source, 40)} {row.items:,}" for row in brand.sources[:SOURCES]]
-    yield f"  {say('Sources')} · {say.join(sources)}"
+    lines = [Line(" · ".join(figures)), Line(f"{say('Sources')} · {say.join(sources)}")]
     stories = [(story.headline, n_items(story.items, say), story.url) for story in brand.stories[:STORIES]]
     worst = [(item.headline, f"{item.source} {'★' * (item.rating or 0)}", item.url) for item in brand.worst[:WORST]]
     for title, rows in ((say("Main stories"), stories), (say("Worst items"), worst)):
-        if rows:
-            yield f"  {title}"
+        lines += [Line(title)] if rows else []
         for headline, about, url in rows:
-            yield "  - " + say("{items} ({parts})", items=one_line(headline, 160), parts=one_line(about, 50))
-            yield from address_lines(url, "    ")
+            named = say("{items} ({parts})", items=one_line(headline, 160), parts=one_line(about, 50))
+            lines.append(entry(named, link(url)))
+    return heading(
+        f"{one_line(brand.group, 60)} · {items_and_parts(brand.items, brand.copies, brand.spam, say)}", *lines
+    )
 
 
 def _before(figure: str, say: Phrases) -> str:

@@ -8,12 +8,11 @@ from functools import cached_property
 
 from msgspec import structs
 
-from buzz.briefing.records import Angle, Report, SourceRow, Story
+from buzz.briefing.records import Report, SourceRow
 from buzz.models.times import HOUR, from_iso
 from buzz.render.dashboard.charts import Axis, Series, hour_axis, steady_colours
 from buzz.render.sentences import Sentences
 
-ANGLES_BENEATH = 3
 MATRIX_SOURCES = 14
 WORDS_DRAWN = 4
 
@@ -66,11 +65,6 @@ class BriefingView:
         keywords = self.report.keywords
         colours = steady_colours(keyword.term for keyword in keywords)
         return [self.axis.series(one.word, one.curve, colours[one.term], one.rank <= WORDS_DRAWN) for one in keywords]
-
-    def beneath(self, story: Story) -> list[Angle]:
-        """Its widest angles, but for the one that gives the headline."""
-        angles = self.words.angles(story, ANGLES_BENEATH + 1)
-        return [angle for angle in angles if angle.headline != story.headline][-ANGLES_BENEATH:]
 
     def unlisted(self, story: str) -> bool:
         return all(story not in (one.story, *one.merged) for one in self.report.stories)

@@ -19,9 +19,7 @@ def meanings(say: Phrases) -> dict[str, str]:
             "A spike has most of its items within eight hours. A slow burn is spread wider. "
             "A recurring story comes in waves."
         ),
-        "angle": say("One development of a story, or one point of view: items that say much the same thing."),
         "buzz": say("How far a word stands above its usual count, in standard deviations: now, and at its highest."),
-        "heat": say("Words that keep turning up together. Heat counts their uses, with newer ones weighing more."),
         "usual": say("The items that this source would normally bring in the same hours."),
         "state": say(
             "Quiet: it answers, with nothing new. Stale: nothing new for too long. "

@@ -13,14 +13,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from buzz.briefing.records import outlets_of
 from buzz.render.dashboard.events import NO_CITY, SHADES
 from buzz.render.dashboard.glossary import meanings
 from buzz.render.dashboard.labels import CODED_FIELDS, code_labels, field_labels, weekdays
 from buzz.render.dashboard.links import FileLinks, SiteLinks, anchor
 from buzz.render.names import n_items, n_sources
-from buzz.render.sentences import ARROWS
-from buzz.render.wording import Wording
+from buzz.render.wording import ARROWS, Wording
 from buzz.text.plain import one_line
 from buzz.text.urls import web_link
 
@@ -97,9 +95,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.globals.update(ARROWS=ARROWS, CODED_FIELDS=CODED_FIELDS, NO_CITY=NO_CITY, SHADES=SHADES)
-    environment.globals.update(
-        anchor=anchor, web_link=web_link, n_items=n_items, n_sources=n_sources, outlets_of=outlets_of
-    )
+    environment.globals.update(anchor=anchor, web_link=web_link, n_items=n_items, n_sources=n_sources)
     environment.filters.update(marked=_marked, number="{:,}".format, percent="{:.0%}".format, date=date.fromisoformat)
     return environment
 

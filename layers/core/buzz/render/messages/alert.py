@@ -6,52 +6,51 @@ from urllib.parse import quote
 from buzz.config.interests import Interests
 from buzz.models.alert import Alert, AnyAlert, Link, WeatherAlert
 from buzz.models.times import from_iso
+from buzz.render.document import Block, Document, Line, block, entry, heading, labelled, link, quoted
 from buzz.render.languages import across_languages, alert_in
 from buzz.render.messages.complaints import complaint_facts, complaint_quote, complaint_subject
-from buzz.render.messages.message import Message
 from buzz.render.names import category_name, n_community_posts
 from buzz.render.phrases import Phrases
 from buzz.render.plain_reasons import verdict_sentence, why_now
 from buzz.text.plain import one_line
-from buzz.text.urls import web_link
 
 MAX_LINKS = 3
 MAX_NAMES = 6
-MAX_ADDRESS = 700
 _HEADLINE = 160
 _SNIPPET = 120
 _NAME = 40
 _EARLIER = 50  # in a subject; the body gives it whole
 
 
-def alert_message(alert: AnyAlert, language: str, zone: tzinfo, page: str | None = None) -> Message:
+def alert_message(alert: AnyAlert, language: str, zone: tzinfo, page: str | None = None) -> Document:
     """`page` is the dashboard's address, where it is on."""
     say = Phrases(language)
-    time = clock_text(alert.at, zone)
+    subject, time = alert_subject(alert, say), clock_text(alert.at, zone)
     if isinstance(alert, WeatherAlert):
-        blocks = [
-            _weather_facts(alert, say),
-            say("{time} · event {event}", time=time, event=one_line(alert.event_id)),
-        ]
-        return Message(alert_subject(alert, say), blocks, {"type": "event_alert", "alert": alert.record()})
-    story = one_line(alert.story)
+        footer = block(say("{time} · event {event}", time=time, event=alert.event_id))
+        blocks = filter(None, [_weather_facts(alert, say), footer])
+        return Document(subject, list(blocks), {"type": "event_alert", "alert": alert.record()})
+    record, footer = {"type": "alert", "alert": alert.record()}, block(time)
+    if story := one_line(alert.story):
+        whole = Line(say("{time} · The whole story: ", time=time), command=f"buzz story {story}")
+        footer = block(whole, link(page and f"{page}#story={quote(story)}"))
+    if alert.subject == "complaints":
+        quotes = [[entry(complaint_quote(one, alert, say), link(one.url))] for one in alert.links]
+        return Document(subject, [complaint_facts(alert, say), *quotes, footer], record)
     shown = alert_in(language, alert)
     lead, *others = _chosen_links(shown)
-    opening = [one_line(lead.snippet, _SNIPPET), *address_lines(lead.url)]
-    footer = [say("{time} · The whole story: buzz story {story}", time=time, story=story) if story else time]
-    footer += [f"{page}#story={quote(story)}"] if page and story else []
-    if alert.subject == "complaints":
-        quotes = [[complaint_quote(one, alert, say), *address_lines(one.url, "  ")] for one in alert.links]
-        blocks = ["\n".join(lines) for lines in (complaint_facts(alert, say), *quotes, footer)]
-        return Message(alert_subject(alert, say), blocks, {"type": "alert", "alert": alert.record()})
-    links = ["\n".join(_link_lines(link, shown.headline, say)) for link in others]
-    facts = [*_what_came_before(alert, say, zone), *_trend_facts(alert, say), *across_languages(alert.languages, say)]
-    blocks = ["\n".join(filter(None, opening)), "\n".join(facts), *links, "\n".join(footer)]
-    blocks = [block for block in blocks if block]
-    link = next(iter(address_lines(lead.url)), None)
-    return Message(
-        alert_subject(alert, say), blocks, {"type": "alert", "alert": alert.record()}, link, alert.priority == "high"
+    blocks = filter(
+        None,
+        [
+            block(quoted(lead.snippet, _SNIPPET), link(lead.url)),
+            block(
+                _what_came_before(alert, say, zone), *_trend_facts(alert, say), *across_languages(alert.languages, say)
+            ),
+            *(_other_item(one, shown.headline, say) for one in others),
+            footer,
+        ],
     )
+    return Document(subject, list(blocks), record, link(lead.url).url or None, alert.priority == "high")
 
 
 def alert_subject(alert: AnyAlert, say: Phrases) -> str:
@@ -84,7 +83,7 @@ def _weather_subject(alert: WeatherAlert, say: Phrases) -> str:
     return say("Weather warning, {city}: {headline}", **values)
 
 
-def sample_message(name: str, interests: Interests, language: str, zone: tzinfo, now: int) -> Message:
+def sample_message(name: str, interests: Interests, language: str, zone: tzinfo, now: int) -> Document:
     say = Phrases(language)
     headline = say("Example Motors recalls its new hatchback")
     links = [
@@ -112,9 +111,8 @@ def sample_message(name: str, interests: Interests, language: str, zone: tzinfo,
     example = alert_message(alert, language, zone)
     works = say("This channel works. An alert looks like the made-up one below.")
     opening = say.sentences([works, _chosen_categories(interests, say)])
-    return Message(
-        say("Test message for {name}", name=name), [opening, example.subject, *example.blocks], {"type": "test"}
-    )
+    blocks = [block(opening), [heading(example.subject)], *example.blocks]
+    return Document(say("Test message for {name}", name=name), blocks, {"type": "test"})
 
 
 def _chosen_categories(interests: Interests, say: Phrases) -> str:
@@ -141,25 +139,16 @@ def dates_text(start: str | None, end: str | None, say: Phrases) -> str:
     return start or (say("until {end}", end=end) if end else say("no date yet"))
 
 
-def address_lines(url: str | None, indent: str = "") -> list[str]:
-    """A web address on a line of its own, in characters that no client takes for its end. Any other is left out."""
-    address = quote(web_link(url) or "", "%/:=&?~#+!$,;'@()*[]", errors="replace")
-    return [indent + address] if 0 < len(address) <= MAX_ADDRESS else []
-
-
-def _what_came_before(alert: Alert, say: Phrases, zone: tzinfo) -> list[str]:
+def _what_came_before(alert: Alert, say: Phrases, zone: tzinfo) -> Line:
     """It does not presume that this reader was sent the earlier alert, which their scope may have left out."""
-    if not alert.why.get("told"):
-        return []
-    told, at = one_line(alert.why["told"], _HEADLINE), alert.why.get("told_at")
-    if not at:
-        return [say("Earlier in this story: {headline}", headline=told)]
-    time = clock_text(from_iso(at) if isinstance(at, str) else at, zone)
-    return [say("Earlier in this story: {headline} ({time})", headline=told, time=time)]
+    told = one_line(alert.why.get("told") or "", _HEADLINE)
+    if told and (at := alert.why.get("told_at")):
+        told = say("{items} ({parts})", items=told, parts=clock_text(from_iso(at), zone))
+    return labelled(say("Earlier in this story"), told, say)
 
 
-def _trend_facts(alert: Alert, say: Phrases) -> list[str]:
-    lines = [say("Why now: {text}", text=reason)] if (reason := why_now(alert, say)) else []
+def _trend_facts(alert: Alert, say: Phrases) -> list[Line]:
+    lines = [labelled(say("Why now"), why_now(alert, say), say)]
     if alert.hot_list:  # one item says nothing of who is behind it
         return lines
     listed = alert.verdict_evidence.get("listed_items", 0)
@@ -171,51 +160,47 @@ def _trend_facts(alert: Alert, say: Phrases) -> list[str]:
         (alert.own_items, say("{n} of your own", n=alert.own_items)),
     ]
     channels = say.join(text for count, text in split if count)
-    lines.append(say("Carried by: {names} ({split})", names=_names(alert.sources, say), split=channels))
+    carriers = say("{items} ({parts})", items=_names(alert.sources, say), parts=channels)
+    lines.append(labelled(say("Carried by"), carriers, say))
     if alert.watch and alert.subject != "watch":
-        lines.append(say("You watch: {labels}", labels=_names(alert.watch, say)))
+        lines.append(labelled(say("You watch"), _names(alert.watch, say), say))
     if alert.media_items or alert.community_items or alert.verdict == "coordinated":
-        lines.append(verdict_sentence(alert, say))  # of a user's own data, the others say nothing
+        lines.append(Line(verdict_sentence(alert, say)))  # of a user's own data, the others say nothing
     return lines
 
 
-def _weather_facts(alert: WeatherAlert, say: Phrases) -> str:
-    lines = []
+def _weather_facts(alert: WeatherAlert, say: Phrases) -> Block:
     severities = {
         "minor": say("minor"),
         "moderate": say("moderate"),
         "severe": say("severe"),
         "extreme": say("extreme"),
     }
-    if alert.severity in severities:
-        lines.append(say("Severity: {text}", text=severities[alert.severity]))
-    if alert.start and not alert.end:
-        lines.append(say("When: {text}", text=say("from {start}", start=dates_text(alert.start, alert.end, say))))
-    elif alert.end:
-        lines.append(say("When: {text}", text=dates_text(alert.start, alert.end, say)))
-    if alert.airports:
-        lines.append(say("Airports: {names}", names=_names(alert.airports, say)))
-    if alert.sources:
-        lines.append(say("Sources: {names}", names=_names(alert.sources, say)))
-    return "\n".join([*lines, *address_lines(alert.url)])
+    dates = dates_text(alert.start, alert.end, say)
+    when = dates if alert.end else say("from {start}", start=dates) if alert.start else ""
+    return block(
+        labelled(say.pgettext("warning", "Severity"), severities.get(alert.severity or "", ""), say),
+        labelled(say.pgettext("warning", "When"), when, say),
+        labelled(say("Airports"), _names(alert.airports, say), say),
+        labelled(say("Sources"), _names(alert.sources, say), say),
+        link(alert.url),
+    )
 
 
 def _chosen_links(alert: Alert) -> list[Link]:
     """The item that gave the headline, then others: first those that add something to it."""
     links = list(alert.links)
     lead = links.pop(0) if links and links[0].headline == alert.headline else Link("", alert.headline)
-    return [lead, *sorted(links, key=lambda link: link.headline == alert.headline)[: MAX_LINKS - 1]]
+    return [lead, *sorted(links, key=lambda one: one.headline == alert.headline)[: MAX_LINKS - 1]]
 
 
-def _link_lines(link: Link, told: str, say: Phrases) -> list[str]:
-    texts = [] if link.headline == told else [link.headline, link.snippet]
-    lines = [*(one_line(text, _SNIPPET) for text in texts if text), *address_lines(link.url)]
-    if not lines:
-        return []
-    return [
-        say("• {source}: {text}", source=one_line(link.source, _NAME), text=lines[0]),
-        *(f"  {line}" for line in lines[1:]),
-    ]
+def _other_item(item: Link, told: str, say: Phrases) -> Block:
+    """One with the headline that was just told adds only its source and its address."""
+    source = one_line(item.source, _NAME)
+    if item.headline == told:
+        return [entry(source, address)] if (address := link(item.url)) else []
+    title = say("{label}: {text}", label=source, text=one_line(item.headline, _SNIPPET))
+    return [entry(title, quoted(item.snippet, _SNIPPET), link(item.url))]
 
 
 def _names(names: list[str], say: Phrases) -> str:

@@ -1,6 +1,7 @@
 """The words of an alert on complaints: how many, what they share, and what they say. It gives no advice."""
 
 from buzz.models.alert import Alert, Link
+from buzz.render.document import Block, block, labelled
 from buzz.render.names import span_text
 from buzz.render.phrases import Phrases
 from buzz.text.plain import one_line
@@ -38,9 +39,8 @@ def complaint_count(alert: Alert, say: Phrases) -> str:
     return say("{counted}; usually about {usual:,}", counted=counted, usual=max(round(why["usual"]), 1))
 
 
-def complaint_facts(alert: Alert, say: Phrases) -> list[str]:
+def complaint_facts(alert: Alert, say: Phrases) -> Block:
     why = alert.why
-    lines = [say("Why now: {text}", text=complaint_count(alert, say))]
     words = [
         say("“{word}” ({n:,})", word=one_line(word, _NAME), n=count)
         for word, count in zip(why["words"], why["word_counts"], strict=True)
@@ -49,11 +49,10 @@ def complaint_facts(alert: Alert, say: Phrases) -> list[str]:
         say("{name} {value} ({n:,})", name=one_line(one["name"], _NAME), value=one_line(one["value"]), n=one["count"])
         for one in why["labels"]
     ]
-    if words or labels:
-        lines.append(say("They share: {things}", things=say.join([*labels, *words])))
-    else:
-        lines.append(say("No word stands out in them."))
-    return lines
+    shared = labelled(say("They share"), say.join([*labels, *words]), say)
+    return block(
+        labelled(say("Why now"), complaint_count(alert, say), say), shared or say("No word stands out in them.")
+    )
 
 
 def complaint_quote(link: Link, alert: Alert, say: Phrases) -> str:
@@ -62,8 +61,8 @@ def complaint_quote(link: Link, alert: Alert, say: Phrases) -> str:
     text = one_line(" — ".join(filter(None, (text, link.snippet))), _QUOTE)
     quote = " ".join(filter(None, (stars, text and say("“{text}”", text=text))))
     if "group" in alert.why:
-        return say("• {source}: {text}", source=one_line(link.source, _NAME), text=quote)
-    return f"• {quote}"
+        return say("{label}: {text}", label=one_line(link.source, _NAME), text=quote)
+    return quote
 
 
 def _is_news(alert: Alert) -> bool:

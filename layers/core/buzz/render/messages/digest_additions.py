@@ -7,7 +7,8 @@ from typing import Any
 
 from buzz.models.alert import AnyAlert, WeatherAlert
 from buzz.models.times import from_iso
-from buzz.render.messages.alert import address_lines, alert_subject, clock_text, dates_text, local_time_text
+from buzz.render.document import Block, Line, entry, link, section
+from buzz.render.messages.alert import alert_subject, clock_text, dates_text, local_time_text
 from buzz.render.phrases import Phrases
 from buzz.text.plain import one_line
 
@@ -18,18 +19,19 @@ MAX_FAILURES = 20
 _MOVE = re.compile(r"(?:^|; )(start|end|city|venue): (.*?) → (.*?)(?=; |$)")
 
 
-def city_blocks(changes: Mapping[str, Sequence[Record]], say: Phrases) -> list[str]:
+def city_blocks(changes: Mapping[str, Sequence[Record]], say: Phrases) -> list[Block]:
     """`changes` are by city, the most important first."""
     blocks = []
     for city, listed in changes.items():
         entries = [_change(change, say) for change in listed[:MAX_CHANGES_PER_CITY]]
         if len(listed) > MAX_CHANGES_PER_CITY:
-            entries.append(say("And {n} more: see `buzz events changes`.", n=len(listed) - MAX_CHANGES_PER_CITY))
-        blocks += _headed(say("MAJOR EVENTS: {city}", city=one_line(city)), entries)
+            more = len(listed) - MAX_CHANGES_PER_CITY
+            entries.append(Line(say("And {n} more: see `buzz events changes`.", n=more)))
+        blocks += section(say("MAJOR EVENTS: {city}", city=one_line(city)), entries)
     return blocks
 
 
-def held_blocks(held: Sequence[tuple[AnyAlert, str]], unlisted: int, say: Phrases, zone: tzinfo) -> list[str]:
+def held_blocks(held: Sequence[tuple[AnyAlert, str]], unlisted: int, say: Phrases, zone: tzinfo) -> list[Block]:
     """`held` are alerts, each with why it was held."""
     reasons = {
         "quiet": say("quiet hours"),
@@ -42,55 +44,41 @@ def held_blocks(held: Sequence[tuple[AnyAlert, str]], unlisted: int, say: Phrase
     entries = []
     for alert, reason in sorted(held, key=lambda pair: pair[0].at):
         time = clock_text(alert.at, zone)
-        line = say(
-            "• {time} {subject} ({reason})", time=time, subject=alert_subject(alert, say), reason=reasons[reason]
+        line = say("{time} {subject} ({reason})", time=time, subject=alert_subject(alert, say), reason=reasons[reason])
+        urls = [alert.url] if isinstance(alert, WeatherAlert) else [one.url for one in alert.links]
+        entries.append(entry(line, link(next(filter(None, urls), None))))
+    if unlisted:
+        older = say.ngettext(
+            "And {n:,} older one: the daily reports list it.",
+            "And {n:,} older ones: the daily reports list them.",
+            n=unlisted,
         )
-        urls = [alert.url] if isinstance(alert, WeatherAlert) else [link.url for link in alert.links]
-        entries.append("\n".join([line, *address_lines(next(filter(None, urls), None), "  ")]))
-    return _headed(
-        say("ALERTS HELD BACK"),
-        [
-            *entries,
-            say.ngettext(
-                "And {n:,} older one: the daily reports list it.",
-                "And {n:,} older ones: the daily reports list them.",
-                n=unlisted,
-            ),
-        ]
-        if unlisted
-        else entries,
-    )
+        entries.append(Line(older))
+    return section(say("ALERTS HELD BACK"), entries)
 
 
-def failure_blocks(failures: Sequence[Record], say: Phrases, zone: tzinfo) -> list[str]:
+def failure_blocks(failures: Sequence[Record], say: Phrases, zone: tzinfo) -> list[Block]:
     lines = []
     for failure in failures[:MAX_FAILURES]:
         values = {name: one_line(failure[name]) for name in ("subscriber", "channel", "reason")}
         values["time"] = clock_text(from_iso(failure["since"]), zone)
         if failure["state"] == "recovered":
-            lines.append(say("• {subscriber}, {channel}, at {time}: {reason}", **values))
+            lines.append(say("{subscriber}, {channel}, at {time}: {reason}", **values))
         else:
-            lines.append(say("• {subscriber}, {channel}, since {time}: {reason}", **values))
-    return _headed(say("DELIVERY PROBLEMS"), ["\n".join(lines)] if lines else [])
+            lines.append(say("{subscriber}, {channel}, since {time}: {reason}", **values))
+    return section(say("DELIVERY PROBLEMS"), map(entry, lines))
 
 
-def _change(change: Record, say: Phrases) -> str:
+def _change(change: Record, say: Phrases) -> Line:
     title = one_line(change["title"], 120)
     openings = {
-        "new": say("• New: {title}", title=title),
-        "changed": say("• Changed: {title}", title=title),
-        "postponed": say("• Postponed: {title}", title=title),
-        "cancelled": say("• Cancelled: {title}", title=title),
+        "new": say("New: {title}", title=title),
+        "changed": say("Changed: {title}", title=title),
+        "postponed": say("Postponed: {title}", title=title),
+        "cancelled": say("Cancelled: {title}", title=title),
     }
-    lines = [
-        openings[change["change"]],
-        "  "
-        + say(
-            "{dates} · estimated impact {impact}/100",
-            dates=dates_text(change.get("start"), change.get("end"), say),
-            impact=change["impact"],
-        ),
-    ]
+    dates = dates_text(change.get("start"), change.get("end"), say)
+    lines = [say("{dates} · estimated impact {impact}/100", dates=dates, impact=change["impact"])]
     if change["change"] != "new":
         # The radar's line reads `start: old → new; venue: old → new`. The status is in the first line already.
         for field, old, new in _MOVE.findall(change["detail"]):
@@ -101,14 +89,9 @@ def _change(change: Record, say: Phrases) -> str:
                 "city": say("City: {old} → {new}", old=old, new=new),
                 "venue": say("Venue: {old} → {new}", old=old, new=new),
             }
-            lines.append("  " + moves[field])
-    return "\n".join([*lines, *address_lines(change.get("url"), "  ")])
+            lines.append(moves[field])
+    return entry(openings[change["change"]], *lines, link(change.get("url")))
 
 
 def _shown(field: str, value: str) -> str:
     return local_time_text(value) if field in ("start", "end") else one_line(value, 60)
-
-
-def _headed(heading: str, blocks: Sequence[str]) -> list[str]:
-    """The heading shares a block with the first entry, so that no part ends on it."""
-    return [f"{heading}\n{blocks[0]}", *blocks[1:]] if blocks else []

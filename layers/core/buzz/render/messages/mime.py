@@ -4,15 +4,16 @@ from datetime import UTC, datetime
 from email.message import EmailMessage
 from email.policy import SMTP
 
-from buzz.render.messages.html import message_html
-from buzz.render.messages.message import Message, Part
+from buzz.render.document import Document, block
+from buzz.render.messages.html import html_page
+from buzz.render.messages.parts import Part
 from buzz.text.plain import one_line
 
 _POLICY = SMTP.clone(cte_type="7bit")
 
 
 def mime_email(
-    message: Message, part: Part, part_id: str, sender: str, to: str, language: str, now: int
+    message: Document, part: Part, part_id: str, sender: str, to: str, language: str, now: int
 ) -> EmailMessage:
     email = EmailMessage(_POLICY)
     # `=?` would start an encoded word, which can decode to a line break.
@@ -24,6 +25,6 @@ def mime_email(
         email["Importance"], email["Priority"], email["X-Priority"] = "high", "urgent", "1"
     email.set_content(part.body)
     heading = one_line(message.subject)
-    blocks = [block for block in part.body.split("\n\n") if block != heading]
-    email.add_alternative(message_html(heading, blocks, language), subtype="html")
+    blocks = [one for one in part.blocks if one != block(heading)]
+    email.add_alternative(html_page(heading, blocks, language), subtype="html")
     return email

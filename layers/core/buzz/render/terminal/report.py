@@ -5,15 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from msgspec import structs
 from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from buzz.briefing.records import Keyword, Story, outlets_of
+from buzz.briefing.records import Keyword, Story
 from buzz.config.report import ReportSettings
-from buzz.render.languages import across_languages
-from buzz.render.sentences import ARROWS, Sentences, read_report, shorten, sparkline
+from buzz.render.document import block, entry
+from buzz.render.sentences import Sentences, dotted, read_report, shorten, sparkline
+from buzz.render.terminal.lines import terminal_lines
+from buzz.render.wording import ARROWS
 from buzz.text.plain import one_line
 
 SCREEN_KEYWORDS: int = ReportSettings.model_fields["screen_keywords"].default
@@ -47,33 +50,15 @@ def print_report(
 
 
 def story_details(story: Story, words: Sentences, samples: int = 0) -> RenderableType:
-    say = words.say
-    facts = [words.age(story), words.names[story.stage], words.outlook(story), words.kind(story)]
-    facts += [words.names[story.tone], one_line(say.join(story.words))]
-    summary = words.machine.summary("story", story.story)
-    quoted = {story.message_id, *(angle.message_id for angle in words.angles(story))}
+    """Its entry in a digest, with its curve and words. Other items fill up its turns to `samples` lines."""
+    told, turns = words.entry(story), words.turns_beneath(story)
+    quoted = {story.message_id, *(turn.message_id for turn in turns)}
     others = [one for one in words.report.samples_of("story", story.story) if one.message_id not in quoted]
-    lines = [
-        Text(words.machine.original(story), "dim"),
-        *(Text(one, "italic", overflow="fold") for one in summary or [words.extract(story)]),
-        Text.assemble((sparkline(story.curve, 24), _STAGE_COLOURS[story.stage]), " ", " · ".join(filter(None, facts))),
-        Text(words.verdict(story)),
-        Text(words.path(story)),
-        *map(line, across_languages(words.report.sides_of(story.story), say)),
-        *(
-            line((f"{words.time(angle.at)} ", "cyan"), one_line(angle.headline), (f" · {words.carriers(angle)}", "dim"))
-            for angle in words.angles(story)
-        ),
-        *(
-            line((f"{words.time(sample.at)} {one_line(sample.source)} ", "dim"), one_line(sample.headline))
-            for sample in others[: max(samples - len(story.angles), 0)]
-        ),
-        Text(one_line(story.url or ""), "dim", overflow="fold"),
-        Text(f"buzz story {one_line(story.story)}", "dim"),
+    items = [
+        entry(f"{words.time(one.at)} {one.source} {one.headline}") for one in others[: max(samples - len(turns), 0)]
     ]
-    table = Table.grid(Column(justify="right", width=3), Column(ratio=1), padding=(0, 1), expand=True)
-    table.add_row(f"{story.rank}.", Group(Text(one_line(words.machine.headline(story)), "bold"), *filter(None, lines)))
-    return Group(Text(), table)
+    curve = f"{sparkline(story.curve, 24)} {words.say.join(story.words)}"
+    return Group(Text(), terminal_lines([structs.replace(told, details=block(curve, *told.details, *items))]))
 
 
 def _story_lines(stories: Sequence[Story], words: Sentences, roomy: bool) -> Iterator[RenderableType]:
@@ -81,17 +66,17 @@ def _story_lines(stories: Sequence[Story], words: Sentences, roomy: bool) -> Ite
     beside = [] if roomy else [Column(no_wrap=True), Column(no_wrap=True)]
     table = Table.grid(Column(no_wrap=True), Column(ratio=1), *beside, padding=(0, 1), expand=True)
     for story in stories:
-        stage = Text(f"{ARROWS[story.stage]} {words.names[story.stage]}", _STAGE_COLOURS[story.stage])
+        stage = Text(words.stage(story), _STAGE_COLOURS[story.stage])
         headline, verdict = line(one_line(story.headline)), (words.names[story.verdict], "cyan")
         if translation := words.machine.translation(story.message_id):
             headline = line((say("(machine-translated)"), "dim"), f" {translation}", (f" · {headline.plain}", "dim"))
-        size = words.size(story.items, len(outlets_of(story)))
+        size = words.story_size(story)
         if roomy:
-            angles = [one_line(angle.headline) for angle in words.angles(story, 1)]
-            more = words.labelled(say("Also"), angles[0]) if angles else words.path(story)
-            facts = filter(None, [words.age(story), size, words.outlook(story) or words.kind(story), more])
+            turns = [one_line(turn.headline) for turn in words.turns(story) if turn.headline != story.headline]
+            more = words.labelled(say("Also"), turns[-1]) if turns else words.path(story)
+            facts = dotted(words.age(story), size, words.outlook(story) or words.kind(story), more)
             table.add_row(stage, headline)
-            table.add_row("", line(verdict, (f" · {' · '.join(facts)}", "dim")))
+            table.add_row("", line(verdict, (f" · {facts}", "dim")))
         else:
             table.add_row(stage, headline, line(verdict), line((size, "dim")))
     if stories:
@@ -105,6 +90,8 @@ def below_stories(words: Sentences, keywords: int, width: int, full: bool) -> It
         if text:
             yield Text.assemble((f"{label} ", f"bold {style}"), (text, style), no_wrap=not full, overflow="ellipsis")
 
+    for story in report.elsewhere:
+        yield from section(say("Big outside your subjects"), words.elsewhere(story))
     if shown := report.keywords if full else report.keywords[:keywords]:
         columns = say("{hours} h curve, items, buzz score", hours=len(shown[0].curve) // 2 * 2)
         yield from section(say("Keywords"), f"({columns})")

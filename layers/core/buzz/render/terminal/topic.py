@@ -5,12 +5,11 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from rich.console import Console, Group
-from rich.table import Column, Table
 from rich.text import Text
 
 from buzz.render.counts import items_and_parts
 from buzz.render.names import n_community_posts, n_media_items
-from buzz.render.sentences import Sentences, read_report, subtopic_name
+from buzz.render.sentences import Sentences, read_report
 from buzz.render.terminal.history import column_chart
 from buzz.render.terminal.report import below_stories, line, story_details
 from buzz.text.plain import one_line
@@ -38,12 +37,6 @@ def print_topic(record: Mapping[str, Any], console: Console, language: str) -> N
     console.print(Text(items_and_parts(summary.items + summary.spam, summary.reposts, summary.spam, say)))
     ends = words.time(report.window.curve_start), words.time(report.window.end)
     console.print(column_chart(summary.curve, *ends, console.width))
-    parts = Table.grid(Column(no_wrap=True), Column(ratio=1), padding=(0, 2), expand=True)
-    for subtopic in report.subtopics:
-        if subtopic.story is None:
-            parts.add_row(Text(f" {subtopic_name(subtopic, 3)}"), line((one_line(subtopic.headline), "dim")))
-    if parts.row_count > 1:
-        console.print(Text(say("Sub-topics"), "bold"), parts)
     stories = [story for story in report.real_stories() if story.items > 1] or report.real_stories()
     console.print(Group(*(story_details(story, words, SAMPLES) for story in stories[:STORIES]), Text()))
     report.watch = []

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import msgspec
+
 from buzz.adapters.http.channels import Channel
 from buzz.adapters.services import Services
 from buzz.adapters.stores.damage import skipping_damage, unpacking
@@ -11,20 +13,20 @@ from buzz.delivery.channel_queue import Pending
 from buzz.delivery.readers import NO_ALIASES
 from buzz.models.alert import Alert, AnyAlert, alert_from
 from buzz.models.audience import PUBLIC
+from buzz.render.document import Block, Document
 from buzz.render.messages.alert import alert_message
 from buzz.render.messages.digest_additions import held_blocks
-from buzz.render.messages.message import Message
 from buzz.render.phrases import Phrases
 from buzz.text.personal_data import masked
 
 
-def stored_message(services: Services, pending: Pending, channel: Channel) -> Message | None:
+def stored_message(services: Services, pending: Pending, channel: Channel) -> Document | None:
     """None if there is nothing left to say on this channel."""
     reader, content = channel.reader, get_payload(services, pending.payload)
     if content is None:
         return None
     if pending.is_report:
-        return Message(content["subject"], content["blocks"], content["record"])
+        return Document(content["subject"], _blocks(content["blocks"]), content["record"])
     book = read_book(services.bucket) if reader.subscriber.mute else NO_ALIASES
     if not pending.is_digest:
         alert, page = _as_pushed(content), services.environment.get("BUZZ_WEB_URL")
@@ -36,8 +38,8 @@ def stored_message(services: Services, pending: Pending, channel: Channel) -> Me
     ]
     unlisted = pending.unlisted + len(pending.held) - len(found)
     held = [(alert, reason) for alert, reason in found if reader.wants(alert, book)]
-    failures = [] if channel.chat else content["failures"]
-    blocks = [*content["blocks"], *held_blocks(held, unlisted, say, reader.zone), *failures]
+    failures = [] if channel.chat else _blocks(content["failures"])
+    blocks = [*_blocks(content["blocks"]), *held_blocks(held, unlisted, say, reader.zone), *failures]
     fallback = (
         say.ngettext("{n:,} alert was held back", "{n:,} alerts were held back", n=len(held) + unlisted)
         if held or unlisted
@@ -48,7 +50,14 @@ def stored_message(services: Services, pending: Pending, channel: Channel) -> Me
         **content["record"],
         "held": [{**alert.record(), "held": reason} for alert, reason in held],
     }
-    return Message(content["subject"] or fallback, blocks, record) if blocks else None
+    return Document(content["subject"] or fallback, blocks, record) if blocks else None
+
+
+def _blocks(stored: object) -> list[Block]:
+    """None are left of damaged ones: the messages behind them must still go."""
+    with skipping_damage(), unpacking("a message under work/outbox/"):
+        return msgspec.convert(stored, list[Block])
+    return []
 
 
 def _as_pushed(content: dict[str, Any] | None) -> AnyAlert | None:

@@ -8,15 +8,15 @@ from buzz.adapters.http.channels import Channel
 from buzz.adapters.services import Services
 from buzz.delivery.outcome import NotSent
 from buzz.delivery.readers import Reader
+from buzz.render.document import Document
 from buzz.render.messages.alert import sample_message
-from buzz.render.messages.message import Message
 
 
 def channels_of(readers: Iterable[Reader]) -> list[Channel]:
     return [Channel(reader, name) for reader in readers for name in reader.channels]
 
 
-def sample_for(reader: Reader, now: int) -> Message:
+def sample_for(reader: Reader, now: int) -> Document:
     return sample_message(reader.name, reader.subscriber.interests, reader.language, reader.zone, now)
 
 

@@ -18,7 +18,7 @@ from buzz.delivery.channel_queue import ChannelQueue, Pending
 from buzz.delivery.outbox import Outbox
 from buzz.delivery.outcome import NotSent
 from buzz.models.times import HOUR
-from buzz.render.messages.message import Message
+from buzz.render.document import Document
 from buzz.stages.notify.content import stored_message
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ class _Sender:
         self._channel = Channel(box.reader, name)
         self._tally = tally
         self._id = uuid.uuid4().hex[:12]
-        self._loaded: tuple[str, Message | None] | None = None
+        self._loaded: tuple[str, Document | None] | None = None
 
     def work(self, deadline: float) -> bool:
         """Send until nothing may go or the time is up. True if it was the time."""

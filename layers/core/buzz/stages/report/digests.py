@@ -1,17 +1,16 @@
 """Builds each subscriber's digest when it is due, and puts it in their outbox."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
-
-import msgspec
-from msgspec import structs
 
 from buzz.adapters.services import Services
 from buzz.adapters.stores.event_store import read_changes
 from buzz.adapters.stores.outbox_rows import StoredOutbox, delivery_failures, put_payload, read_outboxes
 from buzz.adapters.stores.source_rows import source_health
 from buzz.adapters.stores.stored_history import StoredHistory
+from buzz.adapters.stores.story_book import read_book
+from buzz.briefing.records import Report
 from buzz.briefing.scope import Scope
 from buzz.config.delivery import OWNER
 from buzz.delivery.channel_queue import Coverage
@@ -19,17 +18,16 @@ from buzz.delivery.city_news import city_changes
 from buzz.delivery.outbox import Outbox
 from buzz.delivery.readers import EMAIL, Reader, readers
 from buzz.delivery.schedule import covered, due_time, first_coverage, news_scope, news_start
+from buzz.delivery.selection import has_news, selected, with_told
 from buzz.models.audience import Audience
 from buzz.models.clock import is_ahead
 from buzz.models.times import DAY, HOUR, from_iso
 from buzz.queries.reporter import warm_reporters
-from buzz.render.messages.digest import STORIES, digest_blocks
+from buzz.render.document import Document
+from buzz.render.messages.digest import digest_document
 from buzz.render.messages.digest_additions import city_blocks, failure_blocks
 from buzz.render.phrases import Phrases
 from buzz.sources.records.messages import message_body
-from buzz.text.personal_data import masked
-
-MAX_TOLD_STORIES = 300
 
 
 def send_due_digests(services: Services, in_time: Callable[[], bool] = lambda: True) -> dict[str, Any]:
@@ -82,8 +80,9 @@ class DigestWriter:
         folded = StoredHistory(services).refresh()
         self._has_items = bool(folded.touched)
         self._generation = folded.generation
+        self._book = read_book(services.bucket)
         self.now = services.now()
-        self._reports: dict[tuple[int, Scope, Audience], list[dict[str, Any]]] = {}
+        self._reports: dict[tuple[int, Scope, Audience], list[Report]] = {}
         self._failures: list[dict[str, Any]] | None = None
 
     def has_begun(self, reader: Reader) -> bool:
@@ -94,60 +93,45 @@ class DigestWriter:
         """The content, how far the reader had come before it, and how far it takes them."""
         reader, say = box.reader, Phrases(box.reader.language)
         since = covered(box.value.delivered, self.now)
-        subject, blocks, stories = self._news(reader, since) if reader.subscriber.news else ("", [], [])
+        reports = self._news(reader, since) if reader.subscriber.news else []
+        page = self._services.environment.get("BUZZ_WEB_URL")
+        news = digest_document(reports, reader.language, reader.zone, page) if reports else Document("", [])
         changes = self._changes(reader, since)
         by_city = city_changes(changes, reader)
         listed = [change for city in by_city.values() for change in city]
+        on_cities = say.ngettext(
+            "{n:,} major event added or changed: {cities}",
+            "{n:,} major events added or changed: {cities}",
+            n=len(listed),
+            cities=say.join(by_city),
+        )
+        stories = [story for report in reports for story in report.real_stories()]
         content = {
-            "subject": subject
-            or (
-                say.ngettext(
-                    "{n:,} major event added or changed: {cities}",
-                    "{n:,} major events added or changed: {cities}",
-                    n=len(listed),
-                    cities=say.join(by_city),
-                )
-                if listed
-                else ""
-            ),
-            "blocks": [*blocks, *city_blocks(by_city, say)],
+            "subject": news.subject or (on_cities if listed else ""),
+            "blocks": [*news.blocks, *city_blocks(by_city, say)],
             "failures": failure_blocks(self._failures_for(reader), say, reader.zone),
             "record": {"stories": stories, "event_changes": listed[:200]},
         }
         # A change is stamped before it is stored, so the clock would skip one that is on its way.
         changes_until = max((from_iso(change["at"]) for change in changes), default=self.now - HOUR)
         coverage = Coverage(self.now, self._generation, max(changes_until, since.changes_until))
-        if reader.subscriber.digest == "incremental":
-            told = [*since.stories, *(story["story"] for story in stories)]  # the book knows their aliases
-            coverage = structs.replace(coverage, stories=tuple(told[-MAX_TOLD_STORIES:]))
-        return content, since, coverage
+        return content, since, with_told(coverage, since, reports, reader.subscriber.digest == "incremental")
 
     def _changes(self, reader: Reader, since: Coverage) -> list[dict[str, Any]]:
         changes = read_changes(self._services.bucket, since.changes_until) if reader.subscriber.cities else []
         return [change for change in changes if not is_ahead(from_iso(change["at"]), self._services.now())]
 
-    def _news(self, reader: Reader, since: Coverage) -> tuple[str, list[str], list[dict[str, Any]]]:
+    def _news(self, reader: Reader, since: Coverage) -> list[Report]:
         config = self._services.config()
         scope = news_scope(reader, since, self._generation, config)
         key = news_start(reader, since, self.now, config), scope, reader.audience
         if key not in self._reports:
-            self._reports[key] = self._scoped(reader, key[0], scope)
-        reports = [one for one in self._reports[key] if reader.subscriber.digest != "incremental" or _has_news(one)]
-        if not reports:
-            return "", [], []
-        page = self._services.environment.get("BUZZ_WEB_URL") or None
-        subject, blocks = digest_blocks(reports, reader.language, reader.zone, page=page)
-        return (
-            subject,
-            blocks,
-            [masked(one) if one["own_items"] else one for report in reports for one in _listed_stories(report)],
-        )
-
-    def _scoped(self, reader: Reader, start: int, scope: Scope) -> list[dict[str, Any]]:
-        reporters = warm_reporters(self._services)
-        reporters.refresh(self._services.now())
-        reports = reporters.for_digest(reader, start + 1, self.now + 1, scope, source_health(self._services))
-        return list(map(msgspec.to_builtins, reports))
+            reporters, health = warm_reporters(self._services), source_health(self._services)
+            reporters.refresh(self._services.now())
+            self._reports[key] = reporters.for_digest(reader, key[0] + 1, self.now + 1, scope, health)
+        incremental = reader.subscriber.digest == "incremental"
+        reports = [selected(report, since, incremental, self._book.story_of) for report in self._reports[key]]
+        return list(filter(has_news, reports)) if incremental else reports
 
     def _failures_for(self, reader: Reader) -> list[dict[str, Any]]:
         """Their own. The owner, or else the first subscriber with email, also hears of everyone else's."""
@@ -162,12 +146,3 @@ class DigestWriter:
         own = [f for f in self._failures if f["subscriber"] == reader.name]
         own = [f for f in own if (f["channel"], f["state"]) != (EMAIL, "unconfirmed")]
         return own + [f for f in self._failures if reader.name == keeper != f["subscriber"]]
-
-
-def _listed_stories(report: Mapping[str, Any]) -> list[dict[str, Any]]:
-    return [story for story in report["stories"] if story["verdict"] != "coordinated"][:STORIES]
-
-
-def _has_news(report: Mapping[str, Any]) -> bool:
-    news = any(report["window"]["routine"] or not story["routine"] for story in _listed_stories(report))
-    return news or any(sample["about"] == "watch" for sample in report["samples"])

@@ -29,7 +29,7 @@ from buzz.queries.brands import report_of
 from buzz.queries.mention_scan import group_mentions
 from buzz.queries.periods import Span
 from buzz.queries.stored_data import StoredData
-from buzz.render.brands.message import brand_blocks
+from buzz.render.brands.message import brand_document
 from buzz.render.phrases import Phrases
 from buzz.sources.records.messages import message_body
 from buzz.text.personal_data import masked
@@ -84,9 +84,7 @@ def _queue(services: Services, box: StoredOutbox, counted: Counted) -> bool:
             report = msgspec.convert(masked(msgspec.to_builtins(report)), BrandReport)
         wanted = reader.subscriber.watch
         report.brands = [brand for brand in report.brands if not wanted or brand.group in wanted]
-        subject, blocks = brand_blocks(report, key, Phrases(reader.language))
-        record = {"type": "brands", **msgspec.to_builtins(report)}
-        payload = put_payload(services, {"subject": subject, "blocks": blocks, "record": record})
+        payload = put_payload(services, msgspec.to_builtins(brand_document(report, key, Phrases(reader.language))))
     box.update(partial(Outbox.take_brand_report, payload=payload, until=periods.end, now=services.now()))
     if payload:  # should this be lost, the sweep finds the report
         services.outbox.send([message_body({"type": "digests"})])

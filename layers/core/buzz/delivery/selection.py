@@ -1,0 +1,98 @@
+"""What a digest takes from a report: the stories that are worth a line, and what is new in them to this reader."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from buzz.briefing.records import Angle, Report, Story
+from buzz.delivery.channel_queue import Coverage
+from buzz.models.times import DAY, from_iso
+from buzz.text.personal_data import masked
+
+MAX_STORIES = 10
+MIN_VOICES = 3
+MAX_FALLBACK_STORIES = 5  # where no story has that many voices
+MAX_TOLD_STORIES = 300
+MAX_TOLD_TURNS = 600
+TURN_MEMORY = DAY  # a turn that was this old at the last digest is no news, so it need not be remembered as told
+
+
+def selected(
+    report: Report, since: Coverage | None = None, incremental: bool = False, story_of: Callable[[str], str] = str
+) -> Report:
+    """The report as it is pushed to a reader who has come as far as `since`. `story_of` resolves an alias."""
+    since = since or Coverage()
+    had = {name for name, _ in since.turns or ()}
+    horizon = since.until if since.turns is None else since.until - TURN_MEMORY
+    told_stories = set(map(story_of, since.stories)) if incremental else set()
+
+    def is_new(turn: Angle) -> bool:
+        return had.isdisjoint((turn.angle, turn.message_id)) and from_iso(turn.at) > horizon
+
+    def was_told(story: Story) -> bool:
+        return not told_stories.isdisjoint((story.story, *story.merged))
+
+    stories: list[Story] = []
+    angles: list[Angle] = []
+    updates = set()
+    for story in _worth_a_line(report):
+        turns = list(filter(is_new, report.angles_of(story.story)))
+        if len(stories) == MAX_STORIES or (was_told(story) and not turns):
+            continue
+        if turns and (was_told(story) or story.message_id in had):
+            updates.add(story.story)
+            story = _headed_by(turns, story)
+        stories.append(replace(story, rank=len(stories) + 1, angles=[turn.angle for turn in turns]))
+        angles += turns
+    chosen = replace(
+        report,
+        stories=[*stories, *report.floods()],
+        angles=angles,
+        samples=[one for one in report.samples if one.about != "free_angle" or one.message_id not in had],
+        elsewhere=[story for story in report.elsewhere if story.message_id not in had],
+        # The other language's headline and a summary of the whole story would tell an update's old news again.
+        languages=[side for side in report.languages if side.story not in updates],
+        written=[line for line in report.written if line.key not in updates or line.role != "summary"],
+    )
+    is_private = report.summary.own_items or report.window.covers == "own"
+    return msgspec.convert(masked(msgspec.to_builtins(chosen)), Report) if is_private else chosen
+
+
+def has_news(report: Report) -> bool:
+    return bool(report.news()) or any(sample.about == "watch" for sample in report.samples)
+
+
+def with_told(coverage: Coverage, since: Coverage, reports: Sequence[Report], incremental: bool) -> Coverage:
+    """`coverage`, remembering what the selected `reports` tell beside what was told before."""
+    turns = {name: at for name, at in since.turns or () if at >= coverage.until - TURN_MEMORY}
+    turns |= {name: coverage.until for report in reports for name in _told_in(report)}
+    listed = [story.story for report in reports for story in report.real_stories()]
+    stories = [*(name for name in since.stories if name not in listed), *listed] if incremental else []
+    return replace(coverage, stories=tuple(stories[-MAX_TOLD_STORIES:]), turns=tuple(turns.items())[-MAX_TOLD_TURNS:])
+
+
+def _worth_a_line(report: Report) -> list[Story]:
+    """Own data and watch groups are the reader's own choice, so a single voice counts there."""
+    stories = report.real_stories()
+    if report.window.covers == "own" or any(group.label in report.window.scope for group in report.watch):
+        return stories
+    if not any(story.voices >= MIN_VOICES for story in report.news()):
+        return stories[:MAX_FALLBACK_STORIES]
+    return [story for story in stories if story.voices >= MIN_VOICES]
+
+
+def _headed_by(turns: Sequence[Angle], story: Story) -> Story:
+    """By the biggest of its new turns, unless one of them heads it already."""
+    if any(turn.message_id == story.message_id for turn in turns):
+        return story
+    turn = max(turns, key=lambda turn: (turn.weight, turn.at))
+    return replace(story, headline=turn.headline, message_id=turn.message_id, url=turn.url, extract="")
+
+
+def _told_in(report: Report) -> Iterator[str]:
+    listed = {story.story for story in report.real_stories()}
+    yield from (story.message_id for story in (*report.real_stories(), *report.elsewhere))
+    yield from sorted(listed)  # a story's id is that of its first angle, which may become a turn only later
+    yield from (turn.angle for turn in report.angles)
+    yield from (one.message_id for one in report.samples if one.about == "free_angle" and one.key in listed)

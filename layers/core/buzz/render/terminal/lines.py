@@ -1,0 +1,32 @@
+"""Writes a document's lines for the terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Column, Table
+from rich.text import Text
+
+from buzz.render.document import Block, Kind, Line
+from buzz.render.messages.text import mark_of
+
+_STYLES = {Kind.HEADING: "bold", Kind.QUOTE: "italic", Kind.LINK: "dim"}
+
+
+def terminal_lines(lines: Block, nested: bool = False) -> Group:
+    return Group(*(piece for line in lines for piece in _pieces(line, nested)))
+
+
+def _pieces(line: Line, nested: bool) -> Iterator[RenderableType]:
+    words = " ".join(filter(None, (line.text, line.url)))
+    style = "bold" if line.number else _STYLES.get(line.kind, "")
+    text = Text.assemble((line.label, "bold"), (words, style), (line.command, "dim"), overflow="fold")
+    details = terminal_lines(line.details, nested=True)
+    if mark := mark_of(line, nested):
+        table = Table.grid(Column(no_wrap=True), Column(ratio=1), padding=(0, 1), expand=True)
+        table.add_row(Text(mark.rjust(3) if line.number else mark), Group(text, details))
+        yield table
+    else:
+        yield text
+        if line.details:
+            yield Padding(details, (0, 0, 0, 2), expand=False)
