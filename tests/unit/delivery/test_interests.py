@@ -38,12 +38,12 @@ def test_routine_stories_alert_only_those_who_ask():
 
 def test_more_doubles_a_story_and_less_halves_it():
     weight = reader_with("more: [Science, open ai, Elon Musk]\n  less: [体育, Tabloid]").subscriber.interests.weight
-    assert [weight(category) for category in ("science", "tech", "sports", None)] == [2, 1, 0.5, 1]
+    assert [weight(one) for one in (["science"], ["tech"], ["sports"], [])] == [2, 1, 0.5, 1]
     for title in ("OpenAI names a new chief", "A judge rules against Elon Musk"):
-        assert weight("tech", names_in([entry_of(title)])) == 2
-    assert weight("sports", ["OpenAI"]) == 1
-    assert weight("tech", sources=["tabloid"]) == 0.5
-    assert 0.8 < weight("tech", sources=["tabloid", "a", "b", "c"]) < 1
+        assert weight(["tech"], names_in([entry_of(title)])) == 2
+    assert weight(["sports"], ["OpenAI"]) == 1
+    assert weight(["tech"], sources=["tabloid"]) == 0.5
+    assert 0.8 < weight(["tech"], sources=["tabloid", "a", "b", "c"]) < 1
 
 
 def test_a_name_that_one_item_of_many_mentions_is_not_the_storys():
@@ -79,3 +79,9 @@ def test_a_wish_that_cannot_be_meant_is_named(wishes, problem):
     with pytest.raises(ConfigError) as caught:
         reader_with(wishes)
     assert problem in str(caught.value)
+
+
+def test_any_category_brings_a_story_in_and_only_the_first_keeps_it_out():
+    scandal = typed_alert(1, MONDAY, category="society", categories=["society", "business"])
+    wishes = ("categories: business", "exclude_categories: business", "exclude_categories: society", "categories: tech")
+    assert [reader_with(wish).wants(scandal) for wish in wishes] == [True, True, False, False]

@@ -140,14 +140,14 @@ def test_a_story_takes_what_most_of_its_items_say_even_if_they_were_stored_witho
     titles = ["Striker signs for a record fee", "Fans queue to see the new striker", "Club's shares jump", "Wow"]
     entries = [entry_of(title, name=title) for title in titles]
     stored_earlier = [replace(entry, category=None) for entry in entries]
-    assert subject_of(entries, config_of()) == subject_of(stored_earlier, config_of()) == ("sports", False)
-    assert subject_of([], config_of()) == (None, False)
+    assert subject_of(entries, config_of()) == subject_of(stored_earlier, config_of()) == (("sports",), False)
+    assert subject_of([], config_of()) == ((), False)
 
 
 def test_one_deal_among_the_news_does_not_make_a_story_routine():
     deal, *news = (entry_of(title) for title in ("New iPad is $50 off", "Apple shows a new iPad", "New iPad is out"))
-    assert subject_of([deal, *news], config_of()) == ("tech", False)
-    assert subject_of([deal], config_of()) == ("tech", True)
+    assert subject_of([deal, *news], config_of()) == (("tech",), False)
+    assert subject_of([deal], config_of()) == (("tech",), True)
 
 
 @pytest.mark.parametrize("name", ["en", "zh", "sections"])
@@ -159,3 +159,20 @@ def test_the_lists_name_each_category_and_no_other(name):
 def test_a_storys_subject_needs_no_jieba():
     code = "import sys, buzz.stories.subjects; sys.exit('jieba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def told_by_outlets(*titles, **fields):
+    entries = [entry_of(title, source=f"outlet-{number}", **fields) for number, title in enumerate(titles)]
+    return subject_of(entries, config_of()).categories
+
+
+def test_a_story_has_each_category_that_several_outlets_give_it():
+    crime = ["Police arrest chief after stabbing", "Police charge chief with murder"]
+    both = "Police arrest chief for murder as shares slide"
+    assert told_by_outlets(*crime, both, both) == ("society", "business")
+    assert told_by_outlets(*crime, both) == ("society",)
+
+
+def test_the_trade_press_adds_its_beat_but_never_sets_the_first_category():
+    assert told_by_outlets(*["两国外长会晤后宣布停火"] * 2, url="https://cls.cn/1", rank=1) == ("world", "business")
+    assert told_by_outlets(*["这到底是怎么回事"] * 2, url="https://cls.cn/1", rank=1) == ()

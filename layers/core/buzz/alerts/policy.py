@@ -131,7 +131,7 @@ class Policy:
             return because("told")
         if not (alert := proposal.alert()):
             return because("usual")
-        if is_scored and not (desk.group or desk.interests.wants(alert.category, alert.routine)):
+        if is_scored and not (desk.group or desk.interests.wants(alert.categories, alert.routine)):
             return because("routine" if alert.routine else "low")
         kept = 0 if is_high or not is_scored else max(int(KEPT_SHARE * budget), budget > 1)
         if room <= kept and proposal.signal not in ("complaints", "group"):

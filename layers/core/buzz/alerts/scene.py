@@ -64,9 +64,15 @@ class Scene:
             now=self.now,
             config=self.config,
         )
-        category, routine = subject_of(members[-MAX_SUBJECT_VOTES:], self.config)
+        subject = subject_of(members[-MAX_SUBJECT_VOTES:], self.config)
         sides = sides_of(story, members, book)
-        return structs.replace(alert, category=category, routine=routine and not best.own_source, languages=sides)
+        return structs.replace(
+            alert,
+            category=subject.category,
+            categories=list(subject.categories),
+            routine=subject.routine and not best.own_source,
+            languages=sides,
+        )
 
     def _shared_terms(self, docs: Sequence[Doc]) -> list[str]:
         uses = Counter([term for doc in docs for term in (*doc.entry.terms, *leading_terms(doc))])

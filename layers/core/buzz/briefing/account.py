@@ -28,7 +28,7 @@ class StoryAccount(Timeline, kw_only=True):
 def unlisted_account(timeline: Timeline) -> StoryAccount:
     return StoryAccount(
         **structs.asdict(timeline),
-        categories=[timeline.category] if timeline.category else [],
+        categories=timeline.categories,
         turns=[angle for angle in timeline.angles if angle.turn],
     )
 
@@ -59,7 +59,7 @@ def listed_account(timeline: Timeline, report: Report, story: Story) -> StoryAcc
         advice=story.advice,
         verdict=story.verdict,
         verdict_reason=story.verdict_reason,
-        categories=story.categories or ([story.category] if story.category else []),
+        categories=story.categories,
         turns=[angle for angle in shown.values() if angle.turn],
         free_angles=report.samples_of("free_angle", story.story),
     )

@@ -72,7 +72,7 @@ class PeriodReader:
         if not scope.by_category:
             return period
         covered = (
-            story for story in period.lives.values() if scope.interests.covers(period.subject(story.id).category)
+            story for story in period.lives.values() if scope.interests.covers(period.subject(story.id).categories)
         )
         angles = {part.angle for story in covered for part in story.parts}
         return period_of(hours=[narrowed(summary, angles, self.config) for summary in hours])

@@ -39,9 +39,11 @@ def strongest(stories: Iterable[Tally], period: Period, limit: int) -> list[Rank
 
 
 def _for_reader(story: Tally, strength: float, period: Period) -> Ranked:
-    interests, (category, routine) = period.scope.interests, period.subject(story.id)
-    weight = interests.weight(category, names_in(story.read) if interests.more or interests.less else (), story.sources)
-    return Ranked(story, profile_of(story, period), strength * weight, not interests.wants(category, routine))
+    interests, (categories, routine) = period.scope.interests, period.subject(story.id)
+    weight = interests.weight(
+        categories, names_in(story.read) if interests.more or interests.less else (), story.sources
+    )
+    return Ranked(story, profile_of(story, period), strength * weight, not interests.wants(categories, routine))
 
 
 def _strength(story: Tally, period: Period) -> float:

@@ -154,6 +154,10 @@ class Story(Struct, kw_only=True):
     media_outlets: Annotated[int, _is("The outlets of its media items.")] = 0
     origin_known: Annotated[bool, _is("The first of `sources` surely had it first.")] = False
 
+    def __post_init__(self) -> None:
+        if self.category and not self.categories:  # as in an older record
+            self.categories = [self.category]
+
 
 class Angle(Struct, kw_only=True):
     """One development of a story, or one view of it. A story's angles stand in time order."""

@@ -49,7 +49,7 @@ def story_record(chosen: Ranked, period: Period, alerted: Collection[str]) -> Li
     backlog = all(entry.backlog for entry in entries) and period.as_of - entries[0].at < HOUR
     verdict, evidence = judge(entries, period.usual_channels, period.config)
     angles = [] if flood else telling_angles(tally, ranked[0])
-    category, routine = period.subject(tally.id)
+    subject = period.subject(tally.id)
     told_as = [name for name in alerted if period.book.story_of(name) == tally.id]
     aliases = dict.fromkeys([*told_as, *(angle.id for angle in tally.angles)])
     story = Story(
@@ -91,8 +91,9 @@ def story_record(chosen: Ranked, period: Period, alerted: Collection[str]) -> Li
         began=iso(began),
         day=(day_of(period.end - 1, period.config.zone) - day_of(began, period.config.zone)).days + 1,
         latest_items=round(steps[-1]),
-        category=category,
-        routine=routine,
+        category=subject.category,
+        categories=list(subject.categories),
+        routine=subject.routine,
         outlets=sorted(tally.outlets),
     )
     sides = sides_of(tally.id, life.entries, period.book)

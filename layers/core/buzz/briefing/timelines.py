@@ -48,6 +48,11 @@ class Timeline(Struct, kw_only=True):
     items: list[StoryItem]
     languages: list[Side] = []  # if it was joined across languages
     outlets: list[str] = []
+    categories: list[str] = []  # all that apply, with `category` the first
+
+    def __post_init__(self) -> None:
+        if self.category and not self.categories:  # as in an older record
+            self.categories = [self.category]
 
     @property
     def names(self) -> set[str]:
@@ -66,15 +71,16 @@ def angle_hours(entries: Sequence[Entry], config: Config) -> list[AngleHour]:
 def timeline_of(story: Tally, book: StoryBook, config: Config) -> Timeline:
     best = best_first(story.read)[0]
     times = source_times(story, best)
-    category, routine = subject_of(story.read, config)
+    subject = subject_of(story.read, config)
     return Timeline(
         story=story.id,
         aliases=sorted({*book.angles_of(story.id), *(angle.id for angle in story.angles)} - {story.id}),
         headline=headline_of(best),
         message_id=best.id,
         url=link_of(best.url),
-        category=category,
-        routine=routine,
+        category=subject.category,
+        categories=list(subject.categories),
+        routine=subject.routine,
         began=iso(book.began(story.id) or next(iter(times.values()))),
         sources=list(times),
         source_times=list(map(iso, times.values())),

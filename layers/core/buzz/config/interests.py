@@ -1,6 +1,6 @@
 """The categories of stories, and what a reader wants of them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -61,21 +61,22 @@ class Interests:
     more: frozenset[str] = frozenset()  # as `wish_key` spells them
     less: frozenset[str] = frozenset()
 
-    def covers(self, category: str | None) -> bool:
-        """A story of no known category is in none that was asked for, and in none that was excluded."""
-        return category not in self.excluded and (not self.categories or category in self.categories)
+    def covers(self, categories: Sequence[str]) -> bool:
+        """Any of a story's categories brings it in, but only its first keeps it out."""
+        is_asked_for = not self.categories or not self.categories.isdisjoint(categories)
+        return is_asked_for and self.excluded.isdisjoint(categories[:1])
 
-    def wants(self, category: str | None, routine: bool = False) -> bool:
+    def wants(self, categories: Sequence[str], routine: bool = False) -> bool:
         """Whether such a story may alert this reader, or lead their digest."""
-        return self.covers(category) and (self.routine or not routine)
+        return self.covers(categories) and (self.routine or not routine)
 
-    def weight(self, category: str | None, names: Iterable[str] = (), sources: Collection[str] = ()) -> float:
+    def weight(self, categories: Sequence[str], names: Iterable[str] = (), sources: Collection[str] = ()) -> float:
         """A factor for a story's score. `names` are its entities, as `stories.subjects.names_in` gives them."""
         if not (self.more or self.less):
             return 1.0
-        about = {wish_key(name) for name in (category or "", *names)}
+        about = {wish_key(name) for name in (*categories[:1], *names)}
         carriers = {wish_key(source) for source in sources}
-        raised = not (self.more.isdisjoint(about) and self.more.isdisjoint(carriers))
+        raised = not self.more.isdisjoint({*about, *carriers, *map(wish_key, categories)})
         # A story that everyone carries is not the story of the one source that the reader is tired of.
         lowered = 1.0 if self.less & about else len(self.less & carriers) / max(len(carriers), 1)
         return float(MORE ** (raised - lowered))

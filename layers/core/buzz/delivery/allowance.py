@@ -33,7 +33,7 @@ class Offer(Struct, frozen=True, array_like=True):
 
 
 def offer_of(alert: Alert, interests: Interests, now: int) -> Offer:
-    score = alert.score * interests.weight(alert.category, alert.terms, alert.sources)
+    score = alert.score * interests.weight(alert.categories, alert.terms, alert.sources)
     return Offer(now, score, alert.subject, bool(alert.desks), alert.kind == "update", alert.priority == "high")
 
 

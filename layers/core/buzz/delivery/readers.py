@@ -59,7 +59,7 @@ class Reader:
             and (
                 alert.subject in ("watch", "complaints")
                 or is_watched(alert.desks)
-                or wishes.interests.wants(alert.category, alert.routine)
+                or wishes.interests.wants(alert.categories, alert.routine)
             )
         )
 

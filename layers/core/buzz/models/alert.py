@@ -62,6 +62,11 @@ class Alert(_Announced, frozen=True, kw_only=True):
     priority: Priority = "normal"  # high: everyone would want it at once
     desks: list[str] = []  # whose choice it is; empty where it is for all
     languages: list[Side] = []  # if its story was joined across languages
+    categories: list[str] = []  # all that apply, with `category` the first
+
+    def __post_init__(self) -> None:
+        if self.category and not self.categories:  # as in an older record
+            msgspec.structs.force_setattr(self, "categories", [self.category])
 
     @property
     def hot_list(self) -> str | None:

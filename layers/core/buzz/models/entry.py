@@ -63,6 +63,7 @@ class Entry(Struct, array_like=True, gc=False):
     watch_version: int = 0  # of the watch list that gave `watch`
     stands_for: int = 1  # items, in a busy hour's sample; 0 if it was not drawn
     publisher: str = ""  # who wrote it, where that is not simply its source
+    further_categories: tuple[str, ...] = ()
 
     @property
     def order(self) -> tuple[int, str]:

@@ -54,7 +54,7 @@ def alerts_for(request: Request, alerts: Iterable[Alert], config: Config) -> Ite
         for alert in alerts
         if request.audience.sees_alert(alert)
         and holds(alert.sources, alert.watch, [alert.headline, *(link.headline for link in alert.links)])
-        and (alert.watch or scope.interests.covers(alert.category))  # categories leave watch groups whole
+        and (alert.watch or scope.interests.covers(alert.categories))  # categories leave watch groups whole
     )
 
 
@@ -101,7 +101,7 @@ def _sifted(report: Report, request: Request, config: Config) -> Report:
         groups = [sample.key for sample in samples if sample.about == "watch"]
         groups += [label for alert in report.alerts if alert.story in names for label in alert.watch]
         headlines = [one.headline for one in (story, *samples, *report.angles_of(story.story))]
-        if scope.interests.covers(story.category) and holds(story.sources, groups, headlines):
+        if scope.interests.covers(story.categories) and holds(story.sources, groups, headlines):
             stories.append(structs.replace(story, rank=len(stories) + 1))
     names = {name for story in stories for name in (story.story, *story.merged)}
     window = structs.replace(

@@ -133,8 +133,11 @@ class Analyzer:
     def _classify(self, reading: _Reading) -> None:
         entry, source = reading.entry, self._config.source(reading.item.source)
         entry.publisher = publisher_of(reading.item, source)
-        entry.category, entry.routine = self._classifier.subject(
-            entry, reading.item.tags, source.tags if source else ()
+        subject = self._classifier.subject(entry, reading.item.tags, source.tags if source else ())
+        entry.category, entry.further_categories, entry.routine = (
+            subject.category,
+            subject.categories[1:],
+            subject.routine,
         )
 
     def _parts(self, item: Item, title: str, body: str) -> dict[int, str]:

@@ -55,6 +55,7 @@ def _records(analysed: Sequence[Analysed]) -> Iterator[dict[str, Any]]:
             "story": story,
             "angle": entry.angle,
             "category": subject.category,
+            "categories": subject.categories,
             "routine": subject.routine,
             "tone": entry.tone,
             "blacklisted": entry.blacklisted,

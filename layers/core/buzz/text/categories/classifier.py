@@ -9,6 +9,7 @@ from typing import NamedTuple
 from buzz.config.categories import ROUTINE, CategoryClues
 from buzz.config.config import Config
 from buzz.models.entry import Entry
+from buzz.text import bundled
 from buzz.text.categories.clues import HINT, Clue, bundled_words, own_words, section_clues, section_key
 from buzz.text.normalise import fold, tidy
 from buzz.text.words.phrase_finder import PhraseFinder, compact
@@ -16,6 +17,7 @@ from buzz.text.words.phrase_finder import PhraseFinder, compact
 _SNIPPET_SHARE = 0.4  # of a clue's weight in the headline
 _SOURCE_SHARE = 0.5  # of a section's weight: a source's tag says what it mostly carries, not what this item is
 _ROUTINE_FROM = 2 * HINT
+_FURTHER_FROM = 2 * HINT
 _MAX_SECTIONS = 4
 
 _LINK = re.compile(r"https?://([^/?#]*)([^?#]*)")
@@ -36,8 +38,12 @@ _COLUMN = re.compile(
 
 
 class Subject(NamedTuple):
-    category: str | None
+    categories: tuple[str, ...]  # the main one first
     routine: bool
+
+    @property
+    def category(self) -> str | None:
+        return self.categories[0] if self.categories else None
 
 
 class Classifier:
@@ -49,35 +55,50 @@ class Classifier:
         self._sections = section_clues(own)
 
     def subject(self, entry: Entry, tags: Sequence[str] = (), source_tags: Sequence[str] = ()) -> Subject:
-        weights = self._weigh(entry, tags, source_tags)
+        weights, doubtful = self._weigh(entry, tags, source_tags)
         routine = weights.pop(ROUTINE, 0) >= _ROUTINE_FROM and entry.channel != "own"
-        category = max(weights, key=weights.__getitem__, default=None)
-        return Subject(category if category and weights[category] >= HINT else None, routine)
+        ranked = sorted((name for name in weights if weights[name] >= HINT), key=lambda name: -weights[name])
+        if not ranked:
+            return Subject((), routine)
+        further = [name for name in ranked[1:] if weights[name] - doubtful[name] >= _FURTHER_FROM]
+        return Subject(tuple(dict.fromkeys([ranked[0], *further, *_beats(entry.url)])), routine)
 
-    def _weigh(self, entry: Entry, tags: Sequence[str], source_tags: Sequence[str]) -> dict[str, float]:
+    def _weigh(
+        self, entry: Entry, tags: Sequence[str], source_tags: Sequence[str]
+    ) -> tuple[dict[str, float], dict[str, float]]:
+        """Each category's weight, and the part of it that is too doubtful to give a further category.
+
+        That is a piece of a longer name, as 火山 is of 风林火山, and what a source's tag weighs beyond a hint.
+        """
         weights: dict[str, float] = defaultdict(float)
-        for clue in self._in_text(entry.headline):
+        doubtful: dict[str, float] = defaultdict(float)
+        for word, clue in self._in_text(entry.headline):
             weights[clue.category] += clue.weight
-        for clue in self._in_text(entry.snippet) if entry.snippet else ():
+            if not word.isascii() and any(word in term[1:] for term in entry.terms):
+                doubtful[clue.category] += clue.weight
+        for _, clue in self._in_text(entry.snippet) if entry.snippet else ():
             if clue.category != ROUTINE:  # news mentions sales and puzzles too
                 weights[clue.category] += clue.weight * _SNIPPET_SHARE
-        for names, share in ((_link_sections(entry.url), 1.0), (tags, 1.0), (source_tags, _SOURCE_SHARE)):
-            for category, weight in self._in_sections(names).items() if names else ():
-                weights[category] += weight * share
+        for names in filter(None, (_link_sections(entry.url), tags)):
+            for category, weight in self._in_sections(names).items():
+                weights[category] += weight
+        for category, weight in self._in_sections(source_tags).items():
+            weights[category] += weight * _SOURCE_SHARE
+            doubtful[category] += max(weight * _SOURCE_SHARE - HINT, 0)
         headline = entry.headline.lower()
         if _DIGIT.search(headline) or headline.startswith("【"):
             weights[ROUTINE] += _ROUTINE_FROM * bool(_PRICE_CUT.search(headline)) + HINT * bool(
                 _COLUMN.search(headline)
             )
-        return weights
+        return weights, doubtful
 
-    def _in_text(self, text: str) -> list[Clue]:
+    def _in_text(self, text: str) -> list[tuple[str, Clue]]:
         """A word counts once, however often it is used."""
         written = tidy(text)
         folded = fold(written)
         found = [(written[start:end], clues) for finder in self._finders for start, end, clues in finder.find(folded)]
         return [
-            clue
+            (spelling, clue)
             for spelling, clues in dict.fromkeys(found)
             for clue in clues
             if not clue.cased or compact(spelling) in (clue.cased, clue.cased.upper())
@@ -108,6 +129,21 @@ def _bundled_finder() -> PhraseFinder[tuple[Clue, ...]]:
 
 
 _key = lru_cache(10_000)(section_key)
+
+
+def _beats(url: str | None) -> list[str]:
+    """
+    >>> _beats("https://www.cls.cn/detail/1"), _beats("https://www.uncls.cn/")
+    (['business'], [])
+    """
+    host = f".{link[1].lower()}" if (link := _LINK.match(url or "")) else ""
+    return [category for category, endings in _beat_sites().items() if host.endswith(endings)]
+
+
+@cache
+def _beat_sites() -> dict[str, tuple[str, ...]]:
+    listed = bundled.sections("categories/outlets")
+    return {category: tuple(f".{site}" for site in sites) for category, sites in listed.items()}
 
 
 def _link_sections(url: str | None) -> list[str]:
