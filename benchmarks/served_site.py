@@ -1,6 +1,6 @@
 """python -m benchmarks.served_site FOLDER: the CPU seconds of the served pages, on a replay's output.
 
-Each page is asked for as `buzz serve` asks, with nothing kept from the call before. Only imports and templates are warm.
+The first figure is that of a server that has read nothing yet, and the second that of the visits after it.
 """
 
 import sys
@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import parse_qsl, urlsplit
 
+from buzz.adapters.gc_tuning import collect_rarely
 from buzz.adapters.stores.report_store import reported_days
 from buzz.api.calls import Call
 from buzz.api.site import answer
@@ -27,8 +28,8 @@ def cpu_seconds(target: Target, address: str) -> float:
 
 
 def main(folder: Path) -> None:
-    target = Target(folder, None, None)
-    data = target.stored()
+    collect_rarely()
+    data = Target(folder, None, None).stored()
     day, word = reported_days(data.bucket)[-2], data.latest.news.keywords[0].word
     story = max(data.latest.news.real_stories(), key=lambda one: one.items)
     filters = [f"?category={story.category or 'world'}", f"?tag={story.sources[0]}", f"?word={word}"]
@@ -38,7 +39,13 @@ def main(folder: Path) -> None:
         f"/search?q={word}&view=stories",
     ]
     for address in addresses:
-        print(f"{median(cpu_seconds(target, address) for _ in range(RUNS)):5.2f} s  {address}")
+        cpu_seconds(Target(folder, None, None), address)  # imports and templates are not the page's work
+        runs = [
+            [cpu_seconds(target, address) for _ in range(2)]
+            for target in (Target(folder, None, None) for _ in range(RUNS))
+        ]
+        first, later = map(median, zip(*runs, strict=True))
+        print(f"{first:5.2f} s {later:5.2f} s  {address}")
 
 
 if __name__ == "__main__":

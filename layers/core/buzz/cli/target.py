@@ -1,7 +1,7 @@
 """What a command works on: a local data folder, or a deployed stack."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -60,9 +60,9 @@ class Target:
         """What queries are asked of."""
         if self.stack:
             no_report = f"{self.stack} has no report yet; the first comes within ten minutes of a deploy"
-            return StoredData(self.bucket(), self.config, self._deployed, no_report, _analyse)
+            return StoredData(self.bucket(), self.config, self._deployed, no_report, _analyse, warm=self._warm)
         no_report = f"there is no report in {self.data}; `buzz run` writes one"
-        return StoredData(self.bucket(), self.config, None, no_report, _analyse)
+        return StoredData(self.bucket(), self.config, None, no_report, _analyse, warm=self._warm)
 
     def config(self) -> Config:
         """The one given by --config, else the one that the target runs with."""
@@ -105,6 +105,10 @@ class Target:
 
         with open_trial(self.config().files) as stack:
             yield stack.services
+
+    @functools.cached_property
+    def _warm(self) -> dict[Hashable, Any]:
+        return {}
 
     @functools.cached_property
     def _deployed(self) -> Services:

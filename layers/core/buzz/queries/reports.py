@@ -1,17 +1,21 @@
 """The answer to a `Request`: the stored report, or else one that is ranked anew within its scope."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from itertools import islice
 
 from msgspec import structs
 
+from buzz.adapters.services import Services
 from buzz.adapters.stores.archive_scan import hours_with_items
+from buzz.adapters.stores.hour_files import PREFIX as WORKING_SETS
 from buzz.adapters.stores.hour_files import stored_hours
 from buzz.adapters.stores.recounted import RecountedHistory
 from buzz.adapters.stores.report_store import reported_days
 from buzz.adapters.stores.stored_history import StoredHistory
+from buzz.adapters.stores.story_book import KEY as BOOK_KEY
 from buzz.briefing.period_reader import MAX_FOUND
 from buzz.briefing.records import Report
 from buzz.briefing.scope import Scope
@@ -21,7 +25,7 @@ from buzz.models.errors import NotFound, WrongCall
 from buzz.models.times import DAY, HOUR, from_iso
 from buzz.queries.mention_scan import WordScan, as_written
 from buzz.queries.periods import Span
-from buzz.queries.reporter import MAX_SCOPED_SECONDS, reporters_of
+from buzz.queries.reporter import MAX_SCOPED_SECONDS, Reporters, reporters_of
 from buzz.queries.request import Request
 from buzz.queries.stored_data import Reports, StoredData
 from buzz.render.report_json import add_sentences
@@ -77,18 +81,31 @@ def _ranked(data: StoredData, request: Request, span: Span) -> Reports:
     scope, end = request.scope, min(span.end, max(data.now, span.start) + 1)
     health = [source for source in data.latest.rows("sources") if source["state"] and end > data.now]
     now, live = min(end, data.now), data.services if end > data.now - DAY else None
-    history = StoredHistory(live) if live else RecountedHistory(data.bucket, data.config, now)
     if scope.words:
         curve_start = end - (data.config.settings.report.curve_hours + 1) * HOUR
         words = tuple(as_written(data, word, span) for word in scope.words)
         items = islice(WordScan(data, words, Span(min(span.start, curve_start), end)).items(), 2 * MAX_FOUND)
         scope = replace(scope, words=words, mentioning=frozenset(item.message_id for item in items))
-    reporters = reporters_of(data.bucket, history, data.config, request.language)
+    with _reporters(data, live, now, request.language) as reporters:
+        return reporters.rank(replace(request, scope=scope), Span(span.start, end), health)
+
+
+@contextmanager
+def _reporters(data: StoredData, live: Services | None, now: int, language: str) -> Iterator[Reporters]:
+    """The last call's are used again, since reading and counting the hours takes longer than ranking them."""
+    # Stored history follows the fold by itself. One that is recounted holds only while its files are the same.
+    state = None if live else (now, data.now, data.bucket.get(BOOK_KEY), *data.bucket.listing(WORKING_SETS))
+    key = (*data.config.files.items(), data.config.zone, language, state)
+    history, reporters = data.warm.pop(key, (None, None))  # taken out, so that no other thread uses them meanwhile
+    data.warm.clear()
+    if not history:
+        history = StoredHistory(live) if live else RecountedHistory(data.bucket, data.config, now)
+        reporters = reporters_of(data.bucket, history, data.config, language)
     reporters.refresh(now)
-    reports = reporters.rank(replace(request, scope=scope), Span(span.start, end), health)
+    yield reporters
     if history.damage:  # a count that is short would pass for a true one
         raise history.damage
-    return reports
+    data.warm[key] = history, reporters
 
 
 def _sifted(report: Report, request: Request, config: Config) -> Report:

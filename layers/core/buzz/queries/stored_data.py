@@ -1,8 +1,8 @@
 """What every question is asked of. A function has `StoredData.of(services)`, and a command `target.stored()`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from typing import Any, Self
@@ -74,10 +74,14 @@ class StoredData:
     audience: Audience = EVERYTHING
     masks: bool = False  # personal data in own items, before their text is cut short
     max_ranked: int | None = None  # a report on more items is sifted, and not ranked anew
+    warm: dict[Hashable, Any] = field(default_factory=dict)  # what a server keeps between calls, only to save time
 
     @classmethod
     def of(cls, services: Services, audience: Audience = EVERYTHING) -> Self:
-        return cls(services.bucket, services.config, services, audience=audience, max_ranked=MAX_RANKED_IN_FUNCTION)
+        warm: dict[Hashable, Any] = services.warm("queries", dict)
+        return cls(
+            services.bucket, services.config, services, audience=audience, max_ranked=MAX_RANKED_IN_FUNCTION, warm=warm
+        )
 
     def seen_by(self, audience: Audience) -> Self:
         return self if audience == self.audience else replace(self, audience=audience)

@@ -1,0 +1,138 @@
+"""Every door gives the same report for a request, and the same account of each of its stories."""
+
+import json
+import shutil
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import feedparser
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from buzz.api.assistant.server import mcp_server
+from buzz.api.assistant.tools import Tools
+from buzz.api.calls import Call
+from buzz.api.site import answer
+from buzz.cli.target import Target
+from buzz.local.emulator.stack import LocalStack
+from buzz.local.rounds import settle
+from buzz.models.times import DAY, HOUR
+from tests.integration.search.test_mcp import talk
+from tests.support.briefing import NOW, Stream
+from tests.support.cli import run_buzz
+
+YESTERDAY = "2026-03-04"
+ACCOUNT = "headline message_id url began origin_known stage outlook advice verdict categories"
+SCOPES = [
+    {},
+    {"day": YESTERDAY},
+    {"category": "体育"},
+    {"exclude_category": "sports", "day": YESTERDAY},
+    {"tag": "herald"},
+    {"word": "bridge"},
+    {"watch": "bridges"},
+]
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """The bridge's story runs for two days, on other sources and under other headlines on each."""
+    folder, stream = tmp_path_factory.mktemp("doors"), Stream().chatter(hours=50, per_hour=1)
+    stream.story("first", "Harbour bridge collapse traps drivers", [3, 9], ["herald", "wire"], end=NOW - DAY - HOUR)
+    stream.story("second", "Harbour bridge collapse traps drivers overnight", [2, 6])
+    stream.story("final", "football league final coach goal", [2, 4])
+    stream.story("secret", "refund kettle leaks", [3], ["tickets"], channel="own")
+    with LocalStack({"frequency_words.txt": "[Bridges]\nbridge"}, start=NOW, data=folder) as stack:
+        stack.save_each_call = False
+        stack.send(stream.bodies())
+        settle(stack)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def get(data):
+    target = Target(data, None, None)
+
+    def fetch(address, status=200, **query):
+        parts = urlsplit(address)
+        event = {"rawPath": parts.path, "queryStringParameters": dict(parse_qsl(parts.query)) | query}
+        reply = answer(Call(target.stored(), "http://localhost/"), event)
+        assert reply["statusCode"] == status, reply["body"]
+        kind = reply["headers"]["Content-Type"]
+        read = json.loads if "json" in kind else LexborHTMLParser if "html" in kind else feedparser.parse
+        return read(reply["body"])
+
+    return fetch
+
+
+@pytest.fixture(scope="module")
+def tool(data):
+    server = mcp_server(Tools(Target(data, None, None).stored))
+    return lambda name, **asked: talk(server, lambda client: client.call_tool(name, asked)).structured_content
+
+
+def printed(data, *args, **scope):
+    options = [f"--{'date' if name == 'day' else name.replace('_', '-')}={value}" for name, value in scope.items()]
+    return json.loads(run_buzz(*args, *options, "--json", "--data", data).stdout.splitlines()[0])
+
+
+def account(story):
+    return {name: story[name] for name in ACCOUNT.split()} | {"first": story["sources"][0]}
+
+
+@pytest.mark.parametrize("scope", SCOPES, ids=urlencode)
+def test_the_doors_agree(data, get, tool, scope):
+    report = printed(data, "report", **scope)
+    report.pop("own", None)
+    filters = {name: value for name, value in scope.items() if name != "day"}
+    assert get(f"/api/reports/{scope['day']}" if "day" in scope else "/api/report", **filters) == report
+    assert get("/api/words", **scope)["keywords"] == report["keywords"]
+    stories = report["stories"]
+    assert list(map(account, tool("briefing", limit=50, **scope)["stories"])) == list(map(account, stories))
+    links = get("/", **scope).css("#stories h3 a")
+    assert stories and [link.text() for link in links] == [story["headline"] for story in stories]
+
+    for story, link in zip(stories[:2], links, strict=False):
+        told = printed(data, "story", story["story"], **scope)
+        others = get(f"/api/stories/{story['story']}", **scope), tool("story", id=story["story"], **scope)
+        assert [account(one) for one in (told, *others)] == [account(story)] * 3
+        assert told["sources"][: len(story["sources"])] == story["sources"]
+        assert told["turns"] == [one for one in report["angles"] if one["story"] == story["story"] and one["turn"]]
+        page = get(link.attributes["href"])
+        assert page.css_first("h1").text() == story["headline"]
+        assert page.css_first(".way a").text() == story["sources"][0]
+
+
+def test_search_and_brands_tell_a_story_as_its_page_does(data, get, tool):
+    found = get("/api/search/stories", q="bridge")["stories"]
+    assert printed(data, "search", "bridge", "--stories") == found[0]
+    assert tool("search", query="bridge", stories=True)["stories"] == found
+    for story in found:
+        assert account(story) == account(get(f"/api/stories/{story['story']}"))
+    headlines = {story["story"]: story["headline"] for story in found}
+    assert {one["story"]: one["headline"] for one in get("/api/brands")["brands"][0]["stories"]} == headlines
+    assert [link.text() for link in get("/search?q=bridge&view=stories").css(".results li > a")] == [
+        *headlines.values()
+    ]
+
+
+def test_a_filter_narrows_the_report_and_the_feeds(get):
+    assert ["football" in story["headline"] for story in get("/api/report", category="sports")["stories"]] == [True]
+    assert "bridge" in get("/feeds/briefing.xml", watch="bridges").entries[0].title
+    assert not any("bridge" in entry.title for entry in get("/feeds/briefing.xml", category="sports").entries)
+    alerts = [entry.title for entry in get("/feeds/alerts.xml").entries]
+    assert [entry.title for entry in get("/feeds/alerts.xml", word="bridge").entries] == [
+        title for title in alerts if "bridge" in title
+    ]
+    assert "parameter" in get("/api/report", 400, categroy="sports")["error"]
+
+
+def test_no_filter_opens_own_data_to_a_feed(get):
+    assert get("/api/report", tag="tickets", own="true")["summary"]["items"] == 3
+    assert "no source has" in get("/feeds/briefing.xml", 400, tag="tickets")["error"]
+    assert "kettle" not in str(get("/feeds/briefing.xml", word="refund").entries)
+
+
+def test_a_day_past_the_retention_is_sifted_from_its_stored_report(data, tmp_path):
+    copy = shutil.copytree(data, tmp_path / "copy", ignore=shutil.ignore_patterns("hours"))
+    report = printed(copy, "report", day=YESTERDAY, word="bridge")
+    assert report["window"]["sifted"] and {"bridge" in story["headline"] for story in report["stories"]} == {True}
