@@ -33,7 +33,7 @@ def main() -> None:
     options = parser.parse_args()
     preparer = Preparer(Config({}))
     records = Stream(options.posts_a_day).between(START, START + HOUR - 1)
-    arrivals = [preparer.prepare(read_item(record, preparer.config, START + HOUR)) for record in records]
+    arrivals = preparer.prepare_all([read_item(record, preparer.config, START + HOUR) for record in records])
     entries = [arrival.entry for arrival in arrivals]
     for number, entry in enumerate(entries):
         entry.angle = str(number % 500)

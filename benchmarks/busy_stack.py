@@ -14,8 +14,8 @@ from msgspec import structs
 
 from benchmarks.generated import Stream
 from buzz.adapters.stores.busy_hours import StoredBusyHours
+from buzz.adapters.stores.commit_row import COMMIT_KEY
 from buzz.adapters.stores.hour_files import pack_hour, slot_key
-from buzz.adapters.stores.stored_history import COMMIT_KEY
 from buzz.adapters.stores.stored_ledger import StoredLedger
 from buzz.alerts.detector import Detector
 from buzz.alerts.tick import Commit
@@ -27,7 +27,7 @@ from buzz.ledger.busy.slots import SlotSummary, add_counts
 from buzz.ledger.counts import HourCounts
 from buzz.ledger.fold import Fold
 from buzz.ledger.hour import HourChange, WorkingSet
-from buzz.ledger.reposts import SignatureTable
+from buzz.ledger.reposts_table import SignatureTable
 from buzz.local.emulator.stack import LocalStack
 from buzz.local.replay import FUNCTIONS
 from buzz.models.entry import Entry
@@ -69,7 +69,7 @@ class _Model:
         self.span = SLOT if self.busy else HOUR
         self.ledger, preparer = MemoryStoryLedger(), Preparer(config)
         records = stream.between(_MODEL_HOUR - 1, _MODEL_HOUR + self.span - 1)
-        self._arrivals = [preparer.prepare(read_item(record, config, START)) for record in records]
+        self._arrivals = preparer.prepare_all([read_item(record, config, START) for record in records])
         self.ledger.mark_busy([_MODEL_HOUR] * self.busy, 0, merged=True)
         Fold(self.ledger, Detector(self.ledger, config).grouper.assign_angles, 0, START, config).add(self._arrivals)
         self.summary = self.ledger.summary(_MODEL_HOUR)

@@ -89,7 +89,7 @@ def _name(rng: random.Random) -> str:
 
 def _prepared(records: Sequence[dict[str, Any]], config: Config) -> list[Arrival]:
     preparer = Preparer(config, archived=False)
-    return [preparer.prepare(read_item(record, config, _START + HOUR)) for record in records]
+    return preparer.prepare_all([read_item(record, config, _START + HOUR) for record in records])
 
 
 if __name__ == "__main__":

@@ -38,7 +38,9 @@ def generated_window() -> bytes:
     """The entries with their angles, and a baseline of a day of such hours."""
     config = Config(read_folder(None))
     preparer, records = Preparer(config, archived=False), Stream(_PER_DAY).between(_NOW - HOUR // 2, _NOW)
-    entries = [preparer.prepare(read_item(record, config, _NOW)).entry for record in records][-MAX_ITEMS:]
+    entries = [one.entry for one in preparer.prepare_all([read_item(record, config, _NOW) for record in records])][
+        -MAX_ITEMS:
+    ]
     entries.sort(key=lambda entry: entry.order)
     end, counts = hour_of(_NOW) - 2 * HOUR, count_hour(hour_of(_NOW), entries, config)
     hours = (msgspec.structs.replace(counts, hour=hour, first_live=hour) for hour in range(end - DAY, end, HOUR))

@@ -29,7 +29,7 @@ LATER = {
         "from buzz.stages.arrivals import Preparer;"
         "item = Item(message_id='1', source='s', channel='media', produced_at=1, title='臺北 <b>launches</b> 新手机',"
         " content='张伟在北京说，这款手机的续航比上一代更长，售价也更高。' * 20);"
-        "assert Preparer(Config({})).prepare(item).entry.terms"
+        "assert Preparer(Config({})).prepare_all([item])[0].entry.terms"
     ),
 }
 

@@ -12,11 +12,12 @@ import msgspec
 
 from buzz.adapters.stores import archive, inbox
 from buzz.adapters.stores.alert_log import read_alerts
+from buzz.adapters.stores.commit_row import COMMIT_KEY
 from buzz.adapters.stores.hour_files import entries_of
 from buzz.adapters.stores.search_index.layout import period_of, stored_segments
 from buzz.adapters.stores.search_index.segment import Facets, read_segment
 from buzz.adapters.stores.set_aside import read_set_aside
-from buzz.adapters.stores.stored_history import COMMIT_KEY, StoredHistory
+from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.alerts.tick import Commit
 from buzz.local.demo.site import serving
 from buzz.local.emulator.stack import LocalStack

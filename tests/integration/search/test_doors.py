@@ -17,7 +17,7 @@ from buzz.local.emulator.stack import LocalStack
 from buzz.local.rounds import settle
 from buzz.models.times import DAY, HOUR
 from tests.integration.search.test_mcp import talk
-from tests.support.briefing import NOW, Stream
+from tests.support.briefing import MEDIA, NOW, Stream
 from tests.support.cli import run_buzz
 
 YESTERDAY = "2026-03-04"
@@ -37,7 +37,7 @@ SCOPES = [
 def data(tmp_path_factory):
     """The bridge's story runs for two days, on other sources and under other headlines on each."""
     folder, stream = tmp_path_factory.mktemp("doors"), Stream().chatter(hours=50, per_hour=1)
-    stream.story("first", "Harbour bridge collapse traps drivers", [3, 9], ["herald", "wire"], end=NOW - DAY - HOUR)
+    stream.story("first", "Harbour bridge collapse traps drivers", [3, 9], MEDIA, end=NOW - DAY - HOUR)
     stream.story("second", "Harbour bridge collapse traps drivers overnight", [2, 6])
     stream.story("final", "football league final coach goal", [2, 4])
     stream.story("secret", "refund kettle leaks", [3], ["tickets"], channel="own")
@@ -88,7 +88,7 @@ def test_the_doors_agree(data, get, tool, scope):
     assert get("/api/words", **scope)["keywords"] == report["keywords"]
     stories = report["stories"]
     assert list(map(account, tool("briefing", limit=50, **scope)["stories"])) == list(map(account, stories))
-    links = get("/", **scope).css("#stories h3 a")
+    links = get("/", **scope).css(".story h3 a")
     assert stories and [link.text() for link in links] == [story["headline"] for story in stories]
 
     for story, link in zip(stories[:2], links, strict=False):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from buzz.dates.numbers import in_digits
 from buzz.ledger import reposts
-from buzz.ledger.reposts import RepostSearch, SignatureTable
+from buzz.ledger.reposts import RepostSearch
+from buzz.ledger.reposts_table import SignatureTable
 from buzz.models.times import DAY, HOUR, hour_of
 from buzz.text.reposts.signature import split_signature
 from tests.support.text import NOON, config_of, entry_of

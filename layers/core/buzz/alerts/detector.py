@@ -7,14 +7,13 @@ from msgspec import Struct, field, structs
 
 from buzz.alerts.complaints.step import ComplaintState, complaint_step, spiking_sources
 from buzz.alerts.crowds import crowd_proposals
-from buzz.alerts.desks import GENERAL
 from buzz.alerts.facts import Fact, fact_of
 from buzz.alerts.hit_rate import Outcome, with_ripe
 from buzz.alerts.hot_lists import TOP, hot_list_proposals
 from buzz.alerts.policy import Policy, PolicyState
 from buzz.alerts.proposals import Proposal, Signal
 from buzz.alerts.scene import Scene
-from buzz.alerts.told import OldDesk, Told
+from buzz.alerts.told import Told
 from buzz.alerts.turns.measures import RECENT
 from buzz.alerts.turns.signal import turn_proposals
 from buzz.alerts.watch_alerts import WatchState, watch_step
@@ -38,16 +37,6 @@ class DetectorState(Struct, omit_defaults=True):
     words: WordState = field(default_factory=WordState)
     outcomes: list[Outcome] = []
     fed_at: int = 0  # the last tick that brought items
-    # Formats 1 and 2 kept what was told here. It moves into `policy` as it is read.
-    stories: OldDesk | None = None
-    other_desks: dict[str, tuple[list[int], OldDesk]] = {}
-
-    def __post_init__(self) -> None:
-        if self.stories or self.other_desks:
-            old = {GENERAL: self.stories or OldDesk(), **{name: desk for name, (_, desk) in self.other_desks.items()}}
-            told = (one.as_told(name) for name, desk in old.items() for one in desk.told)
-            self.policy = PolicyState(sorted(told, key=lambda one: one.at), desks=list(old))
-            self.stories, self.other_desks = None, {}
 
 
 class SignalStates(Struct):

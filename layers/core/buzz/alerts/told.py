@@ -53,26 +53,6 @@ class Told(Struct, frozen=True, array_like=True):
         return is_for(self.desks, desk) and (not group or group in self.watch)
 
 
-class _OldTold(Struct, array_like=True):
-    story: str
-    first_at: int
-    at: int
-    score: float
-    peak: float = 0
-    terms: dict[str, int] = {}
-    angle: str = ""
-    headline: str = ""
-
-    def as_told(self, desk: str) -> Told:
-        return Told(self.at, "", self.story, self.angle, self.headline, self.score, desks=(desk,))
-
-
-class OldDesk(Struct):
-    """What formats 1 and 2 had told at one desk."""
-
-    told: list[_OldTold] = []
-
-
 def repeated(proposal: Proposal, told: Sequence[Told], book: StoryBook, bar: float, now: int) -> Told | None:
     """The alert that has said it already. `told` are those that its readers have had."""
     told = [one for one in reversed(told) if one.own_source == proposal.shown.own_source]

@@ -17,7 +17,8 @@ from buzz.ledger.counts import count_hour
 from buzz.ledger.edits import Edits
 from buzz.ledger.hour import HourChange, is_ranked
 from buzz.ledger.removal import Removal
-from buzz.ledger.reposts import RepostLink, RepostSearch, SignatureTable
+from buzz.ledger.reposts import RepostLink, RepostSearch
+from buzz.ledger.reposts_table import SignatureTable
 from buzz.ledger.store import Ledger
 from buzz.models.arrival import Arrival
 from buzz.models.entry import Entry

@@ -13,7 +13,8 @@ from buzz.config.config import Config
 from buzz.ledger.busy.hours import BusyHours
 from buzz.ledger.counts import count_hour
 from buzz.ledger.hour import HourChange
-from buzz.ledger.reposts import RepostLink, SignatureTable
+from buzz.ledger.reposts import RepostLink
+from buzz.ledger.reposts_table import SignatureTable
 from buzz.ledger.store import Ledger
 from buzz.models.entry import Entry
 from buzz.models.times import DAY, hour_of, hours_between

@@ -21,8 +21,6 @@ from buzz.models.entry import Entry
 from buzz.models.times import DAY
 from buzz.text.reposts.signature import Signature, is_copy, read_signature, split_signature
 
-__all__ = ["RepostLink", "RepostSearch", "SignatureTable"]
-
 MAX_MISSES = 16
 
 

@@ -8,7 +8,7 @@ from buzz.ledger.busy.slots import SlotSummary
 from buzz.ledger.counts import HourCounts
 from buzz.ledger.history import History
 from buzz.ledger.hour import HourChange, WorkingSet
-from buzz.ledger.reposts import SignatureTable
+from buzz.ledger.reposts_table import SignatureTable
 from buzz.models.arrival import Arrival
 from buzz.models.entry import Entry, Sighting
 from buzz.models.learned import LearnedWord

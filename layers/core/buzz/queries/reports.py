@@ -17,7 +17,7 @@ from buzz.adapters.stores.report_store import reported_days
 from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.adapters.stores.story_book import KEY as BOOK_KEY
 from buzz.briefing.period_reader import MAX_FOUND
-from buzz.briefing.records import Report
+from buzz.briefing.records import Report, Story
 from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.models.alert import Alert
@@ -111,13 +111,14 @@ def _reporters(data: StoredData, live: Services | None, now: int, language: str)
 def _sifted(report: Report, request: Request, config: Config) -> Report:
     """Those of a stored report's stories that are in scope. Smaller ones are missing, and counts stay the whole's."""
     scope, holds = request.scope, _record_test(request.scope, config)
-    stories = []
+    stories: list[Story] = []
     for story in report.stories:
         names = {story.story, *story.merged}
         samples = [sample for sample in report.samples if sample.story in names]
         groups = [sample.key for sample in samples if sample.about == "watch"]
         groups += [label for alert in report.alerts if alert.story in names for label in alert.watch]
-        headlines = [one.headline for one in (story, *samples, *report.angles_of(story.story))]
+        headlines = [story.headline, *(sample.headline for sample in samples)]
+        headlines += [angle.headline for angle in report.angles_of(story.story)]
         if scope.interests.covers(story.categories) and holds(story.sources, groups, headlines):
             stories.append(structs.replace(story, rank=len(stories) + 1))
     names = {name for story in stories for name in (story.story, *story.merged)}

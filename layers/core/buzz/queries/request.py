@@ -69,7 +69,10 @@ class Request:
 def read_scope(data: StoredData, **filters: Unpack[Filters]) -> Scope:
     config, tags, watch = data.config, _names(filters.get("tag")), _names(filters.get("watch"))
     check_tags(data, tags)
-    wanted, excluded = (_categories(config, filters.get(name)) for name in ("category", "exclude_category"))
+    wanted, excluded = (
+        _categories(config, filters.get("category")),
+        _categories(config, filters.get("exclude_category")),
+    )
     if both := sorted(wanted & excluded):
         raise WrongCall(f"{both[0]} is both asked for and excluded")
     if watch and ",".join(watch) in group_labels(config):  # a label may itself hold a comma

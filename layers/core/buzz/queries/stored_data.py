@@ -11,8 +11,7 @@ import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.services import Services
-from buzz.adapters.stores.mixed_reports import own_sources, parted
-from buzz.adapters.stores.report_store import DASHBOARD_KEY, OWN, read_aggregates, read_stored_report, read_word_day
+from buzz.adapters.stores.report_store import DASHBOARD_KEY, OWN, read_aggregates, read_halves, read_word_day
 from buzz.briefing.aggregates import WordDay, added
 from buzz.briefing.records import Report
 from buzz.config.config import Config
@@ -98,12 +97,8 @@ class StoredData:
 
     def report(self, day: date | None = None) -> Reports | None:
         """A day's, or the latest."""
-        if not (news := read_stored_report(self.bucket, day)):
-            return None
-        if own_sources(news):
-            news, own = parted(news)
-            return Reports(news, own if OWN in self._halves else None)
-        return Reports(news, read_stored_report(self.bucket, day, OWN) if OWN in self._halves else None)
+        halves = read_halves(self.bucket, day, with_own=OWN in self._halves)
+        return Reports(*halves) if halves else None
 
     def aggregates(self, day: date) -> Iterator[WordDay]:
         by_term = defaultdict(list)

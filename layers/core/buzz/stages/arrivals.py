@@ -29,11 +29,7 @@ class Preparer:
             self._learned = learned
             self._analyzer.learn(learned)
 
-    def prepare(self, item: Item) -> Arrival:
-        return self.prepare_all([item])[0]
-
     def prepare_all(self, items: Sequence[Item]) -> list[Arrival]:
-        """The same as one by one, and faster."""
         analysed = iter(self._analyzer.analyze_all([item for item in items if not item.seen_at]))
         arrivals = []
         for item in items:

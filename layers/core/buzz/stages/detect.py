@@ -15,8 +15,9 @@ from buzz.adapters.services import Services
 from buzz.adapters.stores import inbox
 from buzz.adapters.stores.alert_log import log_alerts
 from buzz.adapters.stores.commit_recovery import commit_as_of, commit_from_log
+from buzz.adapters.stores.commit_row import COMMIT_KEY, read_commit
 from buzz.adapters.stores.forget_orders import WarmOrders
-from buzz.adapters.stores.stored_history import COMMIT_KEY, FOLD_KEY, FoldRow
+from buzz.adapters.stores.stored_history import FOLD_KEY, FoldRow
 from buzz.adapters.stores.stored_ledger import LEASE_SECONDS, StoredLedger, is_leased
 from buzz.adapters.stores.story_records import recorded_angles
 from buzz.alerts.detector import Detector
@@ -51,7 +52,7 @@ def detect(services: Services, seconds_left: Callable[[], float]) -> dict[str, A
     if is_leased(fold_row, now):
         return {"busy": True}
     # The commit changes only under the lease, so it is current if the lease can be taken from the row read before it.
-    row = services.state.get(COMMIT_KEY, Commit)
+    row = read_commit(services.state)
     commit = row.value if row else Commit()
     unfinished = not fold_row or fold_row.value.lease_until > 0
     if not (keys or unfinished) and commit.last_tick <= now < commit.next_due:

@@ -7,13 +7,14 @@ import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Annotated
 
 import msgspec
 
 from buzz.adapters.aws.batches import chunks
 from buzz.adapters.aws.bucket import Listed, ReadableBucket, S3Bucket
 from buzz.adapters.stores.damage import Damaged, sound_lines, unpacking
+from buzz.adapters.stores.old_formats import without_odd_rating
 from buzz.adapters.stores.set_aside import keep_damaged
 from buzz.models.arrival import Arrival
 from buzz.models.item import Item
@@ -27,6 +28,7 @@ HOUR_STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d")
 _LINES_AT_ONCE, _BYTES_AT_ONCE = 5000, 1_000_000
 _GZIP = 16 + zlib.MAX_WBITS
 _HOUR_KEY = re.compile(rf"{ITEMS}date=\d{{4}}-\d\d-\d\d/\d\d\.jsonl\.gz")
+_STARS = msgspec.Meta(ge=1, le=5)
 
 
 class ArchivedItem(msgspec.Struct, frozen=True, gc=False):
@@ -41,13 +43,7 @@ class ArchivedItem(msgspec.Struct, frozen=True, gc=False):
     comments: tuple[str, ...] = ()
     url: str | None = None
     author: str | None = None
-    # Format 1 kept a producer's own field of this name as it came, whatever it held.
-    stated_rating: Any = msgspec.field(default=None, name="rating")
-
-    @property
-    def rating(self) -> float | None:
-        stated = self.stated_rating
-        return stated if type(stated) in (int, float) and 1 <= stated <= 5 else None
+    rating: Annotated[int, _STARS] | Annotated[float, _STARS] | None = None
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -55,8 +51,7 @@ class ArchivedItem(msgspec.Struct, frozen=True, gc=False):
 
     def as_item(self) -> Item:
         fields = msgspec.structs.asdict(self)
-        fields.update(produced_at=from_iso(self.produced_at), rating=self.rating)
-        del fields["stated_rating"]
+        fields["produced_at"] = from_iso(self.produced_at)
         return Item(**fields)
 
 
@@ -72,7 +67,7 @@ class _Placed(msgspec.Struct, gc=False):
 
 _IDENTITY = msgspec.json.Decoder(_Identity)
 _PLACED = msgspec.json.Decoder(_Placed)
-read_line = msgspec.json.Decoder(ArchivedItem).decode
+_ITEM = msgspec.json.Decoder(ArchivedItem)
 
 
 def add_items(bucket: S3Bucket, arrivals: Sequence[Arrival], now: int) -> int:
@@ -108,6 +103,13 @@ def hours_of_month(bucket: ReadableBucket, month: str) -> dict[str, Listed]:
     """The objects of items by their hour stamps, oldest first."""
     listed = bucket.listing(f"{ITEMS}date={month}")
     return {hour_stamp(found.key): found for found in listed if _HOUR_KEY.fullmatch(found.key)}
+
+
+def read_line(line: bytes) -> ArchivedItem:
+    try:
+        return _ITEM.decode(line)
+    except msgspec.ValidationError:
+        return _ITEM.decode(without_odd_rating(line))
 
 
 def read_lines(bucket: ReadableBucket, key: str) -> list[bytes]:

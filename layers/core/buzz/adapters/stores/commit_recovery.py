@@ -8,6 +8,7 @@ from msgspec import structs
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.aws.table import Table
 from buzz.adapters.stores.alert_log import alerted_days, read_alerts
+from buzz.adapters.stores.commit_row import StoredCommit
 from buzz.alerts.detector import DetectorState
 from buzz.alerts.policy import PolicyState
 from buzz.alerts.tick import Commit
@@ -49,8 +50,8 @@ def commit_as_of(table: Table, commit: Commit, trusted: TrustedTime, now: int) -
         table.put(_KEY, (now, commit))
     if gap >= -HOUR:  # so small an error is soonest waited out
         return commit
-    if row := table.get(_KEY, tuple[int, Commit]):
-        leapt_to, before = row.value
+    if row := table.get(_KEY, tuple[int, StoredCommit]):
+        leapt_to, before = row.value[0], row.value[1].current()
         if before.last_tick <= now < leapt_to:
             commit = structs.replace(before, generation=commit.generation, pending=commit.pending)
     return structs.replace(commit, words_at=not_ahead(commit.words_at, now), baseline_at=0)

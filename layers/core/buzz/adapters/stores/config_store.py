@@ -8,7 +8,8 @@ import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
 from buzz.adapters.stores import archive
-from buzz.adapters.stores.damage import Damaged, read_versioned
+from buzz.adapters.stores.codec import decode_json
+from buzz.adapters.stores.damage import Damaged
 from buzz.config.config import SOURCES_FILE, Config
 from buzz.config.problems import ConfigError, Problem
 from buzz.models.errors import WrongCall
@@ -55,7 +56,7 @@ def pack_files(files: Mapping[str, str], sources: Mapping[str, Naming] | None = 
 
 def unpack_config(body: bytes | None, default_zone: str) -> Config:
     """The bundled one if none was pushed."""
-    pushed = _Pushed(read_folder(None)) if body is None else read_versioned(CONFIG_KEY, body, _Pushed, FORMAT)
+    pushed = _Pushed(read_folder(None)) if body is None else decode_json(CONFIG_KEY, body, _Pushed, FORMAT)
     return Config(pushed.files, default_zone, {name: one.id_name for name, one in (pushed.sources or {}).items()})
 
 
@@ -63,7 +64,7 @@ def _last_pushed(bucket: ReadableBucket) -> _Pushed:
     if (body := bucket.get(CONFIG_KEY)) is None:  # any items then came from the bundled sources
         return _Pushed(read_folder(None) if archive.months(bucket) else {})
     with suppress(Damaged):
-        return read_versioned(CONFIG_KEY, body, _Pushed, FORMAT)
+        return decode_json(CONFIG_KEY, body, _Pushed, FORMAT)
     return _Pushed({})
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import msgspec
 
-from buzz.models.errors import BuzzError, refuse_newer
+from buzz.models.errors import BuzzError
 
 T = TypeVar("T")
 
@@ -40,11 +40,6 @@ _REMEDIES = {
 log = logging.getLogger("buzz")
 
 
-class _Versioned(msgspec.Struct):
-    format: int = 1
-    schema_version: int = 1  # its name in the public records
-
-
 class Damaged(BuzzError):
     def __init__(self, key: str, remedy: str = "") -> None:
         remedy = remedy or next((text for prefix, text in _REMEDIES.items() if key.startswith(prefix)), _RESTORE)
@@ -68,14 +63,6 @@ def skipping_damage() -> Iterator[None]:
         yield
     except Damaged as error:
         log.warning("%s", error)
-
-
-def read_versioned(key: str, body: bytes, shape: type[T], known: int = 1) -> T:
-    """A JSON object that states its format. That is read first, as a later one may have another shape."""
-    with unpacking(key):
-        stated = msgspec.json.decode(body, type=_Versioned)
-        refuse_newer(key, max(stated.format, stated.schema_version), known)
-        return msgspec.json.decode(body, type=shape)
 
 
 def sound_lines(key: str, body: bytes | None, decode: Callable[[bytes], T]) -> list[T]:

@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
-from buzz.adapters.stores.damage import read_versioned, sound_lines, with_lines
+from buzz.adapters.stores.codec import decode_json
+from buzz.adapters.stores.damage import sound_lines, with_lines
 from buzz.models.event import Change
 from buzz.models.times import iso
 
@@ -51,4 +52,4 @@ def log_changes(bucket: S3Bucket, changes: Iterable[Change]) -> None:
 
 def _read(bucket: ReadableBucket, key: str) -> dict[str, Any] | None:
     body = bucket.get(key)
-    return None if body is None else read_versioned(key, body, dict[str, Any])
+    return None if body is None else decode_json(key, body, dict[str, Any])

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
-from buzz.adapters.stores.damage import Damaged, unpacking
+from buzz.adapters.stores.codec import pack, unpack
+from buzz.adapters.stores.damage import Damaged
 from buzz.adapters.stores.hour_files import share_strings
 from buzz.adapters.stores.set_aside import keep_damaged
 from buzz.models.arrival import Arrival
-from buzz.models.errors import refuse_newer
 
 PREFIX = "inbox/"
 LISTINGS_PREFIX = "work/listings/"
@@ -20,11 +20,6 @@ FORMAT = 1
 _MAX_ITEMS = 5000
 _MAX_HOURS = 24
 _PUT_OFF = ".hour-"
-
-
-class _Batch(msgspec.Struct, array_like=True):
-    format: int
-    arrivals: msgspec.Raw
 
 
 def put_arrivals(bucket: S3Bucket, arrivals: Sequence[Arrival], sent_at: int) -> None:
@@ -52,10 +47,7 @@ def put_listings(bucket: S3Bucket, envelope: bytes, sent_at: int) -> None:
 
 
 def _unpack(key: str, body: bytes) -> list[Arrival]:
-    with unpacking(key):
-        batch = msgspec.msgpack.decode(zlib.decompress(body), type=_Batch)
-        refuse_newer(key, batch.format, FORMAT)
-        arrivals = msgspec.msgpack.decode(batch.arrivals, type=list[Arrival])
+    arrivals = unpack(key, body, list[Arrival], FORMAT)
     share_strings(arrival.entry for arrival in arrivals)
     return arrivals
 
@@ -82,7 +74,7 @@ def keep_only(bucket: S3Bucket, key: str, stays: Callable[[Arrival], bool], now:
     if not (kept := list(filter(stays, arrivals))):
         bucket.delete([key])
     elif len(kept) < len(arrivals):
-        bucket.put(key, zlib.compress(msgspec.msgpack.encode((FORMAT, kept)), 1))
+        bucket.put(key, pack((FORMAT, kept)))
 
 
 def sent_at_of(key: str) -> int | None:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
-from buzz.adapters.stores.damage import read_versioned, skipping_damage
+from buzz.adapters.stores.codec import decode_json
+from buzz.adapters.stores.damage import skipping_damage
 from buzz.models.learned import LearnedWord
 
 KEY = "work/words.json"
@@ -21,7 +22,7 @@ def read_learned(bucket: ReadableBucket) -> list[LearnedWord]:
     """None are left of a damaged one. Those still in use are learned again."""
     body = bucket.get(KEY)
     with skipping_damage():
-        return read_versioned(KEY, body, _Dictionary, FORMAT).words if body else []
+        return decode_json(KEY, body, _Dictionary, FORMAT).words if body else []
     return []
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from typing import Any
 
 import msgspec
 
-from buzz.adapters.aws.bucket import ReadableBucket
-from buzz.adapters.stores.damage import Damaged, read_versioned, unpacking
+from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
+from buzz.adapters.stores.codec import decode_json
+from buzz.adapters.stores.damage import Damaged, unpacking
+from buzz.adapters.stores.old_formats import Document, own_sources, report_halves
 from buzz.briefing.aggregates import WordDay
 from buzz.briefing.records import Report
 
@@ -17,6 +18,7 @@ DASHBOARD_KEY = "dashboard.html"
 WORKING_FILES = "work/report/"  # they only save time
 OWN = "own/"  # before the key of a report or of aggregates: the same for the user's own data
 
+_WEEKLY = "reports/brands/"
 _WORD_DAY = msgspec.json.Decoder(WordDay)
 
 
@@ -28,18 +30,26 @@ def aggregates_key(day: date) -> str:
     return f"aggregates/{day}.jsonl"
 
 
-def read_stored_report(bucket: ReadableBucket, day: date | None = None, half: str = "") -> dict[str, Any] | None:
+def read_stored_report(bucket: ReadableBucket, day: date | None = None, half: str = "") -> Document | None:
     """A day's report, or the latest. `half` is `OWN`, or empty for the news."""
     key = half + (daily_key(day) if day else LATEST_KEY)
     body = bucket.get(key)
-    return None if body is None else read_versioned(key, body, dict[str, Any])
+    return None if body is None else decode_json(key, body, Document)
+
+
+def read_halves(bucket: ReadableBucket, day: date | None, with_own: bool) -> tuple[Document, Document | None] | None:
+    """The reports on the news and on own data."""
+    if not (stored := read_stored_report(bucket, day)):
+        return None
+    news, own = report_halves(stored)
+    return news, (own or read_stored_report(bucket, day, OWN)) if with_own else None
 
 
 def read_daily(bucket: ReadableBucket, day: date) -> Report | None:
     """A day's report on the news, for a reader that can do without one that is missing or damaged."""
     with suppress(Damaged):
         if body := bucket.get(key := daily_key(day)):
-            return read_versioned(key, body, Report)
+            return decode_json(key, body, Report)
     return None
 
 
@@ -64,3 +74,26 @@ def read_word_day(bucket: ReadableBucket, day: date, term: str, half: str = "") 
         return None
     with unpacking(key):
         return _WORD_DAY.decode(body[body.rfind(b"\n", 0, place) + 1 : body.index(b"\n", place)])
+
+
+def part_day(bucket: S3Bucket, day: date) -> set[str]:
+    """Moves the own data of an old day's general files to `own/`, and returns its sources. It is safe to do again."""
+    report = read_stored_report(bucket, day)
+    if not (report and (sources := own_sources(report))):
+        return set()
+    lines, encode = list(read_aggregates(bucket, day)), msgspec.json.Encoder().encode_lines
+    # A line names at most 63 sources an hour, so one that names none may be of any.
+    if private := [line for line in lines if not (line.sources and sources.isdisjoint(line.sources))]:
+        bucket.put(OWN + aggregates_key(day), encode(private))
+        bucket.put(
+            aggregates_key(day), encode([one for one in lines if one.sources and sources.isdisjoint(one.sources)])
+        )
+    for key in list(bucket.keys(_WEEKLY)):
+        body = bucket.get(key) or b""
+        if any(msgspec.json.encode(source) in body for source in sources):
+            bucket.put(OWN + key, body)
+            bucket.delete([key])
+    news, own = report_halves(report)
+    bucket.put(OWN + daily_key(day), msgspec.json.encode(own))
+    bucket.put(daily_key(day), msgspec.json.encode(news))  # last, since it is what marks the day as done
+    return sources

@@ -10,6 +10,7 @@ from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.aws.sharded_rows import get_sharded
 from buzz.adapters.services import Services
 from buzz.adapters.stores.archive_scan import archived_items
+from buzz.adapters.stores.commit_row import read_commit
 from buzz.adapters.stores.damage import Damaged
 from buzz.adapters.stores.hour_cache import HourCache
 from buzz.adapters.stores.hour_files import read_working_set, stored_hours
@@ -30,7 +31,6 @@ from buzz.stories.book import StoryBook
 from buzz.text.watch.watch_list import WatchList
 
 FOLD_KEY = "fold"
-COMMIT_KEY = "detector"
 BASELINE_KEY = "baseline"
 
 _CACHED_WEIGHT = 7_000_000  # two hours at a million posts a day, about 170 MB
@@ -140,7 +140,7 @@ class StoredHistory(BucketEntries):
 
     def refresh(self) -> Folded:
         # In this order, `touched` holds every change of the generation that is reported.
-        commit, fold = self._table.get(COMMIT_KEY, Commit), self._table.get(FOLD_KEY, FoldRow)
+        commit, fold = read_commit(self._table), self._table.get(FOLD_KEY, FoldRow)
         known, was_touched = self._commit, self.touched
         self._commit = commit.value if commit else Commit()
         self.touched = fold.value.touched if fold else {}

@@ -10,23 +10,24 @@ from buzz.adapters.aws.table import Row
 from buzz.adapters.services import Services
 from buzz.adapters.stores import archive, slot_files
 from buzz.adapters.stores.archive_scan import archived_items
+from buzz.adapters.stores.commit_row import read_commit
 from buzz.adapters.stores.damage import Damaged, unpacking
 from buzz.adapters.stores.edited_hours import note_edits
 from buzz.adapters.stores.hour_cache import HourCache
 from buzz.adapters.stores.hour_files import SLOTS, hour_key, pack_hour, read_signatures, read_slot, skim, slot_key
 from buzz.adapters.stores.learned_words import read_learned, write_learned
 from buzz.adapters.stores.search_index.outdating import outdate
-from buzz.adapters.stores.stored_history import BASELINE_KEY, COMMIT_KEY, FOLD_KEY, FoldRow, StoredHistory, counts_key
+from buzz.adapters.stores.stored_history import BASELINE_KEY, FOLD_KEY, FoldRow, StoredHistory, counts_key
 from buzz.adapters.stores.story_book import write_book
 from buzz.adapters.stores.story_links import read_links
 from buzz.adapters.stores.story_records import recorded_book
 from buzz.adapters.stores.upload_register import strike_off
-from buzz.alerts.tick import Commit, kept_seconds
+from buzz.alerts.tick import kept_seconds
 from buzz.ledger.baseline import Baseline
 from buzz.ledger.busy.slots import SlotSummary
 from buzz.ledger.counts import HourCounts
 from buzz.ledger.hour import HourChange, WorkingSet
-from buzz.ledger.reposts import SignatureTable
+from buzz.ledger.reposts_table import SignatureTable
 from buzz.models.arrival import Arrival
 from buzz.models.clock import CLOCK_SLACK, TrustedTime
 from buzz.models.learned import LearnedWord
@@ -272,7 +273,7 @@ class StoredLedger(StoredHistory):
 
     def _found_hours(self) -> dict[int, int]:
         """In place of a fold row that is lost."""
-        hours, commit = self.hours(), self._table.get(COMMIT_KEY, Commit)
+        hours, commit = self.hours(), read_commit(self._table)
         latest = (entry for hour in hours[-_LATEST_HOURS:] for entry in skim(self._bucket, hour))
         known = commit.value.generation if commit else max((entry.whole().generation for entry in latest), default=0)
         return dict.fromkeys(hours, known)

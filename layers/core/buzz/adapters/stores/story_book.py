@@ -1,12 +1,8 @@
 """The story book in the bucket."""
 
-import zlib
-
-import msgspec
-
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
-from buzz.adapters.stores.damage import skipping_damage, unpacking
-from buzz.models.errors import refuse_newer
+from buzz.adapters.stores.codec import pack, unpack
+from buzz.adapters.stores.damage import skipping_damage
 from buzz.stories.book import StoryBook
 
 KEY = "work/stories"
@@ -22,13 +18,9 @@ def read_book(bucket: ReadableBucket) -> StoryBook:
 
 def whole_book(bucket: ReadableBucket) -> StoryBook:
     """Raises Damaged."""
-    if (body := bucket.get(KEY)) is None:
-        return StoryBook()
-    with unpacking(KEY):
-        version, packed = msgspec.msgpack.decode(zlib.decompress(body), type=tuple[int, msgspec.Raw])
-        refuse_newer(KEY, version, FORMAT)
-        return msgspec.msgpack.decode(packed, type=StoryBook)
+    body = bucket.get(KEY)
+    return StoryBook() if body is None else unpack(KEY, body, StoryBook, FORMAT)
 
 
 def write_book(bucket: S3Bucket, book: StoryBook) -> None:
-    bucket.put(KEY, zlib.compress(msgspec.msgpack.encode((FORMAT, book)), 1))
+    bucket.put(KEY, pack((FORMAT, book)))

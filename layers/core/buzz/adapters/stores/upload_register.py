@@ -5,14 +5,13 @@ A register that is missing or damaged is made again from the archive.
 """
 
 import hashlib
-import zlib
 from collections.abc import Collection
 
 import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket, WritableBucket
-from buzz.adapters.stores.damage import skipping_damage, unpacking
-from buzz.models.errors import refuse_newer
+from buzz.adapters.stores.codec import pack, unpack
+from buzz.adapters.stores.damage import skipping_damage
 from buzz.sources.uploads.marks import Marks
 
 PREFIX = "work/uploads/"
@@ -23,10 +22,6 @@ class Register(msgspec.Struct):
     format: int = FORMAT
     surveyed: bool = False  # it has the lasting rows of the whole archive
     marks: list[Marks] = []
-
-
-class _Format(msgspec.Struct):
-    format: int
 
 
 def read_register(bucket: ReadableBucket, source: str) -> Register:
@@ -46,15 +41,13 @@ def strike_off(bucket: WritableBucket, ids: Collection[str]) -> None:
 
 def _read(bucket: ReadableBucket, key: str) -> Register:
     if (body := bucket.get(key)) is not None:
-        with skipping_damage(), unpacking(key):
-            packed = zlib.decompress(body)
-            refuse_newer(key, msgspec.msgpack.decode(packed, type=_Format).format, FORMAT)
-            return msgspec.msgpack.decode(packed, type=Register)
+        with skipping_damage():
+            return unpack(key, body, Register, FORMAT)
     return Register()
 
 
 def _write(bucket: WritableBucket, key: str, register: Register) -> None:
-    bucket.put(key, zlib.compress(msgspec.msgpack.encode(register), 1))
+    bucket.put(key, pack(register))
 
 
 def _key(source: str) -> str:

@@ -10,7 +10,8 @@ from buzz.ledger.busy.slots import add_counts, is_busy
 from buzz.ledger.busy.tasks import Archive, Copies, Count, Done, Revise, Rounds, Take, Task
 from buzz.ledger.counts import HourCounts, count_hour
 from buzz.ledger.hour import HourChange, is_ranked
-from buzz.ledger.reposts import RepostLink, SignatureTable
+from buzz.ledger.reposts import RepostLink
+from buzz.ledger.reposts_table import SignatureTable
 from buzz.ledger.store import Ledger
 from buzz.models.arrival import Arrival
 from buzz.models.entry import Entry

@@ -10,10 +10,9 @@ from buzz.adapters.services import Services
 from buzz.adapters.stores import outbox_rows
 from buzz.adapters.stores.alert_log import alerted_days, read_records, rewrite_alerts
 from buzz.adapters.stores.commit_recovery import drop_kept_commit
+from buzz.adapters.stores.commit_row import COMMIT_KEY, read_commit
 from buzz.adapters.stores.learned_words import read_learned, write_learned
 from buzz.adapters.stores.set_aside import keep_only
-from buzz.adapters.stores.stored_history import COMMIT_KEY
-from buzz.alerts.tick import Commit
 from buzz.models.alert import Alert
 from buzz.models.errors import BadInput
 from buzz.models.times import day_of, from_iso
@@ -42,7 +41,7 @@ def clear_alert_log(services: Services, quotes: Quotes) -> None:
 def clear_detector(services: Services, quotes: Quotes) -> None:
     """What was told stays told, without its headline, so that no story alerts a second time."""
     drop_kept_commit(services.state)
-    if not (row := services.state.get(COMMIT_KEY, Commit)):
+    if not (row := read_commit(services.state)):
         return
     commit, words = row.value, row.value.detector.words
     policy = commit.detector.policy

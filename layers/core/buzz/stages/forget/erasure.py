@@ -16,14 +16,14 @@ from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.encoder.vectors import VECTORS_KEY
 from buzz.adapters.services import Services
 from buzz.adapters.stores import inbox
+from buzz.adapters.stores.commit_row import read_commit
 from buzz.adapters.stores.drafts import drop_drafts
 from buzz.adapters.stores.forget_orders import read_orders, store_order
 from buzz.adapters.stores.report_store import WORKING_FILES
 from buzz.adapters.stores.set_aside import Rejected
-from buzz.adapters.stores.stored_history import COMMIT_KEY, FOLD_KEY, FoldRow
+from buzz.adapters.stores.stored_history import FOLD_KEY, FoldRow
 from buzz.adapters.stores.stored_ledger import StoredLedger, is_leased
 from buzz.adapters.stores.writer_account import StoredAccount
-from buzz.alerts.tick import Commit
 from buzz.delivery.readers import readers
 from buzz.ledger.fold import Fold
 from buzz.models.errors import Conflict
@@ -108,7 +108,7 @@ class _Erasure:
             clear(services, quotes)
         self._clear_input_and_output(quotes, bad_rows)
 
-        commit = services.state.get(COMMIT_KEY, Commit)
+        commit = read_commit(services.state)
         generation = (commit.value.generation if commit else max(self._ledger.touched.values(), default=0)) + 1
         for times in selection.times():
             for part in _by_day(times):

@@ -8,13 +8,13 @@ from buzz.adapters.aws import shards
 from buzz.adapters.aws.batches import chunks
 from buzz.adapters.aws.sharded_rows import drop_stale_shards
 from buzz.adapters.services import Services
-from buzz.adapters.stores.stored_history import BASELINE_KEY, COMMIT_KEY, counts_key
+from buzz.adapters.stores.commit_row import COMMIT_KEY, read_commit
+from buzz.adapters.stores.stored_history import BASELINE_KEY, counts_key
 from buzz.adapters.stores.stored_ledger import StoredLedger
 from buzz.adapters.stores.story_book import write_book
 from buzz.adapters.stores.story_links import read_links, write_links
 from buzz.alerts.complaints.counting import Counted, count_new
 from buzz.alerts.complaints.step import ComplaintState
-from buzz.alerts.tick import Commit
 from buzz.ledger.baseline import Baseline
 from buzz.models.order import Order
 from buzz.models.times import hour_of
@@ -70,7 +70,7 @@ def recount(services: Services, ledger: StoredLedger, order: Order, beat: Callab
         beat()
         drop_stale_shards(services.state, map(counts_key, hours))
     services.bucket.delete(list(services.bucket.keys(shards.PREFIX)))
-    if row := services.state.get(COMMIT_KEY, Commit):
+    if row := read_commit(services.state):
         before = row.value.complaints
         nothing = Counted(watched_since=before.counted.watched_since)
         counted, _ = count_new(nothing, ledger, 0, services.now(), services.config())

@@ -5,7 +5,6 @@ repeated, and the `radar` row, written last but for the clean-up, says how far p
 """
 
 import logging
-import zlib
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -15,7 +14,8 @@ import msgspec
 from buzz.adapters.aws.bucket import Stored
 from buzz.adapters.aws.table import Row
 from buzz.adapters.services import Services
-from buzz.adapters.stores.damage import Damaged, unpacking
+from buzz.adapters.stores.codec import pack, unpack
+from buzz.adapters.stores.damage import Damaged
 from buzz.adapters.stores.event_store import DAILY_PREFIX, DEMAND_KEY, LATEST_KEY, log_changes
 from buzz.adapters.stores.inbox import LISTINGS_PREFIX
 from buzz.adapters.stores.past_events import keep_past
@@ -29,7 +29,7 @@ from buzz.events.listings.rows import short_hash
 from buzz.events.listings.when import horizon
 from buzz.events.ranking import Merged, merge_listings, rank, unmatched_overrides
 from buzz.models.clock import TrustedTime
-from buzz.models.errors import Conflict, refuse_newer
+from buzz.models.errors import Conflict
 from buzz.models.times import DAY, day_of, day_span
 from buzz.sources.records.messages import Envelope, message_body
 from buzz.stages.radar.attention import add_attention
@@ -46,10 +46,6 @@ class Published(msgspec.Struct):
     due: int  # when time alone changes what is published
     config: str
     at: int = 0
-
-
-class _Format(msgspec.Struct):
-    format: int
 
 
 def radar(services: Services) -> dict[str, Any]:
@@ -97,7 +93,7 @@ def _rebuild(services: Services, keys: list[str], row: Row[Published] | None, di
     catalogue.trusted = catalogue.trusted.after(now)
     remember(catalogue, merged, now)
     set_aside(services.bucket, "radar", rejected, now)
-    services.bucket.replace(CATALOGUE_KEY, zlib.compress(msgspec.msgpack.encode(catalogue), 3), stored)
+    services.bucket.replace(CATALOGUE_KEY, pack(catalogue, 3), stored)
 
     _publish(services, catalogue, merged, upcoming)
     expiries = (one.ends_at(now) or now for one in upcoming if one.event.category == "weather" and one.event.start)
@@ -111,10 +107,7 @@ def _rebuild(services: Services, keys: list[str], row: Row[Published] | None, di
 def _unpacked(services: Services, stored: Stored | None) -> Catalogue:
     if stored:
         try:
-            with unpacking(CATALOGUE_KEY):
-                body = zlib.decompress(stored.body)
-                refuse_newer(CATALOGUE_KEY, msgspec.msgpack.decode(body, type=_Format).format, FORMAT)
-                return msgspec.msgpack.decode(body, type=Catalogue)
+            return unpack(CATALOGUE_KEY, stored.body, Catalogue, FORMAT)
         except Damaged as damage:
             keep_damaged(services.bucket, "radar", damage, stored.body, services.now())
     return Catalogue(trusted=TrustedTime(services.now(), services.now()))

@@ -12,8 +12,15 @@ from buzz.adapters.services import Services
 from buzz.adapters.stores.alert_log import read_alerts
 from buzz.adapters.stores.damage import skipping_damage
 from buzz.adapters.stores.event_store import read_demand, read_events
-from buzz.adapters.stores.mixed_reports import part_day
-from buzz.adapters.stores.report_store import DASHBOARD_KEY, LATEST_KEY, OWN, aggregates_key, daily_key, reported_days
+from buzz.adapters.stores.report_store import (
+    DASHBOARD_KEY,
+    LATEST_KEY,
+    OWN,
+    aggregates_key,
+    daily_key,
+    part_day,
+    reported_days,
+)
 from buzz.adapters.stores.source_rows import source_health
 from buzz.adapters.stores.stored_history import Folded
 from buzz.briefing.aggregates import baseline_hours, day_hours

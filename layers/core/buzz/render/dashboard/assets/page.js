@@ -21,10 +21,8 @@ function showView(view) {
 
 function follow(event) {
   const name = location.hash.slice(1), story = new URLSearchParams(name).get("story");
-  // Messages link to #story=ID, and the released page had #events.
-  if (served && (story || name === "events")) {
-    return location.replace((story ? `/story/${encodeURIComponent(story)}` : "/events") + location.search);
-  }
+  // Messages link to #story=ID.
+  if (served && story) return location.replace(`/story/${encodeURIComponent(story)}${location.search}`);
   let target = document.getElementById(name)
     || (name && all("[data-aliases]").find(one => one.dataset.aliases.split(" ").includes(name)));
   if (!served) {

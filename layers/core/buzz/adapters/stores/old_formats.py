@@ -1,17 +1,23 @@
-"""Formats 1 and 2 put the user's own data into the general reports. It moves to `own/`, and nothing is lost."""
+"""What formats 1 and 2 stored, in today's shapes. The stores decode through these, so that no other code knows them."""
 
 from collections.abc import Mapping
-from datetime import date
 from typing import Any
 
 import msgspec
 
-from buzz.adapters.aws.bucket import S3Bucket
-from buzz.adapters.stores.report_store import OWN, aggregates_key, daily_key, read_aggregates, read_stored_report
-
 Document = dict[str, Any]
 
-_WEEKLY = "reports/brands/"
+
+def without_odd_rating(line: bytes) -> bytes:
+    """Format 1 archived a producer's own field of that name as it came, whatever it held."""
+    return msgspec.json.encode({**msgspec.json.decode(line, type=Document), "rating": None})
+
+
+def report_halves(report: Document) -> tuple[Document, Document | None]:
+    """The news, and the own data that formats 1 and 2 put into the general report."""
+    for story in report.get("stories", ()):
+        story.setdefault("categories", [story["category"]] if story.get("category") else [])
+    return _parted(report) if own_sources(report) else (report, None)
 
 
 def own_sources(report: Mapping[str, Any]) -> set[str]:
@@ -20,7 +26,7 @@ def own_sources(report: Mapping[str, Any]) -> set[str]:
     return {row["name"] for row in rows if row["channel"] == "own"}
 
 
-def parted(report: Document) -> tuple[Document, Document]:
+def _parted(report: Document) -> tuple[Document, Document]:
     """The news, and all that may rest on own items. Words and watch groups were counted over both, so they go too."""
     public = {row["name"] for row in report["sources"]} - own_sources(report)
     stories = {story["story"] for story in report["stories"] if not story["own_items"]}
@@ -50,26 +56,3 @@ def parted(report: Document) -> tuple[Document, Document]:
         }
     news["summary"] |= {"conclusion": "", "gap": ""}
     return news, own
-
-
-def part_day(bucket: S3Bucket, day: date) -> set[str]:
-    """Returns the own sources that it found. The general report is written last, so it is safe to do again."""
-    report = read_stored_report(bucket, day)
-    if not (report and (sources := own_sources(report))):
-        return set()
-    lines, encode = list(read_aggregates(bucket, day)), msgspec.json.Encoder().encode_lines
-    # A line names at most 63 sources an hour, so one that names none may be of any.
-    if private := [line for line in lines if not (line.sources and sources.isdisjoint(line.sources))]:
-        bucket.put(OWN + aggregates_key(day), encode(private))
-        bucket.put(
-            aggregates_key(day), encode([one for one in lines if one.sources and sources.isdisjoint(one.sources)])
-        )
-    for key in list(bucket.keys(_WEEKLY)):
-        body = bucket.get(key) or b""
-        if any(msgspec.json.encode(source) in body for source in sources):
-            bucket.put(OWN + key, body)
-            bucket.delete([key])
-    news, own = parted(report)
-    bucket.put(OWN + daily_key(day), msgspec.json.encode(own))
-    bucket.put(daily_key(day), msgspec.json.encode(news))
-    return sources
