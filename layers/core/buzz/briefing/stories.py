@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from buzz.briefing.angles import telling_angles
 from buzz.briefing.curves import STEP_HOURS, shape_of, stage_of
+from buzz.briefing.free_angles import free_angles
 from buzz.briefing.hours import FLOOD
 from buzz.briefing.origins import source_times
 from buzz.briefing.period import Period
@@ -97,7 +98,9 @@ def story_record(chosen: Ranked, period: Period, alerted: Collection[str]) -> Li
         outlets=sorted(tally.outlets),
     )
     sides = sides_of(tally.id, life.entries, period.book)
-    return Listed(story, angles, sides, samples_of("story", story.story, varied(ranked, MAX_SAMPLES)))
+    samples = samples_of("story", story.story, varied(ranked, MAX_SAMPLES))
+    samples += samples_of("free_angle", story.story, [] if flood else free_angles(life.read))
+    return Listed(story, angles, sides, samples)
 
 
 def _naming_terms(chosen: Ranked, shown: Entry) -> list[str]:

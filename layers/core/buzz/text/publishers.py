@@ -12,6 +12,7 @@ from publicsuffixlist import PublicSuffixList
 
 from buzz.config.config import Config
 from buzz.config.sources import COMMUNITIES, Source
+from buzz.models.entry import Entry
 from buzz.models.item import Item
 from buzz.text import bundled
 from buzz.text.links import destination
@@ -60,6 +61,11 @@ def with_publishers(items: Sequence[Item], config: Config) -> list[Item]:
         if is_open and usual[item.source] and _writer(usual[item.source]) != _name(item.source):
             filled[place] = structs.replace(item, publisher=usual[item.source])
     return filled
+
+
+def links_elsewhere(post: Entry) -> bool:
+    """Whether its address is a publisher's other than its own community."""
+    return _writer_at(post.url).partition(".")[0] not in post.outlet
 
 
 def _usual_host(hosts: Counter[str]) -> str:
