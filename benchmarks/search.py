@@ -18,7 +18,7 @@ from typing import Any
 import msgspec
 
 from benchmarks.generated import Stream
-from buzz.adapters.aws.bucket import FolderBucket, Listed
+from buzz.adapters.aws.bucket import FolderBucket, ObjectInfo
 from buzz.adapters.stores import archive
 from buzz.adapters.stores.search_index.layout import PREFIX
 from buzz.adapters.stores.search_index.upkeep import Upkeep
@@ -26,7 +26,7 @@ from buzz.config.config import Config
 from buzz.local.cost.prices import added, priced
 from buzz.models.times import DAY, HOUR, from_iso, iso
 from buzz.queries.search.items import item_page
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.search.stories import story_page
 from buzz.queries.stored_data import StoredData
 
@@ -67,7 +67,7 @@ class CountedBucket(FolderBucket):
     def keys(self, prefix: str) -> Iterator[str]:
         return (found.key for found in self.listing(prefix))
 
-    def listing(self, prefix: str) -> Iterator[Listed]:
+    def listing(self, prefix: str) -> Iterator[ObjectInfo]:
         listed = list(super().listing(prefix))
         self.used.update(puts_and_lists=1, listed=len(listed))
         return iter(listed)
@@ -131,7 +131,7 @@ def search(folder: Path, query: str, as_stories: bool) -> dict[str, Any]:
     """In a new process, so that nothing is warm."""
     bucket = CountedBucket(folder)
     data = StoredData(bucket, lambda: Config({}))
-    asked = Search.read(data, query)
+    asked = SearchRequest.read(data, query)
     found = story_page(data, asked, 20).stories if as_stories else item_page(data, asked, 20).items
     return {
         "found": len(found),

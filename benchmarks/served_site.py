@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from buzz.adapters.gc_tuning import collect_rarely
 from buzz.adapters.stores.report_store import reported_days
-from buzz.api.calls import Call
+from buzz.api.calls import SiteCall
 from buzz.api.site import answer
 from buzz.cli.target import Target
 
@@ -21,7 +21,7 @@ RUNS = 3
 def cpu_seconds(target: Target, address: str) -> float:
     parts, started = urlsplit(address), time.process_time()
     event = {"rawPath": parts.path, "queryStringParameters": dict(parse_qsl(parts.query))}
-    reply = answer(Call(target.stored(), "http://localhost/"), event)
+    reply = answer(SiteCall(target.stored(), "http://localhost/"), event)
     if reply["statusCode"] != 200:
         raise SystemExit(f"{address} gave {reply['statusCode']}")
     return time.process_time() - started

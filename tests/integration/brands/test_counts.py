@@ -14,7 +14,7 @@ from buzz.local.emulator.stack import LocalStack
 from buzz.models.times import DAY, HOUR, TICK, from_iso, iso
 from buzz.queries.brands import brand_report
 from buzz.queries.mentions import mentions_over_time
-from buzz.queries.periods import Span
+from buzz.queries.periods import TimeSpan
 from buzz.queries.stored_data import StoredData
 from tests.support.briefing import HOSTILE
 from tests.support.cli import records, run_buzz, write_config
@@ -163,13 +163,13 @@ def test_figures_outlast_the_working_sets(data, expired):
 
 def test_without_the_analyzer_an_expired_tone_is_unknown_rather_than_neutral(expired):
     stored = StoredData(FolderBucket(expired), lambda: Config(FILES))
-    (brand,) = brand_report(stored, Span(START, START + 2 * DAY), ["云麦"]).brands
+    (brand,) = brand_report(stored, TimeSpan(START, START + 2 * DAY), ["云麦"]).brands
     assert (brand.items, brand.unanalysed, brand.neu) == (6, 6, 0)
 
 
 def test_a_history_that_runs_out_of_time_gives_no_short_total(data):
     stored = StoredData(FolderBucket(data), lambda: Config(FILES))
-    history = mentions_over_time(stored, "云麦", Span(START, NOW), in_time=lambda: False)
+    history = mentions_over_time(stored, "云麦", TimeSpan(START, NOW), in_time=lambda: False)
     assert history.items is None and history.days[0].items is None
     assert history.days[1].count == history.days[1].term_count
 

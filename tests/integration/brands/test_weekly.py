@@ -10,7 +10,7 @@ import pytest
 from buzz.models.errors import BuzzError
 from buzz.models.times import DAY, HOUR, TICK, iso
 from buzz.queries.brands import brand_report
-from buzz.queries.periods import Span
+from buzz.queries.periods import TimeSpan
 from buzz.queries.stored_data import StoredData
 from buzz.stages.report.weekly_brands import send_due_brand_reports
 from tests.support.delivery import MONDAY, Death, DeliveryStack, Interruption, die, files
@@ -68,7 +68,7 @@ def test_each_subscriber_gets_their_own_once_and_late_items_are_in_it():
         assert "品牌报告" in translated.subject and "声量份额 25%" in translated.body and "Cafeo" not in translated.body
         assert "- Cafeo: 1 item" in scoped.body and "Only these sources: sport." in scoped.body
         assert not any("Brands" in email.subject for email in stack.mail_to("no"))
-        asked = brand_report(StoredData.of(stack.services), Span(MONDAY - 7 * DAY, MONDAY))
+        asked = brand_report(StoredData.of(stack.services), TimeSpan(MONDAY - 7 * DAY, MONDAY))
         assert stored(stack) == json.loads(msgspec.json.encode(asked))
 
 

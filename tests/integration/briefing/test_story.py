@@ -12,7 +12,7 @@ from buzz.config.config import Config
 from buzz.local.emulator.stack import LocalStack
 from buzz.models.times import DAY, HOUR, TICK
 from buzz.queries.search.items import item_page
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import story_account
 from buzz.stories.book import KnownStory, StoryBook
@@ -36,7 +36,7 @@ def planted():
 
 
 def searched_stories(data):
-    found = item_page(data, Search.read(data, "", sources=MEDIA), 100).items
+    found = item_page(data, SearchRequest.read(data, "", sources=MEDIA), 100).items
     return {item.message_id: item.story for item in found}
 
 

@@ -10,7 +10,7 @@ import yaml
 
 from buzz.api.assistant.server import mcp_server
 from buzz.api.assistant.tools import Tools
-from buzz.api.calls import Call
+from buzz.api.calls import SiteCall
 from buzz.api.site import answer
 from buzz.cli.target import Target
 from buzz.local.emulator.stack import LocalStack
@@ -128,7 +128,7 @@ def test_the_owner_sees_it_apart_from_the_news(run):
 
     def get(path, **query):
         event = {"rawPath": path, "queryStringParameters": query, "headers": {}}
-        return answer(Call(Target(folder, None, None).stored(), "http://127.0.0.1/"), event)["body"]
+        return answer(SiteCall(Target(folder, None, None).stored(), "http://127.0.0.1/"), event)["body"]
 
     assert NAME in get("/", day="2026-03-02") and NAME in get("/api/reports/2026-03-02", own="true")
     assert NAME not in get("/api/reports/2026-03-02") + get("/feeds/alerts.xml") + get("/feeds/briefing.xml")

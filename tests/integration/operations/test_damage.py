@@ -17,7 +17,7 @@ from buzz.adapters.aws.bucket import FolderBucket
 from buzz.adapters.stores.hour_files import read_working_set, stored_hours
 from buzz.adapters.stores.story_book import read_book
 from buzz.api.assistant.tools import Tools
-from buzz.api.calls import Call
+from buzz.api.calls import SiteCall
 from buzz.api.site import answer
 from buzz.cli.target import Target
 from buzz.local.emulator import database
@@ -185,7 +185,7 @@ def test_nor_does_a_route_a_page_or_an_assistant_s_tool(data, cut_hour):
     for path, query in (asked | searches).items():
         event = {"rawPath": path, "queryStringParameters": query, "headers": {}}
         reply = answer(
-            Call(stored(), "http://localhost/", None), event | {"requestContext": {"http": {"method": "GET"}}}
+            SiteCall(stored(), "http://localhost/", None), event | {"requestContext": {"http": {"method": "GET"}}}
         )
         assert reply["statusCode"] == (200 if path in searches else 500) and f"{cut_hour} is damaged" in reply["body"]
     tools = Tools(stored)

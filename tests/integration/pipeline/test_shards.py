@@ -11,7 +11,7 @@ from buzz.ledger.busy import sampling
 from buzz.models.errors import BuzzError
 from buzz.models.times import DAY, HOUR, MINUTE, TICK, hour_of, iso, slot_of
 from buzz.queries.mention_scan import WordScan
-from buzz.queries.periods import Span
+from buzz.queries.periods import TimeSpan
 from buzz.queries.stored_data import StoredData
 from buzz.stages.rebuild import archived_keys, send_again
 from tests.support.pipeline import NOW, archived, count_of, fold, folding_stack, history_of, item
@@ -88,7 +88,7 @@ def test_readers_see_every_item_of_a_sampled_hour(small_samples):
         fold(stack, *posts("a", 200), copy_of(posts("a", 200)[0], NOW))
         assert len(history_of(stack).entries(HOUR_NOW)) < 100
         for _ in ("from the slots", "from the index"):
-            scan = WordScan(StoredData.of(stack.services), ["harbour"], Span(HOUR_NOW, NOW + HOUR))
+            scan = WordScan(StoredData.of(stack.services), ["harbour"], TimeSpan(HOUR_NOW, NOW + HOUR))
             standings = [mention.standing for mention in scan.mentions()]
             assert (len(standings), standings.count("copy")) == (201, 1)
             stack.move_clock(stack.now + DAY)

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from buzz.api.assistant.server import mcp_server
 from buzz.api.assistant.tools import Tools
-from buzz.api.calls import Call
+from buzz.api.calls import SiteCall
 from buzz.api.site import answer
 from buzz.cli.target import Target
 from buzz.local.emulator.stack import LocalStack
@@ -55,7 +55,7 @@ def get(data):
     def fetch(address, status=200, **query):
         parts = urlsplit(address)
         event = {"rawPath": parts.path, "queryStringParameters": dict(parse_qsl(parts.query)) | query}
-        reply = answer(Call(target.stored(), "http://localhost/"), event)
+        reply = answer(SiteCall(target.stored(), "http://localhost/"), event)
         assert reply["statusCode"] == status, reply["body"]
         kind = reply["headers"]["Content-Type"]
         read = json.loads if "json" in kind else LexborHTMLParser if "html" in kind else feedparser.parse

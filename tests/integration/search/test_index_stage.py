@@ -8,7 +8,7 @@ from buzz.adapters.stores.search_index.layout import period_of, stored_segments
 from buzz.local.emulator.stack import LocalStack
 from buzz.models.times import DAY, HOUR, TICK
 from buzz.queries.search.items import item_page
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.stored_data import StoredData
 from buzz.stages.index import index
 from tests.support.archives import START, item
@@ -34,7 +34,7 @@ def periods_at(stack, now):
 
 def found(stack, query="harbour", **filters):
     data = StoredData.of(stack.services)
-    return item_page(data, Search.read(data, query, **filters), 10).items
+    return item_page(data, SearchRequest.read(data, query, **filters), 10).items
 
 
 def test_days_are_merged_into_their_month_and_outlive_the_working_sets(stack):

@@ -4,7 +4,7 @@ import pytest
 
 from buzz.events.demand.calendar import demand_calendar
 from buzz.events.places.lookup import named_place
-from buzz.queries.event_selection import Selection
+from buzz.queries.event_selection import EventFilter
 from tests.support.events import event_of, events_of
 
 NATIONAL_DAY = {"title": "国庆节假期", "date_text": "2026.10.01-10.07"}
@@ -118,10 +118,10 @@ def test_a_correction_for_a_kind_spares_a_big_event_and_an_override():
 
 def test_airports_count_by_their_traffic_and_belong_to_their_own_city():
     assert [event_of(city=city).airports for city in ("Seattle", "香港")] == [("SEA",), ("HKG",)]
-    assert list(Selection(airports=frozenset({"HKG"})).places) == ["香港"]
+    assert list(EventFilter(airports=frozenset({"HKG"})).places) == ["香港"]
 
 
 def test_a_province_wide_warning_counts_for_its_cities_alone():
     warning = {"title": "湖南省发布暴雨红色预警", "start": "2026-04-01T08:00"}
     assert {place for place, _ in calendar(warning)} == {"长沙", "CSX"}
-    assert Selection(frozenset({"长沙"})).holds(event_of(**warning))
+    assert EventFilter(frozenset({"长沙"})).holds(event_of(**warning))

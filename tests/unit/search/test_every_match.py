@@ -8,7 +8,7 @@ from buzz.adapters.stores.search_index.upkeep import Upkeep
 from buzz.config.config import Config
 from buzz.models.times import DAY, HOUR
 from buzz.queries.search.items import item_page
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.text.search import searched_text, tokens
 from buzz.text.watch.watch_list import WatchList
 from tests.support.archives import START, add_to_archive, data_in, item
@@ -33,7 +33,7 @@ def scan(records, wanted, unwanted):
 
 
 def all_pages(data, query, in_time):
-    search, found, cursor = Search.read(data, query), [], None
+    search, found, cursor = SearchRequest.read(data, query), [], None
     while True:
         page = item_page(data, search, 3, cursor, in_time)
         found += [one.message_id for one in page.items]

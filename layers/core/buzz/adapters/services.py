@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from buzz.adapters.aws.bucket import S3Bucket, Stored
 from buzz.adapters.aws.queue import Queue
-from buzz.adapters.aws.table import Table
+from buzz.adapters.aws.table import DynamoTable
 from buzz.adapters.gc_tuning import collect_rarely
 from buzz.adapters.stores.config_store import CONFIG_KEY, unpack_config
 from buzz.config.config import Config
@@ -50,12 +50,12 @@ class Services:
         return S3Bucket(self.client("s3"), self.environment["BUZZ_BUCKET"])
 
     @cached_property
-    def state(self) -> Table:
-        return Table(self.client("dynamodb"), self.environment["BUZZ_STATE_TABLE"])
+    def state(self) -> DynamoTable:
+        return DynamoTable(self.client("dynamodb"), self.environment["BUZZ_STATE_TABLE"])
 
     @cached_property
-    def fingerprints(self) -> Table:
-        return Table(self.client("dynamodb"), self.environment["BUZZ_FINGERPRINT_TABLE"])
+    def fingerprints(self) -> DynamoTable:
+        return DynamoTable(self.client("dynamodb"), self.environment["BUZZ_FINGERPRINT_TABLE"])
 
     @cached_property
     def items(self) -> Queue:

@@ -30,7 +30,7 @@ class Problem(msgspec.Struct):
 
 
 @dataclass
-class Call:
+class SiteCall:
     data: StoredData
     address: str  # of the site, ending in a slash
     clock: int | None = None  # None for a data folder, whose time is that of its latest report
@@ -41,8 +41,8 @@ class Call:
         return self.clock or self.data.now
 
 
-def call_of(router: Router) -> Call:
-    return cast(Call, router.context["call"])
+def call_of(router: Router) -> SiteCall:
+    return cast(SiteCall, router.context["call"])
 
 
 def filtered(route: F) -> F:

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qs
 
-from buzz.api.calls import Call
+from buzz.api.calls import SiteCall
 from buzz.api.site import Payload, answer, refusal
 from buzz.queries.stored_data import StoredData
 
@@ -35,7 +35,7 @@ class LoopbackServer(ThreadingHTTPServer):
         with self._one_at_a_time:
             try:
                 data = self._read_data()
-                return answer(Call(data, f"http://{host}/", data.services.now() if data.services else None), event)
+                return answer(SiteCall(data, f"http://{host}/", data.services.now() if data.services else None), event)
             except Exception as error:
                 return refusal(self._on_error(error), 500)
 

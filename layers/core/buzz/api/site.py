@@ -13,7 +13,7 @@ from aws_lambda_powertools.event_handler.openapi.models import HTTPBearer
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from buzz.adapters.stores.damage import Damaged
-from buzz.api.calls import DESCRIBED, Call, Problem, Reply, json_reply, reference
+from buzz.api.calls import DESCRIBED, Problem, Reply, SiteCall, json_reply, reference
 from buzz.api.pages import ROUTERS as PAGES
 from buzz.api.routes import brands, events, feeds, reports, search, stories, words
 from buzz.models.errors import NotFound, WrongCall
@@ -30,7 +30,7 @@ _HEADERS = {
 }
 
 
-def answer(call: Call, event: Mapping[str, Any]) -> Payload:
+def answer(call: SiteCall, event: Mapping[str, Any]) -> Payload:
     """Takes a function URL's event. Not for two threads at once."""
     if method_of(event) not in ("GET", "HEAD"):
         return refusal("read-only: use GET", 405)

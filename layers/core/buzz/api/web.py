@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, quote
 
 from buzz.adapters.aws.secrets import MissingSecret, read_secret
 from buzz.adapters.services import Services
-from buzz.api.calls import Call, text_reply
+from buzz.api.calls import SiteCall, text_reply
 from buzz.api.site import Payload, answer, method_of, path_of, payload, refusal
 from buzz.models.times import DAY
 from buzz.queries.stored_data import StoredData
@@ -43,7 +43,7 @@ def respond(services: Services, event: Event) -> Payload:
             return _sign_in_page()
         return refusal("send Authorization: Bearer TOKEN, or for a feed the ?key= that /api/feeds gives", 401)
     address = f"https://{_header(event, 'host')}/"
-    return answer(Call(StoredData.of(services), address, services.now(), _feed_key(token)), event)
+    return answer(SiteCall(StoredData.of(services), address, services.now(), _feed_key(token)), event)
 
 
 def _is_from_browser(event: Event) -> bool:

@@ -6,7 +6,7 @@ from datetime import date
 
 from buzz.brands.periods import Periods
 from buzz.brands.records import Brand, BrandDay, BrandItem, BrandReport, BrandSource, BrandStory
-from buzz.brands.tally import Angle, Count, GroupTally, Tallies, angle_of, badness
+from buzz.brands.tally import AngleTally, GroupTally, Tallies, ToneCount, angle_of, badness
 from buzz.config.config import Config
 from buzz.models.entry import Entry
 from buzz.models.mention import Mention
@@ -20,7 +20,7 @@ StoryOf = Callable[[str], str]  # from an angle to its story
 
 
 @dataclass(frozen=True)
-class Counted:
+class CountedPeriods:
     """All that a brand report is made of."""
 
     periods: Periods
@@ -37,7 +37,7 @@ class Counted:
         )
 
 
-def summarise_brands(counted: Counted, labels: Sequence[str], story_of: StoryOf, config: Config) -> BrandReport:
+def summarise_brands(counted: CountedPeriods, labels: Sequence[str], story_of: StoryOf, config: Config) -> BrandReport:
     """Shares are of all the groups that were counted, whichever `labels` are listed."""
     periods, zone = counted.periods, config.zone
     # No data is not the same as no items, so days outside the archive are left out.
@@ -75,11 +75,11 @@ def brand_item(mention: Mention, story_of: StoryOf) -> BrandItem:
     )
 
 
-def _brand(label: str, counted: Counted, days: Sequence[date], story_of: StoryOf) -> Brand:
+def _brand(label: str, counted: CountedPeriods, days: Sequence[date], story_of: StoryOf) -> Brand:
     tally, before = counted.tallies.get(label, GroupTally()), counted.before.get(label, GroupTally())
     stories = _by_story(tally, story_of)
     sources = sorted(tally.sources.items(), key=lambda pair: (-pair[1].items, pair[0]))[:MAX_SOURCES]
-    by_day = [(day, tally.days.get(day, Count())) for day in days]
+    by_day = [(day, tally.days.get(day, ToneCount())) for day in days]
     return Brand(
         group=label,
         items=tally.items,
@@ -118,14 +118,14 @@ def _share(tally: GroupTally, tallies: Tallies) -> float:
     return round(tally.items / max(sum(other.items for other in tallies.values()), 1), 4)
 
 
-def _by_story(tally: GroupTally, story_of: StoryOf) -> dict[str, list[Angle]]:
-    stories: dict[str, list[Angle]] = {}
+def _by_story(tally: GroupTally, story_of: StoryOf) -> dict[str, list[AngleTally]]:
+    stories: dict[str, list[AngleTally]] = {}
     for name in sorted(tally.angles):
         stories.setdefault(story_of(name), []).append(tally.angles[name])
     return stories
 
 
-def _main_stories(stories: dict[str, list[Angle]]) -> list[BrandStory]:
+def _main_stories(stories: dict[str, list[AngleTally]]) -> list[BrandStory]:
     totals = {story: _total(angles) for story, angles in stories.items()}
     main = []
     for story in sorted(totals, key=lambda story: (-totals[story].items, -totals[story].neg, story))[:MAX_STORIES]:
@@ -135,7 +135,7 @@ def _main_stories(stories: dict[str, list[Angle]]) -> list[BrandStory]:
     return main
 
 
-def _worst(stories: dict[str, list[Angle]]) -> list[Entry]:
+def _worst(stories: dict[str, list[AngleTally]]) -> list[Entry]:
     """The worst item of each angle, the angles with most negative items first. Stories take turns."""
     ranked = []
     for angles in stories.values():
@@ -146,5 +146,5 @@ def _worst(stories: dict[str, list[Angle]]) -> list[Entry]:
     return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0], reverse=True)[:MAX_WORST]]
 
 
-def _total(angles: Sequence[Angle]) -> Count:
-    return Count(sum(angle.count.items for angle in angles), sum(angle.count.neg for angle in angles))
+def _total(angles: Sequence[AngleTally]) -> ToneCount:
+    return ToneCount(sum(angle.count.items for angle in angles), sum(angle.count.neg for angle in angles))

@@ -19,21 +19,21 @@ SAMPLE = 4  # of an angle's entries, to choose a headline from
 K = TypeVar("K")
 
 
-class Count(Struct, array_like=True, gc=False):
+class ToneCount(Struct, array_like=True, gc=False):
     items: int = 0
     neg: int = 0
 
-    def add(self, other: "Count") -> None:
+    def add(self, other: "ToneCount") -> None:
         self.items += other.items
         self.neg += other.neg
 
 
-class Angle(Struct, array_like=True):
-    count: Count = field(default_factory=Count)
+class AngleTally(Struct, array_like=True):
+    count: ToneCount = field(default_factory=ToneCount)
     sample: list[Entry] = []  # the earliest
     worst: Entry | None = None
 
-    def add(self, other: "Angle") -> None:
+    def add(self, other: "AngleTally") -> None:
         self.count.add(other.count)
         self.sample = nsmallest(SAMPLE, [*self.sample, *other.sample], key=lambda entry: entry.order)
         self.worst = max(filter(None, (self.worst, other.worst)), key=badness, default=None)
@@ -42,9 +42,9 @@ class Angle(Struct, array_like=True):
 class GroupTally(Struct):
     standings: dict[str, int] = {}
     tones: dict[str, int] = {}
-    days: dict[date, Count] = {}
-    sources: dict[str, Count] = {}
-    angles: dict[str, Angle] = {}
+    days: dict[date, ToneCount] = {}
+    sources: dict[str, ToneCount] = {}
+    angles: dict[str, AngleTally] = {}
 
     @property
     def items(self) -> int:
@@ -61,7 +61,7 @@ class GroupTally(Struct):
         _add_counts(self.days, other.days)
         _add_counts(self.sources, other.sources)
         for name, angle in other.angles.items():
-            self.angles.setdefault(name, Angle()).add(angle)
+            self.angles.setdefault(name, AngleTally()).add(angle)
         if len(self.angles) > MAX_ANGLES:
             self.angles = dict(nlargest(MAX_ANGLES // 2, self.angles.items(), key=_size))
 
@@ -92,19 +92,19 @@ def badness(entry: Entry) -> tuple[bool, int, float, float, int, str]:
 
 def _tally_of(mention: Mention, zone: tzinfo) -> GroupTally:
     entry, is_negative = mention.entry, mention.tone == "neg"
-    count, angles = Count(1, int(is_negative)), {}
+    count, angles = ToneCount(1, int(is_negative)), {}
     if angle := angle_of(mention):
         kept = replace(in_brief(entry), snippet="", signature=b"", entities=(), runs=(), labels={})
-        angles[angle] = Angle(count, [kept], kept if is_negative else None)
+        angles[angle] = AngleTally(count, [kept], kept if is_negative else None)
     tones: dict[str, int] = {mention.tone: 1} if mention.tone else {}
     return GroupTally({mention.standing: 1}, tones, {day_of(entry.at, zone): count}, {entry.source: count}, angles)
 
 
-def _add_counts(into: dict[K, Count], more: Mapping[K, Count]) -> None:
+def _add_counts(into: dict[K, ToneCount], more: Mapping[K, ToneCount]) -> None:
     for key, count in more.items():
-        into.setdefault(key, Count()).add(count)
+        into.setdefault(key, ToneCount()).add(count)
 
 
-def _size(pair: tuple[str, Angle]) -> tuple[int, str]:
+def _size(pair: tuple[str, AngleTally]) -> tuple[int, str]:
     """Negative items count twice, since the worst items are chosen from what is kept."""
     return pair[1].count.items + pair[1].count.neg, pair[0]

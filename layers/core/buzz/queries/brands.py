@@ -9,13 +9,13 @@ from buzz.adapters.stores.story_book import read_book
 from buzz.adapters.stores.story_records import read_timelines, recorded_days
 from buzz.brands.periods import with_period_before
 from buzz.brands.records import BrandItem, BrandReport
-from buzz.brands.summary import Counted, StoryOf, brand_item, summarise_brands
+from buzz.brands.summary import CountedPeriods, StoryOf, brand_item, summarise_brands
 from buzz.brands.tally import Tallies, tally_mentions
 from buzz.models.entry import Tone
 from buzz.models.mention import Standing
 from buzz.models.times import day_of
 from buzz.queries.mention_scan import group_mentions
-from buzz.queries.periods import Span
+from buzz.queries.periods import TimeSpan
 from buzz.queries.request import check_tags, group_labels
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import accounts_of
@@ -33,22 +33,24 @@ class Figure:
     story: str | None = None
 
 
-def brand_report(data: StoredData, span: Span, groups: Sequence[str] = (), tags: tuple[str, ...] = ()) -> BrandReport:
+def brand_report(
+    data: StoredData, span: TimeSpan, groups: Sequence[str] = (), tags: tuple[str, ...] = ()
+) -> BrandReport:
     """The named groups, or all, by today's watch file. It reads the archive of both periods."""
     config, labels = data.config, group_labels(data.config, groups)
     check_tags(data, tags)
     periods, watch_list = with_period_before(*span, config.zone), WatchList(config)
 
     def tallies(start: int, end: int) -> Tallies:
-        return tally_mentions(group_mentions(data, Span(start, end), watch_list, tags), config.zone, {})
+        return tally_mentions(group_mentions(data, TimeSpan(start, end), watch_list, tags), config.zone, {})
 
     before = tallies(periods.before_start, periods.start)
-    counted = Counted(periods, tallies(*span), before, tags, first_archived_hour(data.bucket), data.now)
+    counted = CountedPeriods(periods, tallies(*span), before, tags, first_archived_hour(data.bucket), data.now)
     return report_of(data, counted, labels)
 
 
-def report_of(data: StoredData, counted: Counted, labels: Sequence[str] = ()) -> BrandReport:
-    story_of = _story_finder(data, Span(counted.periods.start, counted.periods.end))
+def report_of(data: StoredData, counted: CountedPeriods, labels: Sequence[str] = ()) -> BrandReport:
+    story_of = _story_finder(data, TimeSpan(counted.periods.start, counted.periods.end))
     report = summarise_brands(counted, labels or group_labels(data.config), story_of, data.config)
     stories = [story for brand in report.brands for story in brand.stories]
     for story, account in zip(stories, accounts_of(data, [story.story for story in stories]), strict=True):
@@ -58,13 +60,17 @@ def report_of(data: StoredData, counted: Counted, labels: Sequence[str] = ()) ->
 
 
 def brand_items(
-    data: StoredData, span: Span, groups: Sequence[str] = (), tags: tuple[str, ...] = (), figure: Figure | None = None
+    data: StoredData,
+    span: TimeSpan,
+    groups: Sequence[str] = (),
+    tags: tuple[str, ...] = (),
+    figure: Figure | None = None,
 ) -> list[BrandItem]:
     """The items behind a figure of `brand_report`, newest first. One in two groups is listed for each."""
     labels, figure = group_labels(data.config, groups), figure or Figure()
     check_tags(data, tags)
     if figure.before:
-        span = Span(with_period_before(*span, data.config.zone).before_start, span.start)
+        span = TimeSpan(with_period_before(*span, data.config.zone).before_start, span.start)
     story_of = _story_finder(data, span)
     mentions = group_mentions(data, span, WatchList(data.config), tags)
     items = [
@@ -78,7 +84,7 @@ def brand_items(
     return sorted(items, key=lambda item: (item.produced_at, item.message_id, item.group), reverse=True)
 
 
-def _story_finder(data: StoredData, span: Span) -> StoryOf:
+def _story_finder(data: StoredData, span: TimeSpan) -> StoryOf:
     """The story book knows the recent stories, and each day's records those that it has forgotten."""
     book, (first, last) = read_book(data.bucket), (day_of(at, UTC) for at in span)
     days = [day for day in recorded_days(data.bucket) if first <= day <= last]

@@ -15,7 +15,7 @@ from buzz.models.entry import Entry
 from buzz.models.errors import NotFound
 from buzz.models.times import HOUR, day_span, from_iso
 from buzz.queries.mention_scan import WordScan, as_written
-from buzz.queries.periods import Span
+from buzz.queries.periods import TimeSpan
 from buzz.queries.request import check_tags
 from buzz.queries.stored_data import StoredData
 
@@ -27,7 +27,7 @@ def compare_periods(data: StoredData, periods: Sequence[tuple[date, date]], scop
         first, last = periods[0]
         periods = [(first - (last - first) - timedelta(1), first - timedelta(1)), *periods]
     zone = data.config.zone
-    both = Span(
+    both = TimeSpan(
         day_span(min(first for first, _ in periods), zone)[0], day_span(max(last for _, last in periods), zone)[1]
     )
     scope = replace(scope, words=tuple(as_written(data, word, both) for word in scope.words))
@@ -68,7 +68,7 @@ def _tally(data: StoredData, first: date, last: date, scope: Scope) -> Tally:
 
 def _add_mentions(tally: Tally, data: StoredData, scope: Scope) -> None:
     zone, tally.standings = data.config.zone, Counter()
-    span = Span(day_span(tally.first, zone)[0], day_span(tally.last, zone)[1])
+    span = TimeSpan(day_span(tally.first, zone)[0], day_span(tally.last, zone)[1])
     for _, entry, standing, _ in WordScan(data, scope.words, span).mentions():
         if scope.has_source(entry.source, data.config):
             tally.standings[standing] += 1

@@ -12,7 +12,7 @@ from buzz.models.event import Event
 
 
 @dataclass(frozen=True)
-class Selection:
+class EventFilter:
     """An empty part selects everything. `cities` holds city keys."""
 
     cities: frozenset[str] = frozenset()

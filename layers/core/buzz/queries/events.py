@@ -23,7 +23,7 @@ from buzz.events.profiles.travellers import with_travellers
 from buzz.models.errors import BadInput, NotFound, WrongCall
 from buzz.models.event import Change, Event
 from buzz.models.times import day_of, day_span, from_iso
-from buzz.queries.event_selection import Selection
+from buzz.queries.event_selection import EventFilter
 from buzz.queries.periods import read_length
 from buzz.queries.stored_data import StoredData
 
@@ -61,7 +61,7 @@ class DemandDay(Struct, kw_only=True):
     direction: str | None = None
 
 
-class Coverage(Struct):
+class CityCoverage(Struct):
     city: str
     category: str
     state: str = "none"
@@ -99,7 +99,7 @@ class Radar:
         first: str | None,
         last: str | None,
         day_names: tuple[str, str] = ("since", "until"),
-    ) -> Selection:
+    ) -> EventFilter:
         """From places and days as a planner types them. `day_names` are what the caller calls `first` and `last`."""
         codes = frozenset(code.upper() for code in airports)
         if unknown := sorted(codes - gazetteer().airports.keys()):
@@ -111,7 +111,7 @@ class Radar:
         end = self._day(last, start)
         if start and end and end < start:
             raise WrongCall(f"{day_names[1]}, {end}, is before {day_names[0]}, {start}")
-        return Selection(frozenset(map(city_key, cities)), codes, frozenset(categories), start, end)
+        return EventFilter(frozenset(map(city_key, cities)), codes, frozenset(categories), start, end)
 
     def events_since(self, day: date) -> list[Event]:
         """By start: those ahead, and those that ended on or after the day."""
@@ -120,7 +120,7 @@ class Radar:
         events |= {event.event_id: event for event in self.events}
         return sorted(events.values(), key=lambda event: (event.start or "~", event.event_id))
 
-    def listed(self, selection: Selection, min_impact: int = 0) -> list[Event]:
+    def listed(self, selection: EventFilter, min_impact: int = 0) -> list[Event]:
         first = self._first_day(selection)
         events = self.events_since(first) if selection.first or first < self.today else self.events
         return [event for event in events if event.impact >= min_impact and selection.holds(event)]
@@ -135,7 +135,7 @@ class Radar:
             return found
         raise NotFound(f"no event has the id {event_id}; `buzz events list` shows them")
 
-    def changes(self, selection: Selection, since: str, only_major: bool = False) -> list[Change]:
+    def changes(self, selection: EventFilter, since: str, only_major: bool = False) -> list[Change]:
         try:
             length = read_length(since)
             start = parse_time(since, self.config.zone, self._now) if length is None else self._now - length
@@ -144,7 +144,7 @@ class Radar:
         logged = (row for row in read_changes(self._bucket, start - 1) if row["major"] or not only_major)
         return [msgspec.convert(row, Change) for row in logged if selection.holds(msgspec.convert(row, Event))]
 
-    def calendar(self, selection: Selection, only_surges: bool = False) -> list[DemandDay]:
+    def calendar(self, selection: EventFilter, only_surges: bool = False) -> list[DemandDay]:
         """By date."""
         first, last = self._span(selection)
         deviations, column = self.config.settings.events.surge_deviations, "airport" if selection.airports else "city"
@@ -157,7 +157,7 @@ class Radar:
         rows.sort(key=lambda row: (row["date"], -row["impact"], row[column]))
         return msgspec.convert(rows, list[DemandDay])
 
-    def features(self, selection: Selection) -> list[dict[str, Any]]:
+    def features(self, selection: EventFilter) -> list[dict[str, Any]]:
         """By place, then date."""
         first, last = self._span(selection)
         areas, deviations = self._areas(selection, first), self.config.settings.events.surge_deviations
@@ -169,7 +169,7 @@ class Radar:
             for row in feature_rows(events, area, first, last, deviations, self.today)
         ]
 
-    def coverage(self, selection: Selection) -> list[Coverage]:
+    def coverage(self, selection: EventFilter) -> list[CityCoverage]:
         """A city that the radar has never heard of is listed too, with only what covers its whole country."""
         places = selection.places
         rows = [row for row in self._demand["coverage"] if not places or city_key(row["city"]) in places]
@@ -178,9 +178,11 @@ class Radar:
                 row["category"]: row for row in self._demand["nationwide"] if row["country"] == places[name].country
             }
             rows += ({"city": name, "category": category, **shared.get(category, {})} for category in COVERED)
-        return [msgspec.convert(row, Coverage) for row in rows if row["category"] in (selection.categories or COVERED)]
+        return [
+            msgspec.convert(row, CityCoverage) for row in rows if row["category"] in (selection.categories or COVERED)
+        ]
 
-    def _areas(self, selection: Selection, first: date) -> dict[Area, list[Event]]:
+    def _areas(self, selection: EventFilter, first: date) -> dict[Area, list[Event]]:
         """Each place asked for, or else each known city, with the chosen events that bear on it from `first`."""
         events = self.events_since(first - _FELT)
         by_area = EventsByArea(
@@ -194,12 +196,12 @@ class Radar:
             areas = asked or [cities[name] for name in sorted(cities)]
         return {area: by_area.at(area) for area in areas}
 
-    def _first_day(self, selection: Selection) -> date:
+    def _first_day(self, selection: EventFilter) -> date:
         """A past --to without --from shows the month before it."""
         last = selection.last or self.today
         return selection.first or (self.today if last >= self.today else last - timedelta(30))
 
-    def _span(self, selection: Selection) -> tuple[date, date]:
+    def _span(self, selection: EventFilter) -> tuple[date, date]:
         return self._first_day(selection), selection.last or horizon(
             self.today, self.config.settings.events.months_ahead
         )

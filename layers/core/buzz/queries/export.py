@@ -14,7 +14,7 @@ from buzz.briefing.aggregates import WordDay
 from buzz.models.errors import WrongCall
 from buzz.models.times import day_of, iso
 from buzz.queries.mention_scan import WordScan
-from buzz.queries.periods import Span, read_span
+from buzz.queries.periods import TimeSpan, read_span
 from buzz.queries.stored_data import StoredData
 
 _IN_REPORTS: dict[str, type[msgspec.Struct]] = {
@@ -33,14 +33,14 @@ _ITEM_COLUMNS = (
 KINDS = (*_IN_REPORTS, "aggregates", "items")
 
 
-class Export(NamedTuple):
+class ExportedRows(NamedTuple):
     columns: Sequence[str]
     rows: Iterable[Mapping[str, Any]]  # as stored, with any fields that buzz does not know; read as they are taken
 
 
 def export(
     data: StoredData, kind: str, since: str | None = None, until: str | None = None, words: Sequence[str] = ()
-) -> Export:
+) -> ExportedRows:
     """Without a span: the latest report's records, or the last 24 hours' aggregates or items."""
     span = read_span(data, since or "24h", until)
     if kind == "items":
@@ -48,25 +48,27 @@ def export(
         if words:
             found = {item.message_id for item in WordScan(data, words, span).items()}
             items = (item for item in items if item["message_id"] in found)
-        return Export(_ITEM_COLUMNS.split(), items)
+        return ExportedRows(_ITEM_COLUMNS.split(), items)
     if words:
         raise WrongCall("--word narrows only `buzz export items`")
     if kind == "aggregates":
         lines = (line for day in _days(data, span) for line in data.aggregates(day))
-        return Export(WordDay.__struct_fields__, map(msgspec.structs.asdict, lines))
+        return ExportedRows(WordDay.__struct_fields__, map(msgspec.structs.asdict, lines))
     columns = _IN_REPORTS[kind].__struct_fields__
     if not (since or until):
-        return Export(columns, data.latest.rows(kind))
+        return ExportedRows(columns, data.latest.rows(kind))
     reports = ((str(day), report) for day in _days(data, span) if (report := data.report(day)))
-    return Export(["date", *columns], ({"date": day, **row} for day, report in reports for row in report.rows(kind)))
+    return ExportedRows(
+        ["date", *columns], ({"date": day, **row} for day, report in reports for row in report.rows(kind))
+    )
 
 
-def _days(data: StoredData, span: Span) -> list[date]:
+def _days(data: StoredData, span: TimeSpan) -> list[date]:
     first, last = day_of(span.start, data.config.zone), day_of(span.end - 1, data.config.zone)
     return [day for day in reported_days(data.bucket) if first <= day <= last]
 
 
-def _items(data: StoredData, span: Span) -> Iterator[Mapping[str, Any]]:
+def _items(data: StoredData, span: TimeSpan) -> Iterator[Mapping[str, Any]]:
     refuse_short_hours(data.bucket, *span)
     start, end = map(iso, span)
     for key in data.bucket.keys(archive.ITEMS):

@@ -26,9 +26,9 @@ from buzz.models.errors import WrongCall
 from buzz.models.item import Item
 from buzz.models.mention import Mention
 from buzz.models.times import day_of, from_iso, hour_of, iso
-from buzz.queries.periods import Span
+from buzz.queries.periods import TimeSpan
 from buzz.queries.search.matches import Matches
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.stored_data import StoredData
 from buzz.text.markup import strip_html
 from buzz.text.personal_data import mask
@@ -55,10 +55,10 @@ class WordScan:
     """The items that `buzz search` finds for any of the queries, newest first. It stops once `in_time` is false."""
 
     def __init__(
-        self, data: StoredData, queries: Sequence[str], span: Span, in_time: Callable[[], bool] = lambda: True
+        self, data: StoredData, queries: Sequence[str], span: TimeSpan, in_time: Callable[[], bool] = lambda: True
     ) -> None:
         self._data, self._label, self._span = data, queries[0], span
-        searches = [Search(SearchQuery(query, data.config), span, Facets()) for query in queries]
+        searches = [SearchRequest(SearchQuery(query, data.config), span, Facets()) for query in queries]
         if not all(search.query.wanted for search in searches):
             raise WrongCall("the word to look for is empty")
         self._walks = [Matches(data, search, None, in_time) for search in searches]
@@ -87,7 +87,7 @@ class WordScan:
         return max(stops, default=self._span.start)
 
 
-def as_written(data: StoredData, query: str, span: Span, in_time: Callable[[], bool] = lambda: True) -> str:
+def as_written(data: StoredData, query: str, span: TimeSpan, in_time: Callable[[], bool] = lambda: True) -> str:
     """The query, unless no item has it as typed. Its words then take their counted forms: bridge for bridges."""
     if not re.search("[a-z]{3}", folded(query)) or any(WordScan(data, [query], span, in_time).items()):
         return query
@@ -103,7 +103,7 @@ def as_written(data: StoredData, query: str, span: Span, in_time: Callable[[], b
 
 
 def group_mentions(
-    data: StoredData, span: Span, watch_list: WatchList, tags: tuple[str, ...] = ()
+    data: StoredData, span: TimeSpan, watch_list: WatchList, tags: tuple[str, ...] = ()
 ) -> Iterator[Mention]:
     """One for each item and group, by today's watch file and in no order."""
     (start, end), scope = map(iso, span), Scope(tags=tags)

@@ -18,12 +18,12 @@ _LENGTH = re.compile(
 )
 
 
-class Span(NamedTuple):
+class TimeSpan(NamedTuple):
     start: int
     end: int  # the first second after it
 
 
-ALL_TIME = Span(0, from_iso("9999-12-31T00:00:00Z"))
+ALL_TIME = TimeSpan(0, from_iso("9999-12-31T00:00:00Z"))
 
 
 def read_length(text: str) -> int | None:
@@ -31,21 +31,21 @@ def read_length(text: str) -> int | None:
     return int(found[1]) * UNIT_SECONDS[found[2].lower()] if (found := _LENGTH.fullmatch(text)) else None
 
 
-def read_span(data: StoredData, since: str, until: str | None = None) -> Span:
+def read_span(data: StoredData, since: str, until: str | None = None) -> TimeSpan:
     end = _moment(data, until, data.now + 1, last=True) if until else data.now + 1
     start = _moment(data, since, end, last=False)
     if start >= end:
         raise WrongCall(f"the span is empty: {since} is not before {until or 'the latest report'}")
-    return Span(start, end)
+    return TimeSpan(start, end)
 
 
-def read_open_span(data: StoredData, since: str | None, until: str | None) -> Span:
+def read_open_span(data: StoredData, since: str | None, until: str | None) -> TimeSpan:
     """Without `since` it has no start. Without `until` it takes in what has come since the latest report."""
     end = _moment(data, until, _now(data) + 1, last=True) if until else ALL_TIME.end
     start = _moment(data, since, end if until else _now(data) + 1, last=False) if since else ALL_TIME.start
     if start >= end:
         raise WrongCall(f"the span is empty: {since or 1970} is not before {until}")
-    return Span(start, end)
+    return TimeSpan(start, end)
 
 
 def read_day(data: StoredData, text: str) -> date:

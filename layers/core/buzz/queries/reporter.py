@@ -31,7 +31,7 @@ from buzz.models.alert import Alert
 from buzz.models.audience import EVERYTHING, PUBLIC, Audience
 from buzz.models.times import DAY, HOUR, day_of, hour_of, hours_between
 from buzz.queries.halves import ChangingHistory, Half
-from buzz.queries.periods import Span
+from buzz.queries.periods import TimeSpan
 from buzz.queries.request import Request
 from buzz.queries.stored_data import Reports
 from buzz.queries.written import written_for
@@ -189,7 +189,7 @@ class Reporters(NamedTuple):
         self.own.adopt(folded, now)
         return folded
 
-    def rank(self, request: Request, span: Span, health: Health) -> Reports:
+    def rank(self, request: Request, span: TimeSpan, health: Health) -> Reports:
         """Own data is read only for a reader who may see it, and only from the sources that they may see."""
         if request.combined and request.audience == EVERYTHING:
             return Reports.of(self.news.with_own_data().scoped(*span, request.scope, health))
@@ -200,7 +200,7 @@ class Reporters(NamedTuple):
         return Reports.of(news, self.own.scoped(*span, own_scope, health))
 
     def for_digest(self, reader: Reader, start: int, end: int, scope: Scope, health: Health) -> list[Report]:
-        span = Span(start, end)
+        span = TimeSpan(start, end)
         return self.rank(Request(reader.audience, span, scope, own_scope(scope, reader)), span, health).shown
 
     def angle_hours(self, hours: range) -> list[AngleHour]:

@@ -24,7 +24,7 @@ from buzz.models.alert import Alert
 from buzz.models.errors import NotFound, WrongCall
 from buzz.models.times import DAY, HOUR, from_iso
 from buzz.queries.mention_scan import WordScan, as_written
-from buzz.queries.periods import Span
+from buzz.queries.periods import TimeSpan
 from buzz.queries.reporter import MAX_SCOPED_SECONDS, Reporters, reporters_of
 from buzz.queries.request import Request
 from buzz.queries.stored_data import Reports, StoredData
@@ -35,7 +35,7 @@ from buzz.text.search import SearchQuery, searched_text
 def answer(data: StoredData, request: Request) -> Reports:
     """Raises `NotFound` for a day without a report."""
     data = data.seen_by(request.audience)
-    if isinstance(request.when, Span):
+    if isinstance(request.when, TimeSpan):
         return _ranked(data, request, request.when)
     stored = _stored(data, request.when)
     if not request.is_scoped:
@@ -43,7 +43,7 @@ def answer(data: StoredData, request: Request) -> Reports:
     interests = data.config.settings.report.interests(request.scope.interests)
     request = replace(request, scope=replace(request.scope, interests=interests))
     start, end = from_iso(stored.news.window.start), from_iso(stored.news.window.end)
-    span = Span(start, end + (end == data.now))
+    span = TimeSpan(start, end + (end == data.now))
     too_many = data.max_ranked is not None and sum(half.summary.items for half in stored.halves) > data.max_ranked
     if too_many or has_expired_hours(data, span):
         return Reports.of(*(_sifted(half, request, data.config) for half in stored.halves))
@@ -62,7 +62,7 @@ def alerts_for(request: Request, alerts: Iterable[Alert], config: Config) -> Ite
     )
 
 
-def has_expired_hours(data: StoredData, span: Span) -> bool:
+def has_expired_hours(data: StoredData, span: TimeSpan) -> bool:
     """Whether the span has archived items that cannot be ranked anew, since their working sets are gone."""
     return not set(stored_hours(data.bucket)).issuperset(hours_with_items(data.bucket, *span))
 
@@ -74,7 +74,7 @@ def _stored(data: StoredData, day: date | None) -> Reports:
     raise NotFound(f"there is no report for {day}" + (f"; they run from {days[0]} to {days[-1]}" if days else ""))
 
 
-def _ranked(data: StoredData, request: Request, span: Span) -> Reports:
+def _ranked(data: StoredData, request: Request, span: TimeSpan) -> Reports:
     """From the working sets."""
     if span.end - span.start > MAX_SCOPED_SECONDS + HOUR:
         raise WrongCall(f"a report covers {MAX_SCOPED_SECONDS // DAY} days at most; `buzz history` covers any span")
@@ -84,10 +84,10 @@ def _ranked(data: StoredData, request: Request, span: Span) -> Reports:
     if scope.words:
         curve_start = end - (data.config.settings.report.curve_hours + 1) * HOUR
         words = tuple(as_written(data, word, span) for word in scope.words)
-        items = islice(WordScan(data, words, Span(min(span.start, curve_start), end)).items(), 2 * MAX_FOUND)
+        items = islice(WordScan(data, words, TimeSpan(min(span.start, curve_start), end)).items(), 2 * MAX_FOUND)
         scope = replace(scope, words=words, mentioning=frozenset(item.message_id for item in items))
     with _reporters(data, live, now, request.language) as reporters:
-        return reporters.rank(replace(request, scope=scope), Span(span.start, end), health)
+        return reporters.rank(replace(request, scope=scope), TimeSpan(span.start, end), health)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from buzz.config.config import Config
 from buzz.config.interests import CategoryNames, Interests
 from buzz.models.audience import Audience
 from buzz.models.errors import WrongCall
-from buzz.queries.periods import Span, read_day
+from buzz.queries.periods import TimeSpan, read_day
 from buzz.queries.stored_data import StoredData
 from buzz.text.plain import one_line
 from buzz.text.watch.folding import folded
@@ -50,7 +50,7 @@ _CATEGORY_NAMES = TypeAdapter[tuple[str, ...]](CategoryNames)
 @dataclass(frozen=True)
 class Request:
     audience: Audience
-    when: date | Span | None = None  # a day, any span, or else the hours of the latest report
+    when: date | TimeSpan | None = None  # a day, any span, or else the hours of the latest report
     scope: Scope = field(default_factory=Scope)
     own_scope: Scope | None = None  # for the report on own data, where that differs
     language: str = ""  # of the sentences of a report that is ranked anew; by default the configured one

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import structs
 
 from buzz.adapters.aws.shards import lambda_shards
-from buzz.adapters.aws.table import Row
+from buzz.adapters.aws.table import VersionedRow
 from buzz.adapters.services import Services
 from buzz.adapters.stores import inbox
 from buzz.adapters.stores.alert_log import log_alerts
@@ -80,7 +80,7 @@ def detect(services: Services, seconds_left: Callable[[], float]) -> dict[str, A
     return {**fold.tally, "alerts": len(row.value.pending), "inbox_left": len(passes)}
 
 
-def _writer_for(services: Services, kept: _Writer | None, fold_row: Row[FoldRow] | None) -> _Writer:
+def _writer_for(services: Services, kept: _Writer | None, fold_row: VersionedRow[FoldRow] | None) -> _Writer:
     config = services.config()
     if kept and kept.config is config and kept.ledger.row == fold_row:
         return kept
@@ -109,7 +109,7 @@ def _fold_passes(services: Services, fold: Fold, passes: Passes, seconds_left: C
             return
 
 
-def _tell(services: Services, row: Row[Commit]) -> None:
+def _tell(services: Services, row: VersionedRow[Commit]) -> None:
     """Alerts stay pending until they are logged and queued. Both steps are safe to repeat."""
     if alerts := row.value.pending:
         log_alerts(services.bucket, alerts, services.config().zone)

@@ -25,7 +25,7 @@ class Stored:
     etag: str
 
 
-class Listed(NamedTuple):
+class ObjectInfo(NamedTuple):
     key: str
     size: int
     etag: str = ""  # a folder has none
@@ -40,7 +40,7 @@ class ReadableBucket(Protocol):
     def keys(self, prefix: str) -> Iterator[str]:
         """In sorted order."""
 
-    def listing(self, prefix: str) -> Iterator[Listed]:
+    def listing(self, prefix: str) -> Iterator[ObjectInfo]:
         """In sorted order."""
 
     def folders(self, prefix: str) -> list[str]:
@@ -91,8 +91,10 @@ class S3Bucket:
     def keys(self, prefix: str) -> Iterator[str]:
         return (found.key for found in self.listing(prefix))
 
-    def listing(self, prefix: str) -> Iterator[Listed]:
-        return (Listed(found["Key"], found["Size"], found["ETag"]) for found in self._list("Contents", Prefix=prefix))
+    def listing(self, prefix: str) -> Iterator[ObjectInfo]:
+        return (
+            ObjectInfo(found["Key"], found["Size"], found["ETag"]) for found in self._list("Contents", Prefix=prefix)
+        )
 
     def folders(self, prefix: str) -> list[str]:
         return [
@@ -139,8 +141,8 @@ class FolderBucket:
     def keys(self, prefix: str) -> Iterator[str]:
         return iter(sorted(key for key, _ in self._files(prefix)))
 
-    def listing(self, prefix: str) -> Iterator[Listed]:
-        return iter(sorted(Listed(key, file.stat().st_size) for key, file in self._files(prefix)))
+    def listing(self, prefix: str) -> Iterator[ObjectInfo]:
+        return iter(sorted(ObjectInfo(key, file.stat().st_size) for key, file in self._files(prefix)))
 
     def folders(self, prefix: str) -> list[str]:
         return sorted(entry.name for entry in self._entries(prefix) if entry.is_dir())

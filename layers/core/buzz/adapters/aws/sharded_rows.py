@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
-from buzz.adapters.aws.table import Table
+from buzz.adapters.aws.table import DynamoTable
 from buzz.models.errors import Conflict
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ class _Head(msgspec.Struct, array_like=True):
     first: bytes
 
 
-def put_sharded(table: Table, key: str, value: object, expires: int) -> None:
+def put_sharded(table: DynamoTable, key: str, value: object, expires: int) -> None:
     data = zlib.compress(msgspec.msgpack.encode(value), 4)
     first, *rest = (data[start : start + SHARD_BYTES] for start in range(0, len(data), SHARD_BYTES))
     side = 0
@@ -35,7 +35,7 @@ def put_sharded(table: Table, key: str, value: object, expires: int) -> None:
     table.put(key, _Head(zlib.crc32(data), len(rest), side, first), expires)
 
 
-def get_sharded(table: Table, key: str, shape: type[T]) -> T | None:
+def get_sharded(table: DynamoTable, key: str, shape: type[T]) -> T | None:
     """None if it is absent, or damaged: its parts do not fit, although nobody is writing it."""
     head = None
     for _ in range(_READ_ATTEMPTS):
@@ -53,7 +53,7 @@ def get_sharded(table: Table, key: str, shape: type[T]) -> T | None:
     raise Conflict(f"the row {key} kept changing while it was read")
 
 
-def drop_stale_shards(table: Table, keys: Iterable[str]) -> None:
+def drop_stale_shards(table: DynamoTable, keys: Iterable[str]) -> None:
     """Deletes those that earlier values left behind. Only the values' one writer may."""
     found: list[tuple[str, int, int]] = []
     wanted = [(key, side, 0) for key in keys for side in (0, 1)]

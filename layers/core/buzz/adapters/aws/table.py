@@ -23,12 +23,12 @@ _COMPRESS_FROM = 900  # a smaller row is one write unit anyway
 
 
 @dataclass(frozen=True)
-class Row(Generic[T]):
+class VersionedRow(Generic[T]):
     value: T
     version: int
 
 
-class Table:
+class DynamoTable:
     """A row is `pk`, a `format` number, a `version` for conditional writes, packed `data` and maybe `expires`.
 
     Reads are consistent. DynamoDB returns expired rows for days, so `expires` is no more than clean-up.
@@ -40,12 +40,12 @@ class Table:
         self.name = name
         self._damaged: dict[str, int] = {}  # the version of each row that could not be unpacked
 
-    def get(self, key: str, shape: type[T]) -> Row[T] | None:
+    def get(self, key: str, shape: type[T]) -> VersionedRow[T] | None:
         found = self._client.get_item(TableName=self.name, Key={"pk": {"S": key}}, ConsistentRead=True).get("Item")
         return self._sound(found, shape) if found else None
 
-    def get_many(self, keys: Iterable[str], shape: type[T]) -> dict[str, Row[T]]:
-        rows: dict[str, Row[T]] = {}
+    def get_many(self, keys: Iterable[str], shape: type[T]) -> dict[str, VersionedRow[T]]:
+        rows: dict[str, VersionedRow[T]] = {}
 
         def read(wanted: list[Any]) -> list[Any]:
             reply = self._client.batch_get_item(RequestItems={self.name: {"Keys": wanted, "ConsistentRead": True}})
@@ -68,7 +68,9 @@ class Table:
     def delete_many(self, keys: Iterable[str]) -> None:
         self._write_many({"DeleteRequest": {"Key": {"pk": {"S": key}}}} for key in dict.fromkeys(keys))
 
-    def replace(self, key: str, value: T, read: Row[Any] | None, expires: int | None = None) -> Row[T]:
+    def replace(
+        self, key: str, value: T, read: VersionedRow[Any] | None, expires: int | None = None
+    ) -> VersionedRow[T]:
         """Write only if the row is still as it was read; None stands for absent."""
         was = read.version if read else self._damaged.pop(key, None)
         version = (was or 0) + 1
@@ -83,7 +85,7 @@ class Table:
             self._client.put_item(TableName=self.name, Item=_pack(key, value, version, expires), **condition)
         except self._client.exceptions.ConditionalCheckFailedException as error:
             raise Conflict(f"the row {key} changed while it was being rewritten") from error
-        return Row(value, version)
+        return VersionedRow(value, version)
 
     def delete(self, key: str) -> None:
         self._client.delete_item(TableName=self.name, Key={"pk": {"S": key}})
@@ -96,10 +98,10 @@ class Table:
         for batch in chunks(requests, _MAX_WRITES):
             until_done(write, list(batch), "writes")
 
-    def _sound(self, found: Mapping[str, Any], shape: type[T]) -> Row[T] | None:
+    def _sound(self, found: Mapping[str, Any], shape: type[T]) -> VersionedRow[T] | None:
         key, version = found["pk"]["S"], int(found.get("version", {}).get("N", 0))
         try:
-            return Row(_unpack(found, shape), version)
+            return VersionedRow(_unpack(found, shape), version)
         except (KeyError, ValueError, zlib.error, msgspec.DecodeError):
             logging.getLogger("buzz").warning("the row %s is damaged, and is begun again", key)
             self._damaged[key] = version

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from msgspec import Struct
 from protego import Protego
 
-from buzz.adapters.aws.table import Table
+from buzz.adapters.aws.table import DynamoTable
 from buzz.adapters.http.addresses import origin_of
 from buzz.adapters.http.client import ROBOT_NAME
 from buzz.models.clock import is_ahead
@@ -30,7 +30,7 @@ class _Copy(Struct, array_like=True):
 class Robots:
     """With a table, concurrent and cold functions share one copy."""
 
-    def __init__(self, table: Table | None = None) -> None:
+    def __init__(self, table: DynamoTable | None = None) -> None:
         self._table = table
         self._sites: dict[str, tuple[int, Protego]] = {}
 

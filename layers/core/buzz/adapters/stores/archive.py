@@ -12,7 +12,7 @@ from typing import Annotated
 import msgspec
 
 from buzz.adapters.aws.batches import chunks
-from buzz.adapters.aws.bucket import Listed, ReadableBucket, S3Bucket
+from buzz.adapters.aws.bucket import ObjectInfo, ReadableBucket, S3Bucket
 from buzz.adapters.stores.damage import Damaged, sound_lines, unpacking
 from buzz.adapters.stores.old_formats import without_odd_rating
 from buzz.adapters.stores.set_aside import keep_damaged
@@ -99,7 +99,7 @@ def months(bucket: ReadableBucket) -> list[str]:
     return sorted({hour_stamp(name)[:7] for name in bucket.folders(ITEMS) if name.startswith("date=")}, reverse=True)
 
 
-def hours_of_month(bucket: ReadableBucket, month: str) -> dict[str, Listed]:
+def hours_of_month(bucket: ReadableBucket, month: str) -> dict[str, ObjectInfo]:
     """The objects of items by their hour stamps, oldest first."""
     listed = bucket.listing(f"{ITEMS}date={month}")
     return {hour_stamp(found.key): found for found in listed if _HOUR_KEY.fullmatch(found.key)}

@@ -6,7 +6,7 @@ from datetime import UTC
 from msgspec import structs
 
 from buzz.adapters.aws.bucket import ReadableBucket
-from buzz.adapters.aws.table import Table
+from buzz.adapters.aws.table import DynamoTable
 from buzz.adapters.stores.alert_log import alerted_days, read_alerts
 from buzz.adapters.stores.commit_row import StoredCommit
 from buzz.alerts.detector import DetectorState
@@ -43,7 +43,7 @@ def _as_told(alert: Alert) -> Told:
     )
 
 
-def commit_as_of(table: Table, commit: Commit, trusted: TrustedTime, now: int) -> Commit:
+def commit_as_of(table: DynamoTable, commit: Commit, trusted: TrustedTime, now: int) -> Commit:
     """It is put by at each long gap. Once the clock is back, that copy holds, and no time from after the leap."""
     gap = now - commit.last_tick
     if commit.last_tick and gap > (DAY if trusted.leapt_to else HOUR):
@@ -57,6 +57,6 @@ def commit_as_of(table: Table, commit: Commit, trusted: TrustedTime, now: int) -
     return structs.replace(commit, words_at=not_ahead(commit.words_at, now), baseline_at=0)
 
 
-def drop_kept_commit(table: Table) -> None:
+def drop_kept_commit(table: DynamoTable) -> None:
     """The copy that was put by, which may quote items."""
     table.delete_many([_KEY])

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field, structs
 
-from buzz.adapters.aws.table import Row, Table
+from buzz.adapters.aws.table import DynamoTable, VersionedRow
 from buzz.alerts.desks import GENERAL
 from buzz.alerts.detector import DetectorState
 from buzz.alerts.policy import PolicyState
@@ -49,6 +49,6 @@ class StoredCommit(Commit):
         return structs.replace(Commit(**structs.asdict(self)), detector=DetectorState(**fields))
 
 
-def read_commit(table: Table) -> Row[Commit] | None:
+def read_commit(table: DynamoTable) -> VersionedRow[Commit] | None:
     row = table.get(COMMIT_KEY, StoredCommit)
-    return Row(row.value.current(), row.version) if row else None
+    return VersionedRow(row.value.current(), row.version) if row else None

@@ -32,7 +32,7 @@ _DECODER = msgspec.msgpack.Decoder(WorkingSet)
 _ENTRY_DECODER = msgspec.msgpack.Decoder(Entry)
 
 
-class Place(Protocol):
+class EntryAngle(Protocol):
     """Where an entry belongs."""
 
     id: str
@@ -52,11 +52,11 @@ def _decoder_of(view: type) -> msgspec.msgpack.Decoder[Any]:
 
 
 _GLIMPSE_DECODER: msgspec.msgpack.Decoder[Glimpse] = _decoder_of(Glimpse)
-_PLACE_DECODER: msgspec.msgpack.Decoder[Place] = _decoder_of(Place)
+_PLACE_DECODER: msgspec.msgpack.Decoder[EntryAngle] = _decoder_of(EntryAngle)
 _NAMED_DECODER: msgspec.msgpack.Decoder[_Named] = _decoder_of(_Named)
 
 
-class _Unread(msgspec.Struct):
+class _PackedHour(msgspec.Struct):
     entries: list[msgspec.Raw] = []
     sampled: bool = False
 
@@ -70,7 +70,7 @@ class PackedEntry(msgspec.Struct, gc=False):
     def glimpse(self) -> Glimpse:
         return _GLIMPSE_DECODER.decode(self.packed)
 
-    def place(self) -> Place:
+    def place(self) -> EntryAngle:
         return _PLACE_DECODER.decode(self.packed)
 
     def whole(self) -> Entry:
@@ -169,11 +169,11 @@ def _read_whole(bucket: ReadableBucket, key: str) -> WorkingSet | None:
     return working_set
 
 
-def _unread(bucket: ReadableBucket, key: str) -> _Unread:
+def _unread(bucket: ReadableBucket, key: str) -> _PackedHour:
     with skipping_damage(), unpacking(key):
         if body := read_packed(bucket, key):
-            return msgspec.msgpack.decode(body, type=_Unread)
-    return _Unread()
+            return msgspec.msgpack.decode(body, type=_PackedHour)
+    return _PackedHour()
 
 
 def _read_table(stream: IO[bytes], key: str) -> bytes:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from buzz.adapters.aws.subscriptions import subscription_failures
-from buzz.adapters.aws.table import Row
+from buzz.adapters.aws.table import VersionedRow
 from buzz.adapters.services import Services
 from buzz.adapters.stores.damage import skipping_damage, unpacking
 from buzz.delivery.channel_queue import Failure
@@ -26,10 +26,10 @@ _KEEP_SECONDS = 60 * DAY  # after its last change; a subscriber in use has one e
 
 
 class StoredOutbox:
-    def __init__(self, services: Services, reader: Reader, row: Row[Outbox] | None) -> None:
+    def __init__(self, services: Services, reader: Reader, row: VersionedRow[Outbox] | None) -> None:
         self.reader = reader
         self._services = services
-        self._row: Row[Outbox] | None = None
+        self._row: VersionedRow[Outbox] | None = None
         self._take(row)
 
     @property
@@ -53,7 +53,7 @@ class StoredOutbox:
                 return result
         raise Conflict(f"the outbox of {self.reader.name} kept changing")
 
-    def _take(self, row: Row[Outbox] | None) -> None:
+    def _take(self, row: VersionedRow[Outbox] | None) -> None:
         self._row = row
         if row:
             row.value.set_back(self._services.now())

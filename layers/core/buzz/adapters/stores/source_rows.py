@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
-from buzz.adapters.aws.table import Row
+from buzz.adapters.aws.table import VersionedRow
 from buzz.adapters.services import Services
 from buzz.config.sources import Source
 from buzz.models.times import DAY, MINUTE, iso
@@ -17,9 +17,9 @@ from buzz.sources.polling.sessions import seal, unseal
 _KEPT = 60 * DAY  # after the last write, so the rows of a removed source go by themselves
 
 
-def read_status(services: Services, name: str) -> Row[Status] | None:
+def read_status(services: Services, name: str) -> VersionedRow[Status] | None:
     row = services.state.get(_status_key(services, name), Status)
-    return row and Row(set_back(row.value, services.now()), row.version)
+    return row and VersionedRow(set_back(row.value, services.now()), row.version)
 
 
 def read_statuses(services: Services, names: Iterable[str]) -> dict[str, Status]:
@@ -28,7 +28,9 @@ def read_statuses(services: Services, names: Iterable[str]) -> dict[str, Status]
     return {keys[key]: set_back(row.value, services.now()) for key, row in rows.items()}
 
 
-def write_status(services: Services, name: str, status: Status, read: Row[Status] | None) -> Row[Status]:
+def write_status(
+    services: Services, name: str, status: Status, read: VersionedRow[Status] | None
+) -> VersionedRow[Status]:
     stamped = structs.replace(status, written_at=services.now())
     return services.state.replace(_status_key(services, name), stamped, read, status.due + _KEPT)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import cast
 
 from buzz.adapters.aws.sharded_rows import put_sharded
-from buzz.adapters.aws.table import Row
+from buzz.adapters.aws.table import VersionedRow
 from buzz.adapters.services import Services
 from buzz.adapters.stores import archive, slot_files
 from buzz.adapters.stores.archive_scan import archived_items
@@ -42,7 +42,7 @@ _LATEST_HOURS = 7  # a tick looks no further back for what is new
 _CACHED_SIGNATURE_BYTES = 40_000_000
 
 
-def is_leased(row: Row[FoldRow] | None, now: int) -> bool:
+def is_leased(row: VersionedRow[FoldRow] | None, now: int) -> bool:
     """A lease that ends later than any can was taken by a wrong clock."""
     return row is not None and now < row.value.lease_until <= now + LEASE_SECONDS + CLOCK_SLACK
 
@@ -61,9 +61,9 @@ class StoredLedger(StoredHistory):
         self._learned: Sequence[LearnedWord] | None = None
         self.busy: dict[int, bool] = {}
         self.trusted = TrustedTime()
-        self.row: Row[FoldRow] | None = None
+        self.row: VersionedRow[FoldRow] | None = None
 
-    def take_lease(self, read: Row[FoldRow] | None) -> None:
+    def take_lease(self, read: VersionedRow[FoldRow] | None) -> None:
         """Raises Conflict if another writer came first."""
         self.row, self.touched = read, dict(read.value.touched) if read else self._found_hours()
         self.busy = dict(read.value.busy) if read else dict.fromkeys(slot_files.summarised_hours(self._bucket), True)

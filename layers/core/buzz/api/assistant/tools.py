@@ -15,7 +15,7 @@ from buzz.queries.periods import read_span
 from buzz.queries.reports import answer
 from buzz.queries.request import Filters, Request
 from buzz.queries.search.items import item_page
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.search.stories import story_page
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import story_account
@@ -64,7 +64,7 @@ class Tools:
         """Archived articles and posts that hold the words, newest first, with links. It matches whole words in any
         letter case, not meanings: there is no stemming or translation, so try plurals and the other language too."""
         data = self._read_data()
-        search = Search.read(data, query, since, until, _listed(source), _listed(category), _listed(tone))
+        search = SearchRequest.read(data, query, since, until, _listed(source), _listed(category), _listed(tone))
         page = story_page if stories else item_page
         return page(data, search, min(limit, MAX_RECORDS), cursor, within(SEARCH_SECONDS))
 
@@ -103,7 +103,7 @@ class Tools:
         Counts are of originals; `items` is the total with copies and spam, as `search` finds them."""
         data = self._read_data()
         history = mentions_over_time(data, word, read_span(data, since or "14d", until), within(SEARCH_SECONDS))
-        newest = item_page(data, Search.read(data, word, since or "14d", until), 3, None, within(SEARCH_SECONDS))
+        newest = item_page(data, SearchRequest.read(data, word, since or "14d", until), 3, None, within(SEARCH_SECONDS))
         return {
             **_part(history, "word total_count items copies spam"),
             "timezone": data.config.zone.key,

@@ -9,7 +9,7 @@ from buzz.api.calls import Reply
 from buzz.api.pages.visit import Visit, page
 from buzz.events.places.lookup import city_key
 from buzz.models.errors import NotFound, WrongCall
-from buzz.queries.event_selection import Selection
+from buzz.queries.event_selection import EventFilter
 from buzz.render.dashboard.events import NO_CITY, Outlook, PlaceView
 
 router = Router()
@@ -39,7 +39,7 @@ def place_page(visit: Visit) -> Reply:
     # A day's travellers also come for the events of the next day, and leave those of the last.
     causes, selection = (
         {name for row in days for name in row["event_ids"]},
-        Selection(frozenset([key]), first=day, last=day),
+        EventFilter(frozenset([key]), first=day, last=day),
     )
     events = [event for event in outlook.events if event.event_id in causes or selection.holds(event)]
     events = outlook.events_in[NO_CITY] if city == NO_CITY else events

@@ -9,7 +9,7 @@ from buzz.api.pages.visit import Visit, page
 from buzz.models.errors import NotFound, WrongCall
 from buzz.queries.paging import within
 from buzz.queries.search.items import ItemPage, item_page
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.search.stories import StoryPage, story_page
 
 RESULTS = 25
@@ -40,7 +40,7 @@ def search_page(visit: Visit) -> Reply:
 def _found(visit: Visit) -> ItemPage | StoryPage:
     asked = visit.asked
     sources, categories, tones = ([asked[name]] if name in asked else [] for name in ("source", "category", "tone"))
-    search = Search.read(
+    search = SearchRequest.read(
         visit.data, asked.get("q", ""), asked.get("since"), asked.get("until"), sources, categories, tones
     )
     find = story_page if asked.get("view") == "stories" else item_page

@@ -16,7 +16,7 @@ from buzz.models.mention import Standing
 from buzz.models.times import iso
 from buzz.queries import paging
 from buzz.queries.brands import Figure, brand_items, brand_report
-from buzz.queries.periods import Span, read_span
+from buzz.queries.periods import TimeSpan, read_span
 from buzz.queries.stored_data import StoredData
 
 # What the web function can read of the archive in about two thirds of its time.
@@ -62,7 +62,7 @@ def items_behind(
     return json_reply(BrandItemPage(*paging.page_of(items, limit, cursor)))
 
 
-def affordable_span(data: StoredData, since: str | None, until: str | None) -> Span:
+def affordable_span(data: StoredData, since: str | None, until: str | None) -> TimeSpan:
     span = read_span(data, since or "7d", until)
     if data.services:  # a folder has neither waits nor a timeout
         first, last = iso(max(2 * span.start - span.end, 0))[:13], iso(span.end)[:13]  # with the period before

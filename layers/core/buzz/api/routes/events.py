@@ -11,7 +11,7 @@ from buzz.api.calls import Cursor, Limit, Names, Reply, call_of, gives, json_rep
 from buzz.models.errors import WrongCall
 from buzz.models.event import CATEGORIES, Event
 from buzz.queries import paging
-from buzz.queries.event_selection import Selection
+from buzz.queries.event_selection import EventFilter
 from buzz.queries.events import DemandDay, Radar
 
 router = Router()
@@ -67,7 +67,7 @@ def demand(
     return json_reply(DemandPage(*paging.page_of(days, limit, cursor)))
 
 
-def _select(radar: Radar, cities: Names, airports: Names, categories: Names, first: Day, last: Day) -> Selection:
+def _select(radar: Radar, cities: Names, airports: Names, categories: Names, first: Day, last: Day) -> EventFilter:
     chosen = [name.lower() for name in categories or ()]
     if unknown := [name for name in chosen if name not in CATEGORIES]:
         raise WrongCall(f"{unknown[0][:40]!r} is not a category of event; there are {', '.join(CATEGORIES)}")

@@ -8,7 +8,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from buzz.api.calls import SEARCH_SECONDS, Cursor, Limit, Names, Reply, Since, Until, call_of, gives, json_reply
 from buzz.queries.paging import within
 from buzz.queries.search.items import ItemPage, item_page
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.search.stories import StoryPage, story_page
 
 router = Router()
@@ -28,7 +28,7 @@ def search_items(
     cursor: Cursor = None,
 ) -> Reply:
     data = call_of(router).data
-    search = Search.read(data, q, since, until, source or (), category or (), tone or ())
+    search = SearchRequest.read(data, q, since, until, source or (), category or (), tone or ())
     return json_reply(item_page(data, search, limit, cursor, within(SEARCH_SECONDS)))
 
 
@@ -44,5 +44,5 @@ def search_stories(
     cursor: Cursor = None,
 ) -> Reply:
     data = call_of(router).data
-    search = Search.read(data, q, since, until, source or (), category or (), tone or ())
+    search = SearchRequest.read(data, q, since, until, source or (), category or (), tone or ())
     return json_reply(story_page(data, search, limit, cursor, within(SEARCH_SECONDS)))

@@ -13,7 +13,7 @@ from buzz.models.errors import WrongCall
 from buzz.models.times import DAY
 from buzz.queries.mentions import bytes_read_a_day, mentions_over_time, newest_mentions
 from buzz.queries.paging import within
-from buzz.queries.periods import Span
+from buzz.queries.periods import TimeSpan
 from buzz.queries.reports import answer
 from buzz.queries.request import Filters, Request
 from buzz.text.normalise import normalise
@@ -53,7 +53,7 @@ def trend(word: Word, days: Annotated[int, Query(ge=1, le=MAX_DAYS)] = 2) -> Rep
     if days > _ALWAYS_SERVED_DAYS and (size := bytes_read_a_day(call.data, call.now)) * days > MAX_TREND_BYTES:
         most = max(MAX_TREND_BYTES // size, _ALWAYS_SERVED_DAYS)
         raise WrongCall(f"this stream is too busy for more than {most} days; `buzz history` has no such limit")
-    span = Span(call.now - days * DAY, call.now + 1)
+    span = TimeSpan(call.now - days * DAY, call.now + 1)
     return json_reply(mentions_over_time(call.data, word, span, within(SEARCH_SECONDS)))
 
 

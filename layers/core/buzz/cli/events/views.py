@@ -15,8 +15,8 @@ from buzz.cli.target import Target, target_options
 from buzz.events.demand.features import FEATURES
 from buzz.events.places.lookup import city_key
 from buzz.models.event import CATEGORIES, Change, Event
-from buzz.queries.event_selection import Selection
-from buzz.queries.events import Coverage, DemandDay, Radar
+from buzz.queries.event_selection import EventFilter
+from buzz.queries.events import CityCoverage, DemandDay, Radar
 from buzz.render.event_calendar import calendar_file
 from buzz.render.terminal import events as tables
 
@@ -56,7 +56,7 @@ def _split(values: Sequence[str]) -> list[str]:
 @_as_of_option
 @click.option("--min-impact", type=click.IntRange(0, 100), default=0, help="Leave out smaller events.")
 @output_options("csv", "xlsx", "json", "jsonl", "ics")
-def list_events(radar: Radar, selection: Selection, min_impact: int, output: Output) -> None:
+def list_events(radar: Radar, selection: EventFilter, min_impact: int, output: Output) -> None:
     """List events by start: those ahead or, with --from, past ones too."""
     events = radar.listed(selection, min_impact)
     if output.form == "ics":
@@ -72,7 +72,7 @@ def list_events(radar: Radar, selection: Selection, min_impact: int, output: Out
 @_as_of_option
 @click.option("--surges", is_flag=True, help="Only surge days.")
 @output_options("csv", "xlsx", "json", "jsonl")
-def calendar(radar: Radar, selection: Selection, surges: bool, output: Output) -> None:
+def calendar(radar: Radar, selection: EventFilter, surges: bool, output: Output) -> None:
     """Show each day's extra demand and disruption, by city or, with --airport, by airport."""
     unused = ("city" if selection.airports else "airport", "latitude", "longitude")
     columns = [field for field in DemandDay.__struct_fields__ if field not in unused]
@@ -87,13 +87,13 @@ def calendar(radar: Radar, selection: Selection, surges: bool, output: Output) -
 @_selecting
 @_as_of_option
 @output_options("csv", "xlsx", "json", "jsonl", usual="csv")
-def features(radar: Radar, selection: Selection, output: Output) -> None:
+def features(radar: Radar, selection: EventFilter, output: Output) -> None:
     """Export a row of numbers for every city, or airport, and day, for a model of your own."""
     output.rows(radar.features(selection), FEATURES, None, radar.language, "")
     _say_gaps(radar, selection)
 
 
-def _say_gaps(radar: Radar, selection: Selection) -> None:
+def _say_gaps(radar: Radar, selection: EventFilter) -> None:
     for line in tables.coverage_gaps(msgspec.to_builtins(radar.coverage(selection)), radar.language):
         say(line)
 
@@ -105,8 +105,8 @@ def _say_gaps(radar: Radar, selection: Selection) -> None:
 def coverage(target: Target, cities: Sequence[str], output: Output) -> None:
     """Show how many events are ahead for each city and category, and where there is no data."""
     radar = Radar(target.stored())
-    covers = radar.coverage(Selection(frozenset(map(city_key, _split(cities)))))
-    output.rows(covers, Coverage.__struct_fields__, tables.coverage_table, radar.language, "No city has data yet.")
+    covers = radar.coverage(EventFilter(frozenset(map(city_key, _split(cities)))))
+    output.rows(covers, CityCoverage.__struct_fields__, tables.coverage_table, radar.language, "No city has data yet.")
 
 
 @click.command()
@@ -114,7 +114,7 @@ def coverage(target: Target, cities: Sequence[str], output: Output) -> None:
 @click.option("--since", default="7d", metavar="WHEN", help="A date, a time, or a length such as 48h. Default: 7d.")
 @click.option("--major", is_flag=True, help="Only major events.")
 @output_options("csv", "xlsx", "json", "jsonl")
-def changes(radar: Radar, selection: Selection, since: str, major: bool, output: Output) -> None:
+def changes(radar: Radar, selection: EventFilter, since: str, major: bool, output: Output) -> None:
     """List what is new, changed, postponed, cancelled, lifted or merged."""
     found = radar.changes(selection, since, major)
     output.rows(found, Change.__struct_fields__, tables.changes_table, radar.language, "Nothing has moved.")

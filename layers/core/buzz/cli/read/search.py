@@ -14,7 +14,7 @@ from buzz.cli.target import Target, target_options
 from buzz.models.errors import BuzzError, WrongCall
 from buzz.queries.search.items import FoundItem, found_items
 from buzz.queries.search.matches import Matches
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.search.stories import FoundStory, accounted, stories_of
 from buzz.render.terminal.search import print_found
 
@@ -63,7 +63,7 @@ def command(
     """
     _check_options(words)
     form, data = _form(as_json, as_csv, out), target.stored()
-    search = Search.read(data, " ".join(words), since, until, sources, categories, tones)
+    search = SearchRequest.read(data, " ".join(words), since, until, sources, categories, tones)
     update_index(data)
     if (model := data.config.settings.meaning.model) and search.query.wanted and not (exact or search.query.quoted):
         from buzz.cli.read.search_meaning import widen_by_meaning  # only the setting loads any of it

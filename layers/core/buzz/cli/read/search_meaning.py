@@ -12,7 +12,7 @@ from buzz.adapters.encoder.models import local_encoder, model_id
 from buzz.adapters.encoder.vectors import VECTORS_KEY, pack_vectors, unpack_vectors
 from buzz.cli.common import say
 from buzz.queries.search.by_meaning import what_is_meant
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.stored_data import StoredData
 from buzz.stories.languages.evidence import Vectors
 from buzz.text.plain import one_line
@@ -21,7 +21,7 @@ MAX_CACHED = 40_000  # headlines, about 35 MB
 _QUIET_HEADLINES = 200
 
 
-def widen_by_meaning(data: StoredData, search: Search, model: str) -> None:
+def widen_by_meaning(data: StoredData, search: SearchRequest, model: str) -> None:
     encode, name = local_encoder(model), f"vectors-{model_id(model)}"
     cache = FolderBucket(Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "buzz"))
     known = unpack_vectors(model, cache.get(name)) | unpack_vectors(model, data.bucket.get(VECTORS_KEY))

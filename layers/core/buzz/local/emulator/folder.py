@@ -127,7 +127,7 @@ class DataFolder:
             if key not in self._loaded_rows:
                 self._loaded_rows.add(key)
                 if found := self._database.execute("SELECT item FROM rows WHERE tab = ? AND pk = ?", key):
-                    with suppress(msgspec.DecodeError):  # a damaged row is an absent one, as in `Table`
+                    with suppress(msgspec.DecodeError):  # a damaged row is an absent one, as in `DynamoTable`
                         backend("dynamodb").put_item(key[0], msgspec.msgpack.decode(found[0][0], type=_ITEM))
 
     def _save_row(self, table: str, key: str) -> None:

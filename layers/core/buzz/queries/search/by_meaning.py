@@ -12,7 +12,7 @@ from buzz.adapters.stores.story_book import read_book
 from buzz.adapters.stores.story_records import read_timelines, recorded_days
 from buzz.briefing.timelines import StoryItem
 from buzz.models.times import day_of
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.stored_data import StoredData
 from buzz.stories.languages.evidence import distinctive, unit
 from buzz.stories.languages.linker import Encode
@@ -42,7 +42,7 @@ class Meant(NamedTuple):
     words: list[str]  # the other language's name for it, if it has a clear one
 
 
-def what_is_meant(data: StoredData, search: Search, encode: Encode) -> Meant:
+def what_is_meant(data: StoredData, search: SearchRequest, encode: Encode) -> Meant:
     query, parts = search.query, _parts(data, search)
     named = [key for key, part in parts.items() if _share_matching(query, part) >= NAMED_SHARE]
     joined = [(story, other) for story, _ in named for other in ("zh", "en") if (story, other) in parts]
@@ -61,7 +61,7 @@ def what_is_meant(data: StoredData, search: Search, encode: Encode) -> Meant:
     return Meant(len({story for story, _ in found}), list(map(_whole_words, headlines)), words)
 
 
-def _parts(data: StoredData, search: Search) -> dict[tuple[str, str], Part]:
+def _parts(data: StoredData, search: SearchRequest) -> dict[tuple[str, str], Part]:
     """By story and language, the largest first."""
     book, parts, read = read_book(data.bucket), defaultdict(list), 0
     first, last = day_of(search.span.start, UTC), day_of(search.span.end - 1, UTC)

@@ -16,7 +16,7 @@ from buzz.models.entry import Tone
 from buzz.models.errors import WrongCall
 from buzz.queries.paging import Cursor
 from buzz.queries.search.matches import Match, Matches, Place
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import stories_of_items
 from buzz.text.markup import strip_html
@@ -59,7 +59,11 @@ class ItemPage(Struct, kw_only=True):
 
 
 def item_page(
-    data: StoredData, search: Search, limit: int, cursor: str | None = None, in_time: Callable[[], bool] = lambda: True
+    data: StoredData,
+    search: SearchRequest,
+    limit: int,
+    cursor: str | None = None,
+    in_time: Callable[[], bool] = lambda: True,
 ) -> ItemPage:
     matches = Matches(data, search, _read_cursor(cursor) if cursor else None, in_time)
     found = list(found_items(data, search, islice(matches, limit + 1)))
@@ -68,7 +72,7 @@ def item_page(
 
 
 def found_items(
-    data: StoredData, search: Search, matches: Iterable[Match], *, with_content: bool = False
+    data: StoredData, search: SearchRequest, matches: Iterable[Match], *, with_content: bool = False
 ) -> Iterator[FoundItem]:
     for (item, analysis), story in _with_stories(data, matches):
         texts = map(strip_html, item.texts)

@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from buzz.adapters.aws.batches import chunks
-from buzz.adapters.aws.bucket import Listed
+from buzz.adapters.aws.bucket import ObjectInfo
 from buzz.adapters.stores import archive
 from buzz.adapters.stores.archive import ArchivedItem
 from buzz.adapters.stores.damage import Damaged
@@ -17,7 +17,7 @@ from buzz.adapters.stores.search_index.segment import Segment
 from buzz.adapters.stores.search_index.shelf import SegmentShelf
 from buzz.adapters.stores.short_hours import short_hours
 from buzz.models.times import iso
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.stored_data import StoredData
 from buzz.text.search import searched_text
 
@@ -40,7 +40,7 @@ class Matches:
     def __init__(
         self,
         data: StoredData,
-        search: Search,
+        search: SearchRequest,
         before: Place | None = None,
         in_time: Callable[[], bool] = lambda: True,
     ) -> None:
@@ -83,7 +83,7 @@ class Matches:
     def damaged_segments(self) -> list[str]:
         return self._shelf.unreadable
 
-    def _hours(self) -> Iterator[tuple[str, Listed]]:
+    def _hours(self) -> Iterator[tuple[str, ObjectInfo]]:
         first, last = self._first[:13], self._before[0][:13]
         for month in archive.months(self._data.bucket):
             if first[:7] <= month <= last[:7]:
@@ -112,7 +112,7 @@ class Matches:
             and query.matches(searched_text(item.texts))
         ]
 
-    def _lines_to_check(self, stamp: str, listed: Listed, segment: Segment | None) -> list[bytes]:
+    def _lines_to_check(self, stamp: str, listed: ObjectInfo, segment: Segment | None) -> list[bytes]:
         hour = segment.hours.get(stamp) if segment else None
         if not (segment and hour and hour.is_of(listed)):
             return self._lines(listed)
@@ -124,7 +124,7 @@ class Matches:
         # An item may have come since the listing, and moved the others.
         return [lines[row - hour.first] for row in rows] if len(lines) == hour.lines else lines
 
-    def _lines(self, listed: Listed) -> list[bytes]:
+    def _lines(self, listed: ObjectInfo) -> list[bytes]:
         try:
             return archive.read_lines(self._data.bucket, listed.key)
         except Damaged as error:

@@ -8,7 +8,7 @@ from buzz.adapters.stores.search_index.segment import Facets
 from buzz.config.interests import category_name
 from buzz.models.entry import Tone
 from buzz.models.errors import WrongCall
-from buzz.queries.periods import Span, read_open_span
+from buzz.queries.periods import TimeSpan, read_open_span
 from buzz.queries.stored_data import StoredData
 from buzz.text.search import SearchQuery
 
@@ -17,9 +17,9 @@ _TONE_NAMES = {"positive": "pos", "negative": "neg", "neutral": "neu", "正面":
 
 
 @dataclass(frozen=True)
-class Search:
+class SearchRequest:
     query: SearchQuery
-    span: Span
+    span: TimeSpan
     facets: Facets
 
     @classmethod

@@ -11,7 +11,7 @@ from buzz.models.times import DAY, from_iso
 from buzz.queries.paging import Cursor, page_of, skipped_by
 from buzz.queries.search.items import FoundItem, found_items
 from buzz.queries.search.matches import Matches
-from buzz.queries.search.request import Search
+from buzz.queries.search.request import SearchRequest
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import accounts_of
 
@@ -51,7 +51,11 @@ class StoryPage(Struct, kw_only=True):
 
 
 def story_page(
-    data: StoredData, search: Search, limit: int, cursor: str | None = None, in_time: Callable[[], bool] = lambda: True
+    data: StoredData,
+    search: SearchRequest,
+    limit: int,
+    cursor: str | None = None,
+    in_time: Callable[[], bool] = lambda: True,
 ) -> StoryPage:
     matches = Matches(data, search, None, in_time)
     stories = stories_of(found_items(data, search, matches), skipped_by(cursor) + limit + 1)

@@ -21,7 +21,7 @@ from buzz.models.order import Order
 from buzz.models.times import DAY, HOUR, day_span, from_iso, iso
 from buzz.queries.brands import brand_report
 from buzz.queries.feeds import BRIEFING_KEY
-from buzz.queries.periods import Span
+from buzz.queries.periods import TimeSpan
 from buzz.queries.reporter import Reporter, Reporters, warm_reporters
 from buzz.queries.stored_data import StoredData
 from buzz.queries.written import written_for
@@ -85,7 +85,7 @@ def rewrite_feeds(services: Services) -> None:
 def rewrite_brand_reports(services: Services, order: Order) -> None:
     audiences = [reader.audience for reader in readers(services.config())]
     for key, old in brand_store.reported_weeks(services.bucket):
-        span = Span(from_iso(old.start), from_iso(old.end))
+        span = TimeSpan(from_iso(old.start), from_iso(old.end))
         # An item that was edited since is quoted in the week of its earlier version.
         if _overlaps(order.hours, from_iso(old.before_start), span.end) or any(map(order.holds, ids_in(old.brands))):
             data = StoredData.of(services, brand_store.audience_of(key, old, audiences))

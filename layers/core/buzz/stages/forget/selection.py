@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import structs
 
-from buzz.adapters.aws.bucket import Listed, ReadableBucket
+from buzz.adapters.aws.bucket import ObjectInfo, ReadableBucket
 from buzz.adapters.stores import archive, inbox
 from buzz.adapters.stores.damage import Damaged, unpacking
 from buzz.adapters.stores.hour_files import entries_of
@@ -26,7 +26,7 @@ class Found(NamedTuple):
 class Selection:
     found: list[Found] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)  # objects that could be read only in part
-    clean: set[Listed] = field(default_factory=set)  # those that need not be read again while they stay the same
+    clean: set[ObjectInfo] = field(default_factory=set)  # those that need not be read again while they stay the same
 
     def times(self) -> list[dict[str, int]]:
         """Each id with its time. An id that was archived at several times is in as many of them."""
@@ -83,7 +83,7 @@ def _export_ids(item: archive.ArchivedItem, line: bytes, wanted: Wanted) -> list
     return [cells, *cells.split()] if cells else []
 
 
-def _objects(bucket: ReadableBucket, order: Order) -> Iterator[Listed]:
+def _objects(bucket: ReadableBucket, order: Order) -> Iterator[ObjectInfo]:
     wanted = order.wanted
     # A sighting can bear a later time than its item, so by time it goes only with the item.
     for prefix in [archive.ITEMS] if wanted.is_timed else [archive.ITEMS, archive.SIGHTINGS]:

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from buzz.adapters.aws.bucket import Stored
-from buzz.adapters.aws.table import Row
+from buzz.adapters.aws.table import VersionedRow
 from buzz.adapters.services import Services
 from buzz.adapters.stores.codec import pack, unpack
 from buzz.adapters.stores.damage import Damaged
@@ -74,7 +74,7 @@ def current_catalogue(services: Services) -> Catalogue:
     return catalogue
 
 
-def _rebuild(services: Services, keys: list[str], row: Row[Published] | None, digest: str) -> dict[str, Any]:
+def _rebuild(services: Services, keys: list[str], row: VersionedRow[Published] | None, digest: str) -> dict[str, Any]:
     config, now, settings = services.config(), services.now(), services.config().settings.events
     stored = services.bucket.get_stored(CATALOGUE_KEY)
     catalogue = _next_generation(_unpacked(services, stored), row.value.generation if row else 0)

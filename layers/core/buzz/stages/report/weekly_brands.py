@@ -17,7 +17,7 @@ from buzz.adapters.stores.brand_store import BrandSources, DayTally, StoredDayTa
 from buzz.adapters.stores.outbox_rows import StoredOutbox, put_payload, read_outboxes
 from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.brands.records import BrandReport
-from buzz.brands.summary import Counted
+from buzz.brands.summary import CountedPeriods
 from buzz.brands.tally import Tallies, add_tallies, tally_mentions
 from buzz.briefing.scope import Scope
 from buzz.delivery.outbox import Outbox
@@ -27,7 +27,7 @@ from buzz.models.audience import PUBLIC
 from buzz.models.times import DAY, HOUR, day_span, hours_between
 from buzz.queries.brands import report_of
 from buzz.queries.mention_scan import group_mentions
-from buzz.queries.periods import Span
+from buzz.queries.periods import TimeSpan
 from buzz.queries.stored_data import StoredData
 from buzz.render.brands.message import brand_document
 from buzz.render.phrases import Phrases
@@ -71,7 +71,7 @@ def _begins(issue: Issue) -> int:
     return max(issue.due - HEAD_START, issue.periods.end)
 
 
-def _queue(services: Services, box: StoredOutbox, counted: Counted) -> bool:
+def _queue(services: Services, box: StoredOutbox, counted: CountedPeriods) -> bool:
     """A week that ended before the first item is passed over."""
     reader, config, periods, payload = box.reader, services.config(), counted.periods, None
     if counted.data_start is not None and counted.data_start < periods.end:
@@ -100,21 +100,21 @@ class WeekCounter:
         self._watch_list = WatchList(self._data.config)
         self._folded = StoredHistory(services).refresh()
         self._data_start = first_archived_hour(services.bucket)
-        self._counted: dict[tuple[Issue, BrandSources], Counted | None] = {}
+        self._counted: dict[tuple[Issue, BrandSources], CountedPeriods | None] = {}
         self.has_worked = False
 
-    def count(self, issue: Issue, wanted: BrandSources) -> Counted | None:
+    def count(self, issue: Issue, wanted: BrandSources) -> CountedPeriods | None:
         """None if the time ran out."""
         if (issue, wanted) not in self._counted:
             self._counted[issue, wanted] = self._count(issue, wanted)
         return self._counted[issue, wanted]
 
-    def _count(self, issue: Issue, wanted: BrandSources) -> Counted | None:
+    def _count(self, issue: Issue, wanted: BrandSources) -> CountedPeriods | None:
         config, periods, tags = self._data.config, issue.periods, wanted.tags
         sources = [source.name for source in config.sources if Scope(tags=tags).has_source(source.name, config)]
         rules = f"{self._watch_list.version} {config.zone} {sources if tags else ''}"
         store = StoredDayTallies(self._services.bucket, wanted, rules)
-        counted = Counted(periods, {}, {}, tags, self._data_start, self._now)
+        counted = CountedPeriods(periods, {}, {}, tags, self._data_start, self._now)
         for day in periods._replace(start=periods.before_start).days(config.zone):
             if (groups := self._day(day, issue.due, wanted, store)) is None:
                 return None
@@ -135,7 +135,7 @@ class WeekCounter:
         for hour in hours_with_items(self._services.bucket, tally.until, end):
             if self.has_worked and not self._in_time():
                 break
-            span = Span(max(hour, tally.until), min(hour + HOUR, end))
+            span = TimeSpan(max(hour, tally.until), min(hour + HOUR, end))
             tally_mentions(group_mentions(data, span, self._watch_list, wanted.tags), zone, tally.groups)
             tally.until, self.has_worked = span.end, True
         else:

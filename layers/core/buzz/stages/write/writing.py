@@ -1,4 +1,4 @@
-"""Asks the model, one errand at a time, while the day's tokens and the run's time last."""
+"""Asks the model, one job at a time, while the day's tokens and the run's time last."""
 
 import hashlib
 import logging
@@ -18,7 +18,7 @@ from buzz.briefing.writing.replies import Stamp, read_reply
 from buzz.config.writer import BEDROCK
 from buzz.models.errors import Conflict
 from buzz.models.times import HOUR, MINUTE, TICK
-from buzz.stages.write.errands import Errands
+from buzz.stages.write.jobs import PendingJobs
 
 LEASE_SECONDS = 285  # longer than the function's timeout, shorter than a tick
 UNHURRIED_SHARE = 0.5  # of the day's tokens; the rest is kept for digests and complaints
@@ -39,12 +39,12 @@ def write(services: Services, seconds_left: Callable[[], float], eager: bool = F
     paused = account.value.recipe == recipe and not eager and now < account.value.retry_at <= now + HOUR
     if paused or now < account.value.lease_until <= now + LEASE_SECONDS:
         return {"idle_until": now + TICK}
-    errands = Errands(services, recipe, eager)
-    if errands.occasion == account.value.done and not eager:
+    jobs = PendingJobs(services, recipe, eager)
+    if jobs.input_hash == account.value.done and not eager:
         return {"idle_until": now + TICK}
     try:
         account.change(lease_until=now + LEASE_SECONDS, recipe=recipe)
-        return _Run(services, account, recipe, seconds_left).work_through(errands)
+        return _Run(services, account, recipe, seconds_left).work_through(jobs)
     except Conflict:  # another run has the lease
         return {"idle_until": now + TICK}
 
@@ -57,10 +57,10 @@ class _Run:
         self._settings = services.config().settings.writer
         self._calls = self._kept = 0
 
-    def work_through(self, errands: Errands) -> dict[str, Any]:
+    def work_through(self, jobs: PendingJobs) -> dict[str, Any]:
         try:
-            finished = self._do_all(errands)
-            self._account.change(lease_until=0, done=errands.occasion if finished else "")
+            finished = self._do_all(jobs)
+            self._account.change(lease_until=0, done=jobs.input_hash if finished else "")
         except (NoAnswer, MissingSecret) as error:
             _log.warning("the writer pauses: %s", error)
             failures = self._account.value.failures + 1
@@ -70,9 +70,9 @@ class _Run:
             self._account.change(lease_until=0, done="", failures=failures, retry_at=retry_at, last_error=str(error))
         return {"calls": self._calls, "written": self._kept, "tokens_today": self._account.value.tokens}
 
-    def _do_all(self, errands: Errands) -> bool:
+    def _do_all(self, jobs: PendingJobs) -> bool:
         """False if time ran out."""
-        for material, urgent in errands:
+        for material, urgent in jobs:
             # A reply that is cut off is paid for, so a later call starts only with its whole time ahead.
             if self._seconds_left() < (self._settings.timeout_seconds if self._calls else _SHORTEST_TRY):
                 return False

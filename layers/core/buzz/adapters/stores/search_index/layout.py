@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from buzz.adapters.aws.bucket import Listed, ReadableBucket
+from buzz.adapters.aws.bucket import ObjectInfo, ReadableBucket
 from buzz.models.times import iso
 
 PREFIX = "work/search/"
@@ -17,7 +17,7 @@ MAX_SEGMENT_BYTES = 20_000_000  # of archive; an hour is never split
 BUSY_DAY_BYTES = 500_000  # up to this, today's hours are quicker to read than to index
 _PERIOD_LENGTHS = (7, 9, 10, 13)
 
-Hours = Mapping[str, Listed]  # archive objects by hour stamp, oldest first
+Hours = Mapping[str, ObjectInfo]  # archive objects by hour stamp, oldest first
 
 
 class Planned(NamedTuple):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from buzz.adapters.aws.bucket import Listed, ReadableBucket
+from buzz.adapters.aws.bucket import ObjectInfo, ReadableBucket
 from buzz.adapters.stores.archive import ArchivedItem, read_line
 from buzz.adapters.stores.search_index.analyses import UNKNOWN, Analyses, Analysis
 from buzz.text.search import SearchQuery, searched_text, tokens
@@ -36,7 +36,7 @@ class Facets(NamedTuple):
 
 class HourToIndex(NamedTuple):
     stamp: str
-    listed: Listed
+    listed: ObjectInfo
     lines: Sequence[bytes]
     analyses: Analyses
 
@@ -47,7 +47,7 @@ class IndexedHour(NamedTuple):
     first: int  # the row of its first line
     lines: int
 
-    def is_of(self, listed: Listed) -> bool:
+    def is_of(self, listed: ObjectInfo) -> bool:
         """False once a late item has changed the archive's object."""
         return self.size == listed.size and (self.etag == listed.etag or not (self.etag and listed.etag))
 

@@ -41,7 +41,7 @@ _COMPLAINT_HOURS = 6  # the last of a spike
 _HEADLINES_AT_ONCE = 8
 
 
-class Errand(NamedTuple):
+class WritingJob(NamedTuple):
     material: Material
     urgent: bool  # it may use all of the day's tokens
 
@@ -51,8 +51,8 @@ class _ReadOnlyBusyHours(StoredBusyHours):
         """The report stage is their one writer."""
 
 
-class Errands:
-    """As of one moment. `occasion` is cheap, and changes whenever there may be something new to write."""
+class PendingJobs:
+    """As of one moment. `input_hash` is cheap, and changes whenever there may be something new to write."""
 
     def __init__(self, services: Services, recipe: str, eager: bool) -> None:
         self._services, self._recipe, self._eager = services, recipe, eager
@@ -67,13 +67,13 @@ class Errands:
         self._asked: set[tuple[About, str, str]] = set()
 
     @property
-    def occasion(self) -> str:
+    def input_hash(self) -> str:
         shown = [(story["message_id"], story["items"]) for report in self._latest for story in report["stories"]]
         digests = [(reader.name, self._now // _LOOK_EVERY) for reader in self._next]
         facts = [self._recipe, self._now // HOUR, shown, digests, [alert.alert_id for alert in self._spikes]]
         return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:16]
 
-    def __iter__(self) -> Iterator[Errand]:
+    def __iter__(self) -> Iterator[WritingJob]:
         for alert in reversed(self._spikes):
             yield from self._on_complaints(alert)
         for box in read_outboxes(self._services, self._next) if self._next else ():
@@ -90,7 +90,7 @@ class Errands:
         due = reader.next_digest_time(self._now)
         return due is not None and due - self._now <= AHEAD
 
-    def _on_complaints(self, alert: Alert) -> Iterator[Errand]:
+    def _on_complaints(self, alert: Alert) -> Iterator[WritingJob]:
         languages = {self._config.settings.language, *(one.language for one in self._readers if one.wants(alert))}
         wanted = [language for language in sorted(languages) if not self._draft("complaints", alert.alert_id, language)]
         if not wanted:
@@ -108,9 +108,9 @@ class Errands:
             if sum(map(bool, found)) == _COMPLAINT_HOURS:
                 break
         if quotes := complaint_quotes((entry for hour in found for entry in hour), self._settings):
-            yield from (Errand(Material("complaints", alert.alert_id, one, quotes), True) for one in wanted)
+            yield from (WritingJob(Material("complaints", alert.alert_id, one, quotes), True) for one in wanted)
 
-    def _on_report(self, report: Report, language: str, urgent: bool) -> Iterator[Errand]:
+    def _on_report(self, report: Report, language: str, urgent: bool) -> Iterator[WritingJob]:
         """The headlines that a reader could not read come first, being cheap, and those of angles last."""
         book = self._history.stories()
         listed = report.real_stories()[: self._settings.stories]
@@ -119,11 +119,11 @@ class Errands:
         for _, tally in shown:
             material = Material("story", tally.id, language, story_quotes(tally, self._settings))
             if material.quotes and self._is_due(material, urgent) and self._first_time("story", tally.id, language):
-                yield Errand(material, urgent)
+                yield WritingJob(material, urgent)
         angles = [(angle.message_id, tally) for one, tally in shown for angle in report.angles_of(one.story)]
         yield from self._on_headlines(angles, language, urgent)
 
-    def _on_headlines(self, shown: Sequence[tuple[str, Tally]], language: str, urgent: bool) -> Iterator[Errand]:
+    def _on_headlines(self, shown: Sequence[tuple[str, Tally]], language: str, urgent: bool) -> Iterator[WritingJob]:
         entries = (entry for name, story in shown for entry in story.entries if entry.id == name)
         quotes = [
             Quote(entry)
@@ -135,7 +135,7 @@ class Errands:
             and self._first_time("headline", entry.id, language)
         ]
         for some in chunks(quotes, _HEADLINES_AT_ONCE):
-            yield Errand(Material("headline", "", language, some), urgent)
+            yield WritingJob(Material("headline", "", language, some), urgent)
 
     def _is_due(self, material: Material, urgent: bool) -> bool:
         draft = self._draft("story", material.key, material.language)
