@@ -121,7 +121,7 @@ class _StoryReader:
         days = sorted({day_of(from_iso(item.at), zone) for item in timeline.items}, reverse=True)
         for reports in filter(None, chain([came_from], map(self._report, (None, *days)))):
             for report in reports.halves:
-                listed = [story for story in report.stories if angle_in(story.story) in names]
+                listed = [story for story in (*report.stories, *report.elsewhere) if angle_in(story.story) in names]
                 # Stories that a report tells apart may have merged since, and a story may hold a flood.
                 if story := min(listed, key=lambda one: (one.story != name, name not in one.merged), default=None):
                     return StoryAnswer(listed_account(timeline, report, story), report, story)
