@@ -1,12 +1,16 @@
 """The one account of a story: what its report says of it, and its timeline for the rest."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta, field, structs
 
+from buzz.briefing.free_angles import free_angles
+from buzz.briefing.quotes import samples_of
 from buzz.briefing.records import Angle, Report, Sample, Stage, Story, Time
 from buzz.briefing.timelines import Timeline
 from buzz.models.alert import Verdict
+from buzz.models.entry import Entry
 
 
 class StoryAccount(Timeline, kw_only=True):
@@ -20,16 +24,16 @@ class StoryAccount(Timeline, kw_only=True):
     advice: str = ""
     verdict: Verdict | None = None
     verdict_reason: str = ""
-    categories: list[str] = field(default_factory=list)
     turns: list[Angle] = field(default_factory=list)
     free_angles: list[Sample] = field(default_factory=list)
 
 
-def unlisted_account(timeline: Timeline) -> StoryAccount:
+def unlisted_account(timeline: Timeline, entries: Sequence[Entry] = ()) -> StoryAccount:
+    """`entries` are those of its items that the working sets still hold."""
     return StoryAccount(
         **structs.asdict(timeline),
-        categories=timeline.categories,
         turns=[angle for angle in timeline.angles if angle.turn],
+        free_angles=samples_of("free_angle", timeline.story, free_angles(entries)),
     )
 
 

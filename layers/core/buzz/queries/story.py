@@ -20,6 +20,7 @@ from buzz.briefing.records import Report, Story
 from buzz.briefing.tallies import Tally, angle_in
 from buzz.briefing.timelines import Timeline, angle_hours, joined, timeline_of
 from buzz.models.audience import EVERYTHING
+from buzz.models.entry import Entry
 from buzz.models.errors import NotFound, WrongCall
 from buzz.models.times import DAY, day_of, from_iso, hour_of
 from buzz.queries.reports import answer
@@ -102,10 +103,11 @@ class _StoryReader:
         self._lines = lru_cache(_CACHED_DAYS)(self._read_lines)
         self._report = lru_cache(2 * _CACHED_DAYS)(self._read_report)
         self._channels: dict[str, str] = {}  # by message_id, of the items that were read from working sets
+        self._entries: dict[str, Sequence[Entry]] = {}  # some of those, by story
 
     def timelines(self, angles: Collection[str]) -> dict[str, Timeline]:
         """The story of each angle, if there is one that the reader may see."""
-        book, self._channels = self._book, {}
+        book, self._channels, self._entries = self._book, {}, {}
         found = self._joined(
             {
                 angle: _from_book(angle, book) or self._from_records(angle) or _alone(angle, self._kept, self._recorded)
@@ -125,7 +127,7 @@ class _StoryReader:
                 # Stories that a report tells apart may have merged since, and a story may hold a flood.
                 if story := min(listed, key=lambda one: (one.story != name, name not in one.merged), default=None):
                     return StoryAnswer(listed_account(timeline, report, story), report, story)
-        return StoryAnswer(unlisted_account(timeline))
+        return StoryAnswer(unlisted_account(timeline, self._entries.get(timeline.story, ())))
 
     def _joined(self, sought: Mapping[str, _Sought]) -> dict[str, Timeline]:
         """The working sets are current and complete, so they come first. The oldest day's may be partly gone."""
@@ -144,7 +146,9 @@ class _StoryReader:
                 else:
                     pieces[name] += lines
         for name, own in parts.items():
-            pieces[name].append(timeline_of(Tally(sought[name].story, own), self._book, config))
+            tally = Tally(sought[name].story, own)
+            pieces[name].append(timeline_of(tally, self._book, config))
+            self._entries[tally.id] = tally.read
         return {name: story for name, one in sought.items() if (story := joined(one.story, one.angles, pieces[name]))}
 
     def _live(self, day: date, stories: Mapping[str, Collection[str]]) -> tuple[int, dict[str, list[AngleHour]]]:
