@@ -213,24 +213,22 @@ def reporters_of(
     config: Config,
     language: str = "",
     stores: tuple[BusyHours | None, BusyHours | None] = (None, None),
+    corrected: bool = True,
 ) -> Reporters:
+    """With `corrected`, outlooks are corrected by the stored daily reports."""
     history.label_by(WatchList(config))
     written = partial(written_for, bucket, config)
     reporter = partial(Reporter, partial(read_alerts, bucket), history, config, language, written=written)
-    news = reporter(store=stores[0], covers="news", track_record=TrackRecord(partial(read_daily, bucket)))
+    track_record = TrackRecord(partial(read_daily, bucket)) if corrected else None
+    news = reporter(store=stores[0], covers="news", track_record=track_record)
     return Reporters(news, reporter(store=stores[1], covers="own"))
-
-
-def stored_reporters(
-    services: Services, history: StoredHistory, store: type[StoredBusyHours] = StoredBusyHours
-) -> Reporters:
-    bucket, config = services.bucket, services.config()
-    return reporters_of(bucket, history, config, stores=(store(bucket, config, False), store(bucket, config, True)))
 
 
 def warm_reporters(services: Services) -> Reporters:
     """The container's, made anew when a configuration is pushed."""
     kept: list[Reporters] = services.warm("reporter", list)
     if not kept or kept[0].news.config is not services.config():
-        kept[:] = [stored_reporters(services, StoredHistory(services))]
+        bucket, config = services.bucket, services.config()
+        stores = StoredBusyHours(bucket, config, own=False), StoredBusyHours(bucket, config, own=True)
+        kept[:] = [reporters_of(bucket, StoredHistory(services), config, stores=stores)]
     return kept[0]
