@@ -1,7 +1,10 @@
 """What each subscriber's digest holds, and when it comes."""
 
+import json
+
 import pytest
 
+from buzz.adapters.stores.outbox_rows import read_outboxes
 from buzz.adapters.stores.story_book import write_book
 from buzz.local.emulator.runtime import Invocation
 from buzz.models.times import DAY, HOUR, MINUTE
@@ -114,6 +117,17 @@ def test_a_digest_that_never_arrived_is_covered_by_the_next(chats):
     (text,) = chats.texts["feishu"]
     assert told(text) == [BRIDGE, CHIPS]
     assert text.count("take 1.") == 1
+
+
+def test_a_digest_that_an_earlier_release_queued_as_text_is_still_sent():
+    blocks = ["Top story: “Bridge”", "1. 1. FC Köln win\n   https://example.com/a_b\n   buzz story 1"]
+    payload = {"format": 1, "subject": "Mar 2", "blocks": blocks, "failures": ["DELIVERY PROBLEMS\n• x"], "record": {}}
+    with DeliveryStack(files()) as stack:
+        stack.services.bucket.put("work/outbox/old.json", json.dumps(payload).encode())
+        (box,) = read_outboxes(stack.services)
+        box.update(lambda outbox: outbox.queues["email"].add_digest("old", stack.now))
+        stack.run("notify")
+    assert [email.body for email in stack.emails] == ["\n\n".join([*blocks, *payload["failures"]])]
 
 
 def test_a_mute_holds_after_its_story_merged_into_another():

@@ -48,6 +48,15 @@ def test_an_alert_and_a_digest_arrive_as_html_with_a_text_part():
     assert page_of(digest).css_first("a").text().startswith("Chip maker halts its plant")
 
 
+def test_a_text_that_looks_like_a_layout_stays_text():
+    links = [Link("a", "1. FC Köln win", "https://a.example/1", "2. Liga: see https://b.example buzz story x")]
+    with MailServer() as server, run_locally(server, ANN) as stack:
+        stack.tell(alert(1, MONDAY, headline=links[0].headline, links=links))
+    page = page_of(server.received[0][1])
+    assert (page.css_first("h1").text(), page.css_first("blockquote").text()) == (links[0].headline, links[0].snippet)
+    assert [node.text() for node in page.css("a, h2, code")] == ["a.example →", "buzz story story-1"]
+
+
 @pytest.mark.parametrize("line_break", ["\r\n", "\u2028", " =?utf-8?q?=0D=0A?="])
 def test_a_headline_adds_no_header_and_no_markup(line_break):
     text = f'Sale{line_break}Bcc: x@example.org\r\n.\r\n<img src=x> https://example.org/"onclick="x'

@@ -28,6 +28,15 @@ def utf8_bytes(text: str) -> int:
 
 
 @dataclass(frozen=True)
+class Request:
+    """What is posted to a chat, a push app or a webhook."""
+
+    url: str
+    body: bytes
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Service:
     most: int  # in one message, by `measure`
     measure: Callable[[str], int]

@@ -13,10 +13,9 @@ from urllib.parse import unquote, urlencode, urlsplit
 import msgspec
 
 from buzz.config.channels import Chat
-from buzz.delivery.chat_services import SERVICES, Service
+from buzz.delivery.chat_services import SERVICES, Request, Service
 from buzz.delivery.outcome import FailureKind, NotSent
 from buzz.delivery.push_apps import public_address
-from buzz.delivery.request import Request
 from buzz.text.plain import one_line
 
 TELEGRAM_API = "https://api.telegram.org"

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from buzz.delivery.chat_services import Request
 from buzz.delivery.outcome import NotSent
-from buzz.delivery.request import Request
 from buzz.text.plain import one_line
 
 PUSH_APPS = ("ntfy", "bark", "serverchan")

@@ -10,7 +10,8 @@ from buzz.events.ranking import Merged
 from buzz.models.event import Change, ChangeKind, Event
 from buzz.models.times import DAY, iso
 
-_WATCHED = ("start", "end", "city", "venue", "status")
+_MOVABLE = ("start", "end", "city", "venue")
+_WATCHED = (*_MOVABLE, "status")
 _WATCHED_IN_WEATHER = ("severity", "status")  # its end moves with every renewal
 
 
@@ -28,7 +29,7 @@ def track(catalogue: Catalogue, merged: Sequence[Merged], alert_severity: str, h
         absorbed = {member.known.event_ids[-1] for member in one.group if member.known.event_ids} - present
         found = [] if past else [*_differences(before, event), *_mergers(absorbed, catalogue)]
         catalogue.changes += [
-            (catalogue.generation, _change(event, *change, catalogue.generation, now)) for change in found
+            (catalogue.generation, _change(event, before, *change, catalogue.generation, now)) for change in found
         ]
         changed_at = now if found or not before else before.changed_at
         tracked = PublishedEvent(
@@ -77,7 +78,9 @@ def _mergers(absorbed: set[str], catalogue: Catalogue) -> Iterator[tuple[ChangeK
         yield "merged", f"now includes {event_id}, {catalogue.tracked[event_id].title}"
 
 
-def _change(event: Event, kind: ChangeKind, detail: str, generation: int, now: int) -> Change:
+def _change(
+    event: Event, before: PublishedEvent | None, kind: ChangeKind, detail: str, generation: int, now: int
+) -> Change:
     shared = (
         "event_id",
         "title",
@@ -90,7 +93,13 @@ def _change(event: Event, kind: ChangeKind, detail: str, generation: int, now: i
         "impact",
         "heat_level",
         "url",
+        "venue",
     )
+    old: dict[str, Any] = {
+        f"old_{field}": getattr(before, field) or ""
+        for field in _MOVABLE
+        if before and getattr(before, field) != getattr(event, field)
+    }
     return Change(
         change_id=short_hash(event.event_id, generation, kind, detail),
         at=iso(now),
@@ -98,6 +107,7 @@ def _change(event: Event, kind: ChangeKind, detail: str, generation: int, now: i
         major=event.major and kind != "merged" and not (kind == "new" and event.status != "scheduled"),
         detail=detail,
         airports=event.airports,
+        **old,
         **{field: getattr(event, field) for field in shared},
     )
 

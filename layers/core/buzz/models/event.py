@@ -97,3 +97,9 @@ class Change(Struct, kw_only=True):
     major: bool
     url: str | None
     detail: str
+    venue: str | None = None
+    # What each was before, if it moved: empty if it was unknown.
+    old_start: str | None = None
+    old_end: str | None = None
+    old_city: str | None = None
+    old_venue: str | None = None

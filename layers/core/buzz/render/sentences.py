@@ -11,10 +11,9 @@ from buzz.briefing.records import Angle, Report, SourceRow, Story, WatchSection,
 from buzz.models.errors import BuzzError
 from buzz.models.times import HOUR, MINUTE, from_iso
 from buzz.render.advice import advice_on
-from buzz.render.counts import arrow_between, items_and_parts
 from buzz.render.document import Line, entry, link, quoted
 from buzz.render.languages import across_languages, story_in
-from buzz.render.names import n_items, n_sources, span_text
+from buzz.render.names import arrow_between, items_and_parts, n_items, n_sources, span_text
 from buzz.render.reasons import verdict_text
 from buzz.render.wording import ARROWS, Wording
 from buzz.render.written import MachineText

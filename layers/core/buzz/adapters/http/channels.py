@@ -10,7 +10,7 @@ from buzz.adapters.email_route import send_email
 from buzz.adapters.http import client as http
 from buzz.adapters.services import Services
 from buzz.config.channels import Chat
-from buzz.delivery.chat_services import SERVICES, Service, utf8_bytes
+from buzz.delivery.chat_services import SERVICES, Request, Service, utf8_bytes
 from buzz.delivery.chats import (
     address_of,
     chat_request,
@@ -21,7 +21,6 @@ from buzz.delivery.chats import (
 from buzz.delivery.outcome import NotSent
 from buzz.delivery.push_apps import PUSH_APPS, SERVERCHAN_TITLE, push_request
 from buzz.delivery.readers import Reader
-from buzz.delivery.request import Request
 from buzz.render.document import Document
 from buzz.render.messages.parts import MARK, Part, chat_parts, email_parts
 from buzz.render.messages.text import WRITERS

@@ -8,9 +8,8 @@ import msgspec
 from buzz.brands.records import Brand, BrandReport
 from buzz.models.times import day_of, from_iso
 from buzz.render.brands.wording import change, notes, period_names
-from buzz.render.counts import items_and_parts
 from buzz.render.document import Document, Line, block, entry, heading, link
-from buzz.render.names import n_items
+from buzz.render.names import items_and_parts, n_items
 from buzz.render.phrases import Phrases
 from buzz.text.plain import one_line
 

@@ -10,8 +10,7 @@ from rich.text import Text
 from buzz.brands.records import Brand, BrandItem, BrandReport
 from buzz.models.times import from_iso
 from buzz.render.brands.wording import change, notes, period_names, standing_names
-from buzz.render.counts import items_and_parts
-from buzz.render.names import code_names, n_items
+from buzz.render.names import code_names, items_and_parts, n_items
 from buzz.render.phrases import Phrases
 from buzz.render.sentences import sparkline
 from buzz.text.plain import one_line

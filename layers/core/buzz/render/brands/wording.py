@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from buzz.brands.records import Brand, BrandReport
 from buzz.models.times import day_of, from_iso
-from buzz.render.counts import arrow_between
+from buzz.render.names import arrow_between
 from buzz.render.phrases import Phrases
 from buzz.text.plain import one_line
 

@@ -1,8 +1,8 @@
 """What delivery adds to a digest: events in followed cities, alerts that were held back, and failing channels."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import tzinfo
+from functools import partial
 from typing import Any
 
 from buzz.models.alert import AnyAlert, WeatherAlert
@@ -16,7 +16,6 @@ Record = Mapping[str, Any]
 
 MAX_CHANGES_PER_CITY = 12
 MAX_FAILURES = 20
-_MOVE = re.compile(r"(?:^|; )(start|end|city|venue): (.*?) → (.*?)(?=; |$)")
 
 
 def city_blocks(changes: Mapping[str, Sequence[Record]], say: Phrases) -> list[Block]:
@@ -80,18 +79,18 @@ def _change(change: Record, say: Phrases) -> Line:
     dates = dates_text(change.get("start"), change.get("end"), say)
     lines = [say("{dates} · estimated impact {impact}/100", dates=dates, impact=change["impact"])]
     if change["change"] != "new":
-        # The radar's line reads `start: old → new; venue: old → new`. The status is in the first line already.
-        for field, old, new in _MOVE.findall(change["detail"]):
-            old, new = (say("unknown") if text == "unknown" else _shown(field, text) for text in (old, new))
-            moves = {
+        lines += _moves(change, say) if "old_start" in change else [change["detail"]]  # as an earlier release logged it
+    return entry(openings[change["change"]], *lines, link(change.get("url")))
+
+
+def _moves(change: Record, say: Phrases) -> Iterator[str]:
+    for field in ("start", "end", "city", "venue"):
+        if change[f"old_{field}"] is not None:
+            shown = local_time_text if field in ("start", "end") else partial(one_line, limit=60)
+            old, new = (shown(change[name] or say("unknown")) for name in (f"old_{field}", field))
+            yield {
                 "start": say("Start: {old} → {new}", old=old, new=new),
                 "end": say("End: {old} → {new}", old=old, new=new),
                 "city": say("City: {old} → {new}", old=old, new=new),
                 "venue": say("Venue: {old} → {new}", old=old, new=new),
-            }
-            lines.append(moves[field])
-    return entry(openings[change["change"]], *lines, link(change.get("url")))
-
-
-def _shown(field: str, value: str) -> str:
-    return local_time_text(value) if field in ("start", "end") else one_line(value, 60)
+            }[field]

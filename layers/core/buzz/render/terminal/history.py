@@ -10,7 +10,7 @@ from rich.text import Text
 from buzz.briefing.comparison import Comparison, Side, WordChange
 from buzz.briefing.word_history import DayPoint, WordHistory
 from buzz.models.times import from_iso
-from buzz.render.counts import items_and_parts
+from buzz.render.names import items_and_parts
 from buzz.render.phrases import Phrases
 from buzz.render.sentences import sparkline
 from buzz.text.plain import one_line

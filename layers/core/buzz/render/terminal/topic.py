@@ -7,8 +7,7 @@ from zoneinfo import ZoneInfo
 from rich.console import Console, Group
 from rich.text import Text
 
-from buzz.render.counts import items_and_parts
-from buzz.render.names import n_community_posts, n_media_items
+from buzz.render.names import items_and_parts, n_community_posts, n_media_items
 from buzz.render.sentences import Sentences, read_report
 from buzz.render.terminal.history import column_chart
 from buzz.render.terminal.report import below_stories, line, story_details

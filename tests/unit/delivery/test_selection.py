@@ -1,0 +1,109 @@
+"""What a digest takes from a report, and how it tells it."""
+
+from datetime import UTC
+
+import pytest
+from msgspec.structs import replace
+
+from buzz.briefing.records import Angle, Sample
+from buzz.briefing.scope import Scope
+from buzz.delivery.channel_queue import Coverage
+from buzz.delivery.selection import has_news, selected, with_told
+from buzz.models.times import DAY, HOUR, iso
+from buzz.render.messages.digest import digest_document
+from buzz.render.messages.text import plain_text
+from buzz.render.sentences import read_report
+from tests.support.briefing import NOW, Stream
+
+
+def turn(headline, hours_ago, weight=0.5):
+    name, at = headline.lower().replace(" ", "-"), iso(NOW - hours_ago * HOUR)
+    fields = {"story": "talks", "url": None, "sources": ["herald"], "items": 1, "turn": True}
+    return Angle(angle=name, headline=headline, message_id=f"{name}-item", at=at, weight=weight, **fields)
+
+
+OPEN, DEAL, VOTE = turn("Talks open", 9, 0.9), turn("Deal is agreed", 3, 0.8), turn("Cabinet sets a vote", 1, 0.3)
+
+
+@pytest.fixture(scope="module")
+def day():
+    stream = Stream().chatter(hours=4)
+    stream.story("talks", "hostage talks cairo", [9, 9]).story("brawl", "football brawl stadium", [4])
+    return read_report(stream.report())
+
+
+def after(day, *turns, **fields):
+    """The report once the talks have had these turns. The first still heads them."""
+    talks = replace(day.stories[0], headline=OPEN.headline, message_id=OPEN.message_id, **fields)
+    return replace(day, stories=[talks, *day.stories[1:]], angles=list(turns))
+
+
+def digests(*reports, incremental=True):
+    since = Coverage(until=NOW - DAY)
+    for number, report in enumerate(reports):
+        chosen = selected(report, since, incremental)
+        since = with_told(Coverage(until=NOW + number), since, [chosen], incremental)
+        yield chosen
+
+
+def text_of(report):
+    return plain_text(digest_document([report], "en", UTC).blocks)
+
+
+@pytest.mark.parametrize(("incremental", "listed"), [(True, ["talks"]), (False, ["talks", "brawl"])])
+def test_a_running_story_leads_again_under_its_biggest_new_turn(day, incremental, listed):
+    first, second = digests(after(day, OPEN), after(day, OPEN, DEAL, VOTE), incremental=incremental)
+    assert text_of(first).count("Talks open\n") == 1
+    assert [story.story for story in second.stories] == listed
+    text = text_of(second)
+    assert "\n1. Deal is agreed\n" in text and "Talks open" not in text
+    assert "   - Mar 5 05:00 Deal is agreed (herald)\n   - Mar 5 07:00 Cabinet sets a vote (herald)\n" in text
+
+
+def test_an_incremental_digest_has_nothing_to_say_without_a_new_turn(day):
+    reports = after(day, OPEN), after(day, OPEN), after(day, OPEN, DEAL), after(day, OPEN, DEAL)
+    assert list(map(has_news, digests(*reports))) == [True, False, True, False]
+
+
+def test_a_told_story_is_known_after_a_merge(day):
+    since = Coverage(until=NOW, stories=("older",), turns=((OPEN.angle, NOW),))
+    chosen = selected(after(day, OPEN), since, True, {"older": "talks"}.get)
+    assert [story.story for story in chosen.stories] == ["brawl"]
+
+
+def test_an_outbox_that_remembers_no_turns_repeats_none_from_before_its_last_digest(day):
+    since = Coverage(until=NOW - 2 * HOUR, stories=("talks",))
+    assert selected(after(day, OPEN, DEAL, VOTE), since, True).angles == [VOTE]
+
+
+def test_stories_of_one_or_two_voices_are_listed_only_where_there_is_no_other(day):
+    assert len(day.stories) > 5 and len(selected(day).stories) == 2
+    assert len(selected(read_report(Stream().chatter(hours=4).report())).stories) == 5
+
+
+def test_a_watch_group_keeps_its_single_items():
+    stream = Stream(frequency_words_txt="[Rivals]\nacme").story("plant", "acme plant fire", [5], watch=("Rivals",))
+    stream.add("Acme recalls its kettle", NOW - 500, watch=("Rivals",))
+    assert len(selected(read_report(stream.report(Scope(watch=("Rivals",))))).stories) == 2
+
+
+def test_free_angles_and_news_from_elsewhere_are_told_once(day):
+    post = {"message_id": "post", "source": "forum", "at": iso(NOW), "snippet": "", "url": None}
+    free = Sample(about="free_angle", key="talks", story="talks", headline="Who pays the mediators?", **post)
+    outside = replace(day.stories[1], story="fee", message_id="fee", headline="Visa fee", categories=["world", "tech"])
+    report = replace(after(day, OPEN), samples=[free], elsewhere=[outside])
+    first, second = map(text_of, digests(report, report, incremental=False))
+    for line in (
+        "- Who pays the mediators? (forum)",
+        "Big outside your subjects\n• Visa fee (world, tech · 4 sources)",
+    ):
+        assert line in first and line not in second
+
+
+def test_age_and_origin_are_told_only_where_sure_and_a_day_s_counts_say_so(day):
+    def entry(**fields):
+        return text_of(selected(after(day, **fields))).split("\n\n")[1]
+
+    assert "First on herald" in entry(began=iso(NOW - 2 * HOUR), origin_known=True)
+    assert not any(word in entry(began=None, origin_known=False) for word in ("First on", "new ·", "since", " today"))
+    assert " today\n" in entry(began=iso(NOW - 3 * DAY))
