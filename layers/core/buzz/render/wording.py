@@ -19,8 +19,9 @@ _FEW_ANGLES = 12
 
 
 def turns_of(angles: Sequence[Angle]) -> list[Angle]:
-    """What a timeline lists. An earlier release marked no turns, so a story's few angles then stand in for them."""
-    return [angle for angle in angles if angle.turn] or list(angles if len(angles) <= _FEW_ANGLES else ())
+    """What a timeline lists. An earlier release marked no turns, so the widest angles then stand in for them."""
+    widest = sorted(angles, key=lambda angle: -angle.items)[:_FEW_ANGLES]
+    return [angle for angle in angles if angle.turn] or [angle for angle in angles if angle in widest]
 
 
 class Wording:
