@@ -63,10 +63,10 @@ def test_each_subscriber_gets_their_own_once_and_late_items_are_in_it():
 
         (english,), (translated,), (scoped,) = map(stack.mail_to, ("owner", "li", "sam"))
         assert english.subject == "[buzz] Brands, 2026-02-23 to 2026-03-01"
-        assert "- Cafeo: 3 items (1 the week before, ↑ +200%), 75% of the voice, 2 negative" in english.body
+        assert "• Cafeo: 3 items (1 the week before, ↑ +200%), 75% of the voice, 2 negative" in english.body
         assert "Not mentioned: Nobody" in english.body and KEY in english.body
         assert "品牌报告" in translated.subject and "声量份额 25%" in translated.body and "Cafeo" not in translated.body
-        assert "- Cafeo: 1 item" in scoped.body and "Only these sources: sport." in scoped.body
+        assert "• Cafeo: 1 item" in scoped.body and "Only these sources: sport." in scoped.body
         assert not any("Brands" in email.subject for email in stack.mail_to("no"))
         asked = brand_report(StoredData.of(stack.services), TimeSpan(MONDAY - 7 * DAY, MONDAY))
         assert stored(stack) == json.loads(msgspec.json.encode(asked))

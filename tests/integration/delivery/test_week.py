@@ -114,5 +114,8 @@ def test_each_subscriber_gets_each_alert_once_and_each_digest_whole(chats):
 
     # The three chats of one subscriber got the same digests, however they were split and retried.
     assert told(inboxes["wecom"])[1] == told(inboxes["dingtalk"])[1] == told(inboxes["feishu"])[1]
-    listed = [story["story"] for body in chats.bodies["webhook"] for story in body.get("stories", ())]
-    assert len(listed) == len(set(listed)) > 50
+    # An incremental digest lists a story again only under a new headline, and no turn twice.
+    listed = [story for body in chats.bodies["webhook"] for story in body.get("stories", ())]
+    assert len(listed) == len({story["message_id"] for story in listed}) > 50
+    turns = [turn for story in listed for turn in story["angles"]]
+    assert len(turns) == len(set(turns))
