@@ -105,5 +105,5 @@ def test_age_and_origin_are_told_only_where_sure_and_a_day_s_counts_say_so(day):
         return text_of(selected(after(day, **fields))).split("\n\n")[1]
 
     assert "First on herald" in entry(began=iso(NOW - 2 * HOUR), origin_known=True)
-    assert not any(word in entry(began=None, origin_known=False) for word in ("First on", "new ·", "since", " today"))
-    assert " today\n" in entry(began=iso(NOW - 3 * DAY))
+    assert not any(word in entry(began=None, origin_known=False) for word in ("First on", "new ·", "since", "today"))
+    assert " (today)\n" in entry(began=iso(NOW - 3 * DAY))

@@ -124,7 +124,7 @@ class Sentences(Wording):
             tone = self.names[story.tone] if story.tone != "neu" else ""
             lines += [
                 dotted(self.age(story), self.stage(story), self.outlook(story), self.kind(story), tone),
-                self.verdict_in_window(story),
+                self.verdict_in_window(story, caveat=False),
                 *across_languages(self.report.sides_of(story.story), say),
                 self.path(story) if in_full else "",
                 *map(self._turn, self.turns_beneath(story)),
@@ -143,18 +143,9 @@ class Sentences(Wording):
     def story_size(self, story: Story) -> str:
         return self.in_window(self.size(story.items, len(outlets_of(story))), story)
 
-    def verdict_in_window(self, story: Story) -> str:
-        return self.in_window(self.verdict(story, caveat=False), story)
-
     def in_window(self, counts: str, story: Story) -> str:
-        """A report counts only its own hours, which has to be said of a story that is older."""
-        window = self.report.window
-        if min(story.began or window.start, *story.source_times) >= window.start:
-            return counts
-        seconds = from_iso(window.end) - from_iso(window.start)
-        if seconds in _A_DAY:
-            return self.say("{counts} today", counts=counts)
-        return self.say("{counts} in the last {span}", counts=counts, span=span_text(seconds // MINUTE, self.say))
+        period = self._counted_period(story)
+        return self.say("{counts} {period}", counts=counts, period=period) if period else counts
 
     def advice(self, story: Story) -> str:
         return advice_on(story, self.report, self.say)
@@ -211,6 +202,10 @@ class Sentences(Wording):
         }
         return verdict_text(story.verdict, evidence, self.say.language)
 
+    def verdict_in_window(self, story: Story, caveat: bool = True) -> str:
+        verdict, period = self.verdict(story, caveat), self._counted_period(story)
+        return self.say("{items} ({parts})", items=verdict, parts=period) if period else verdict
+
     def path(self, story: Story) -> str:
         """Where it started and how it crossed platforms."""
         if story.began and story.began < self.report.window.curve_start:
@@ -258,6 +253,16 @@ class Sentences(Wording):
         sick = self.sick_sources()
         rest = [self.say("{n} more in `buzz sources`", n=len(sick) - most)] if len(sick) > most else []
         return self.say.join([*map(self.sick, sick[:most]), *rest])
+
+    def _counted_period(self, story: Story) -> str:
+        """A report counts only its own hours, which has to be said of a story that is older."""
+        window = self.report.window
+        if min(story.began or window.start, *story.source_times) >= window.start:
+            return ""
+        seconds = from_iso(window.end) - from_iso(window.start)
+        if seconds in _A_DAY:
+            return self.say.pgettext("counted", "today")
+        return self.say("in the last {span}", span=span_text(seconds // MINUTE, self.say))
 
     def _turn(self, turn: Angle) -> Line:
         headline = shorten(self.machine.headline(turn), 110)

@@ -20,10 +20,10 @@ def terminal_lines(lines: Block, nested: bool = False) -> Group:
 def _pieces(line: Line, nested: bool) -> Iterator[RenderableType]:
     words = " ".join(filter(None, (line.text, line.url)))
     style = "bold" if line.number else _STYLES.get(line.kind, "")
-    text = Text.assemble((line.label, "bold"), (words, style), (line.command, "dim"), overflow="fold")
+    text = Text.assemble((line.label, "bold"), (words, style), (line.command, "dim"))
     details = terminal_lines(line.details, nested=True)
     if mark := mark_of(line, nested):
-        table = Table.grid(Column(no_wrap=True), Column(ratio=1), padding=(0, 1), expand=True)
+        table = Table.grid(Column(no_wrap=True), Column(ratio=1, overflow="fold"), padding=(0, 1), expand=True)
         table.add_row(Text(mark.rjust(3) if line.number else mark), Group(text, details))
         yield table
     else:
