@@ -20,8 +20,8 @@ from buzz.stories.arrays import Floats
 from buzz.stories.grouper import Grouper
 from buzz.stories.store import MemoryStoryLedger
 from buzz.stories.window import SPAN
-from evaluation.logistic import fit_logistic
-from evaluation.score_turns import MAJOR, NOTABLE, SETTLING
+from evaluation.logistic import fit_graded, fit_logistic
+from evaluation.score_turns import NOTABLE, SETTLING
 from evaluation.spans import Span, third_source_at
 
 TURN_C, REPEAT_C = 0.01, 1
@@ -88,7 +88,6 @@ def _examples(span: Span, arrivals: Sequence[Arrival]) -> Iterator[Example]:
 
 
 def _fit_turn(setups: Sequence[list[Example]]) -> dict[str, float]:
-    """Each example is asked twice, whether it is notable and whether it is major, with a column that says which."""
     rows, importance = [], []
     for examples in setups:
         timely = [one for one in examples if one.timely]
@@ -96,10 +95,7 @@ def _fit_turn(setups: Sequence[list[Example]]) -> dict[str, float]:
         rows += timely
         importance += [times[one.turn, one.story] ** -REPEATS_POWER for one in timely]
     measures, grades = np.array([one.measures for one in rows]), np.array([one.grade for one in rows])
-    inputs = np.column_stack([np.vstack([measures, measures]), np.repeat([0, 1], len(rows))])
-    labels = np.concatenate([grades >= NOTABLE, grades >= MAJOR])
-    (*weights, step), intercept = fit_logistic(inputs, labels, np.tile(importance, 2), TURN_C)
-    return {"notable": intercept, "major": round(intercept + step, 3), **dict(zip(MEASURES, weights, strict=True))}
+    return fit_graded(MEASURES, measures, grades, np.array(importance), c=TURN_C)
 
 
 def _fit_repeat(spans: Sequence[list[Example]], turn: dict[str, float]) -> dict[str, float]:

@@ -2,8 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
 from datetime import date
 from pathlib import Path
 from statistics import fmean
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from buzz.alerts import weights as alert_weights
-from buzz.briefing import outlook
+from buzz.briefing import coverage, outlook
 from buzz.briefing.records import Report
 from buzz.ledger.history import entries_between
 from buzz.stages.arrivals import Preparer
@@ -19,14 +20,17 @@ from buzz.stages.backtest import Backtest
 from buzz.stages.backtest_reports import run_with_reports
 from buzz.stories import merging
 from buzz.stories.subjects import subject_of
-from evaluation import fit_outlook, fit_stories, fit_turns, score_stories, score_turns
+from evaluation import fit_outlook, fit_stories, fit_timelines, fit_turns, score_stories, score_turns
 from evaluation.score_turns import Scores
 from evaluation.spans import Span
+
+_MODELS = alert_weights, merging, coverage  # the owners of `Weights`, in its order
 
 
 class Weights(NamedTuple):
     alerts: dict[str, dict[str, float]]
     stories: dict[str, float]
+    timelines: dict[str, dict[str, float]]
 
 
 class Material(NamedTuple):
@@ -34,6 +38,7 @@ class Material(NamedTuple):
 
     turns: list[list[fit_turns.Example]]
     stories: fit_stories.Examples
+    timelines: list[fit_timelines.Example]
 
 
 class Result(NamedTuple):
@@ -42,11 +47,11 @@ class Result(NamedTuple):
 
 
 def shipped() -> Weights:
-    return Weights(alert_weights.WEIGHTS, merging.WEIGHTS)
+    return Weights(*(module.WEIGHTS for module in _MODELS))
 
 
 def ship(weights: Weights) -> None:
-    for module, fitted in ((alert_weights, weights.alerts), (merging, weights.stories)):
+    for module, fitted in zip(_MODELS, weights, strict=True):
         Path(str(module.__file__)).with_name("weights.json").write_text(json.dumps(fitted, indent=2) + "\n")
 
 
@@ -59,7 +64,11 @@ def ship_outlook(spans: Sequence[Span], weights: Weights) -> None:
 
 
 def fit(materials: Sequence[Material]) -> Weights:
-    return Weights(fit_turns.fit([one.turns for one in materials]), fit_stories.fit([one.stories for one in materials]))
+    return Weights(
+        fit_turns.fit([one.turns for one in materials]),
+        fit_stories.fit([one.stories for one in materials]),
+        fit_timelines.fit([one.timelines for one in materials]),
+    )
 
 
 def materials_of(spans: Sequence[Span]) -> list[Material]:
@@ -88,18 +97,26 @@ def pooled(results: Iterable[Result]) -> dict[str, float | None]:
 def _material_of(span: Span) -> Material:
     arrivals = Preparer(span.config, archived=False).prepare_all(span.fed)
     stories = fit_stories.examples_of(span, arrivals)  # first, as it leaves the entries as they are
-    return Material(fit_turns.examples_of(span, arrivals), stories)
+    return Material(fit_turns.examples_of(span, arrivals), stories, list(fit_timelines.examples_of(span)))
+
+
+@contextmanager
+def _in_use(weights: Weights) -> Iterator[None]:
+    with ExitStack() as stack:
+        for module, fitted in zip(_MODELS, weights, strict=True):
+            stack.enter_context(patch.dict(module.WEIGHTS, fitted))
+        yield
 
 
 def _outcomes_of(span: Span, weights: Weights) -> list[outlook.Outcome]:
-    with patch.dict(alert_weights.WEIGHTS, weights.alerts), patch.dict(merging.WEIGHTS, weights.stories):
+    with _in_use(weights):
         return fit_outlook.outcomes_of(span)
 
 
 def _judged(span: Span, weights: Weights) -> Result:
     backtest, lines = Backtest(span.config), list[str]()
     reports: dict[date, Report] = {}
-    with patch.dict(alert_weights.WEIGHTS, weights.alerts), patch.dict(merging.WEIGHTS, weights.stories):
+    with _in_use(weights):
         alerts = run_with_reports(backtest, span.fed, span.config, reports.__setitem__)
     members, story_of = defaultdict(list), backtest.ledger.stories().story_of
     for entry in entries_between(backtest.ledger, span.fed[0].produced_at - 1, span.end):

@@ -1,9 +1,12 @@
 """The one fitter of buzz's models."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from buzz.stories.arrays import Flags, Floats
+from evaluation.score_turns import MAJOR, NOTABLE
 
 DIGITS = 3
 
@@ -15,3 +18,13 @@ def fit_logistic(inputs: Floats, labels: Flags, importance: Floats, c: float) ->
     model.fit((inputs - means) / deviations, labels, sample_weight=importance / importance.mean())
     weights = (model.coef_[0] / deviations).round(DIGITS)
     return (weights + 0.0).tolist(), float(np.round(model.intercept_[0] - means @ weights, DIGITS))
+
+
+def fit_graded(
+    names: Sequence[str], measures: Floats, grades: Floats, importance: Floats, *, c: float
+) -> dict[str, float]:
+    """Each example is asked twice, whether it is notable and whether it is major, with a column that says which."""
+    inputs = np.column_stack([np.vstack([measures, measures]), np.repeat([0, 1], len(grades))])
+    labels = np.concatenate([grades >= NOTABLE, grades >= MAJOR])
+    (*weights, step), intercept = fit_logistic(inputs, labels, np.tile(importance, 2), c)
+    return {"notable": intercept, "major": round(intercept + step, DIGITS), **dict(zip(names, weights, strict=True))}

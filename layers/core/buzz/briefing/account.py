@@ -43,7 +43,8 @@ def listed_account(timeline: Timeline, report: Report, story: Story) -> StoryAcc
     for source, at in zip(timeline.sources, timeline.source_times, strict=True):
         times.setdefault(source, at)
     shown = {angle.angle: angle for angle in report.angles_of(story.story)}
-    angles = (_as_shown(angle, shown.get(angle.angle, angle)) for angle in timeline.angles)
+    angles = [_as_shown(angle, shown.get(angle.angle), report) for angle in timeline.angles]
+    angles.sort(key=lambda angle: (angle.at, angle.angle))
     return structs.replace(
         unlisted_account(timeline),
         headline=story.headline,
@@ -54,7 +55,7 @@ def listed_account(timeline: Timeline, report: Report, story: Story) -> StoryAcc
         began=story.began,
         sources=list(times),
         source_times=list(times.values()),
-        angles=sorted(angles, key=lambda angle: (angle.at, angle.angle)),
+        angles=angles,
         languages=report.sides_of(story.story) or timeline.languages,
         as_of=report.window.end,
         origin_known=story.origin_known,
@@ -64,10 +65,14 @@ def listed_account(timeline: Timeline, report: Report, story: Story) -> StoryAcc
         verdict=story.verdict,
         verdict_reason=story.verdict_reason,
         categories=story.categories,
-        turns=[angle for angle in shown.values() if angle.turn],
+        turns=[angle for angle in angles if angle.turn],
         free_angles=report.samples_of("free_angle", story.story),
     )
 
 
-def _as_shown(whole: Angle, shown: Angle) -> Angle:
+def _as_shown(whole: Angle, shown: Angle | None, report: Report) -> Angle:
+    """Within its own hours, the report says which angles are turns."""
+    if shown is None:
+        judged = report.window.start <= whole.at < report.window.end
+        return structs.replace(whole, turn=False, weight=0) if judged else whole
     return structs.replace(shown, story=whole.story, sources=whole.sources, items=whole.items, outlets=whole.outlets)

@@ -1,54 +1,114 @@
-"""A story's angles as readers see them: each named by a real headline."""
+"""A story's turns: its new facts, each with a real headline from the hour in which it was first reported."""
 
-from buzz.briefing.origins import core_items
+import math
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from operator import mul
+from statistics import fmean
+from typing import NamedTuple
+
+from buzz.briefing.coverage import CLOSE, SOON, WEIGHTS, Coverage
 from buzz.briefing.quotes import headline_of, link_of
 from buzz.briefing.records import Angle
 from buzz.briefing.tallies import Tally
 from buzz.models.entry import Entry
-from buzz.models.times import iso
-from buzz.stories.headlines import STATEMENT, best_first, statement_worth, title_terms
+from buzz.models.times import HOUR, iso
+from buzz.stories.headlines import STATEMENT, best_first, merits, statement_worth, title_terms
+from buzz.text.headline_forms import looks_ahead
 
-MAX_ANGLES = 6
-CONSIDERED = 40
-MIN_NEW_SHARE = 0.6  # of a headline's words, for it to say something that those before it did not
-
-
-def telling_angles(story: Tally, shown: Entry) -> list[Angle]:
-    """The widest angles that each add something to the `shown` headline and to each other, in time order."""
-    carried = _without_strays(story, shown)
-    named = [(angle, best_first(angle.read)[0]) for angle in carried[:CONSIDERED]]
-    named.sort(key=lambda pair: -len(pair[0].sources) * statement_worth(pair[1].headline) ** 0.5)
-    told = [set(title_terms(shown))]
-    chosen: list[Angle] = []
-    for angle, best in named:
-        terms = set(title_terms(best))
-        adds = all(len(terms - said) >= MIN_NEW_SHARE * len(terms) > 0 for said in told)
-        if adds and len(chosen) < MAX_ANGLES and statement_worth(best.headline) >= STATEMENT:
-            told.append(terms)
-            chosen.append(angle_record(angle, story.id, best))
-    return sorted(chosen, key=lambda angle: (angle.at, angle.angle))
+PREVIEW_WORTH = 0.5
+LEAST_CHANCE, MAX_FACTS = 0.05, 40
+FIRST_REPORT = 0.5  # of a fact's chance: an earlier item with less only led up to it
+LEAST_NEW = 0.2  # the chance that a fact adds to a timeline; low, as a lost turn costs more than a repeated one
+_ITS_OWN = "new word", "closest earlier", "angle outlets", "story outlets", "outlets earlier"
+TURN_MEASURES = "1", "chance", "outlets", "said", *_ITS_OWN, "alike", "alike nearby", "nearby", "first"
 
 
-def _without_strays(story: Tally, shown: Entry) -> list[Tally]:
-    """A development may share few words with the rest, but then it comes after the start and has a second source."""
-    core = core_items(story, shown)
-    start = next(entry.at for entry in story.entries if entry.id in core)
-    return [
-        angle
-        for angle in story.angles
-        if any(entry.id in core for entry in angle.entries) or (len(angle.outlets) > 1 and angle.entries[0].at >= start)
-    ]
+class Turn(NamedTuple):
+    shown: Entry
+    at: int
+    chance: float
+    reports: Sequence[Entry]
 
 
-def angle_record(angle: Tally, story: str, best: Entry) -> Angle:
+def by_news(entries: Sequence[Entry], coverage: Coverage) -> list[Entry]:
+    """Those that best state the biggest new fact come first."""
+    merit = merits(entries)
+
+    def worth(entry: Entry) -> float:
+        form = PREVIEW_WORTH if looks_ahead(entry.headline) else 1
+        return round(merit[entry.id] * coverage.chance(entry) * form, 9)
+
+    return sorted(entries, key=lambda entry: (entry.blacklisted, -worth(entry), entry.order))
+
+
+def turns_of(ranked: Sequence[Entry], coverage: Coverage, most: int) -> list[Turn]:
+    """The biggest and the latest, in time order. `ranked` is as `by_news` gives it."""
+    turns: list[Turn] = []
+    for fact in facts_in(ranked, coverage):
+        values = zip(TURN_MEASURES, turn_measures(fact, turns, coverage), strict=True)
+        if 1 / (1 + math.exp(-sum(WEIGHTS["turn"][name] * value for name, value in values))) >= LEAST_NEW:
+            turns.append(fact)
+    if len(turns) > most:
+        turns = [*turns[: most - 1], max(turns[most - 1 :], key=lambda turn: turn.at)]
+    return sorted(turns, key=lambda turn: (turn.at, turn.shown.angle))
+
+
+def facts_in(ranked: Sequence[Entry], coverage: Coverage) -> Iterator[Turn]:
+    """The lead's fact, then the others by their chance. No two are of one angle."""
+    taken: set[str] = set()
+    seeds = (ranked[0], *filter(_states, sorted(ranked[1:], key=coverage.chance, reverse=True)))
+    fresh = (seed for seed in seeds if seed.angle not in taken and coverage.chance(seed) >= LEAST_CHANCE)
+    for seed in islice(fresh, MAX_FACTS):
+        chance = coverage.chance(seed)
+        reports = [one for one in coverage.entries if one.angle == seed.angle or coverage.cosine(one, seed) >= CLOSE]
+        plain = [
+            one
+            for one in reports
+            if one is seed
+            or (one.angle not in taken and _states(one) and coverage.chance(one) >= FIRST_REPORT * chance)
+        ]
+        first_hour = {entry.id for entry in plain if entry.at <= plain[0].at + HOUR}
+        shown = next(entry for entry in by_news(reports, coverage) if entry.id in first_hour)
+        taken |= {seed.angle, shown.angle}
+        yield Turn(shown, plain[0].at, chance, reports)
+
+
+def turn_measures(fact: Turn, turns: Sequence[Turn], coverage: Coverage) -> tuple[float, ...]:
+    """Other words in the same hours mostly tell the same fact."""
+    told = {entry.id: entry for turn in turns for entry in turn.reports}
+    said = {term for entry in told.values() for term in title_terms(entry)}
+    alike = [coverage.likeness(fact.reports, turn.reports) for turn in turns]
+    nearby = [math.exp(-abs(fact.at - turn.at) / SOON) for turn in turns]
+    return (
+        1,
+        math.log(fact.chance),
+        math.log1p(len({entry.outlet for entry in fact.reports if entry.id not in told})),
+        fmean([term in said for entry in fact.reports for term in title_terms(entry)] or [1]),
+        *(coverage.measure(fact.shown, name) for name in _ITS_OWN),
+        *(max(values, default=0) for values in (alike, map(mul, alike, nearby), nearby)),
+        not turns,
+    )
+
+
+def angle_record(angle: Tally, story: str, turn: Turn | None) -> Angle:
+    """An angle that is no turn is named by the best headline of its first hour."""
+    at = turn.at if turn else angle.entries[0].at
+    shown = turn.shown if turn else best_first([entry for entry in angle.read if entry.at <= at + HOUR])[0]
     return Angle(
         angle=angle.id,
         story=story,
-        headline=headline_of(best),
-        message_id=best.id,
-        url=link_of(best.url),
-        at=iso(min(angle.first_at.values())),
+        headline=headline_of(shown),
+        message_id=shown.id,
+        url=link_of(shown.url),
+        at=iso(at),
         sources=list(angle.first_at),
         items=angle.items,
         outlets=sorted(angle.outlets),
+        turn=turn is not None,
+        weight=round(turn.chance, 2) if turn else 0,
     )
+
+
+def _states(entry: Entry) -> bool:
+    return statement_worth(entry.headline) >= STATEMENT and not looks_ahead(entry.headline)

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec import structs
+
 from buzz.briefing.keywords import choose_keywords, keyword_record
 from buzz.briefing.period import Period
 from buzz.briefing.quotes import headline_of, link_of, samples_of, varied
 from buzz.briefing.ranking import Ranked, strongest
-from buzz.briefing.records import AlertRow, Report, Sample, Subtopic, Window
+from buzz.briefing.records import AlertRow, Report, Sample, Story, Subtopic, Window
 from buzz.briefing.stories import Listed, story_record
 from buzz.briefing.subtopics import Cluster, find_subtopics
 from buzz.briefing.volumes import source_rows, summary_of, watch_section
@@ -17,6 +19,7 @@ from buzz.models.times import HOUR, iso
 from buzz.text.watch.watch_file import Group
 
 MAX_FLOODS = 5
+MAX_ELSEWHERE, LEADING, WIDE = 2, 5, 4  # two of the five leading stories, from four outlets
 NAMING_WORDS = 2
 SPLIT_STORIES = 5  # the leading ones get sub-topics of their own
 MIN_ITEMS_TO_SPLIT = 12
@@ -70,6 +73,7 @@ def build_report(
         samples=samples,
         angles=[angle for one in listed for angle in one.angles],
         languages=[side for one in listed for side in one.sides],
+        elsewhere=_elsewhere(period),
     )
 
 
@@ -90,6 +94,16 @@ def _stories(period: Period, alerted: Sequence[str]) -> tuple[list[Ranked], list
             real.append(story)
             records.append(record)
     return real, [*records, *(story_record(flood, period, alerted) for flood in floods), *suspects], suspect
+
+
+def _elsewhere(period: Period) -> list[Story]:
+    """Of the stories that lead the whole stream, those that the reader has neither chosen nor excluded."""
+    if not (period.wider and period.scope.interests.categories):
+        return []
+    leading = strongest(period.wider.stories.values(), period.wider, LEADING)
+    outside = (one for one in leading if not one.sidelined and one.tally.id not in period.stories)
+    stories = (story_record(one, period.wider, ()).story for one in outside if len(one.tally.outlets) >= WIDE)
+    return [structs.replace(story, angles=[]) for story in stories if story.verdict != "coordinated"][:MAX_ELSEWHERE]
 
 
 def _in_scope(alerts: Sequence[AlertRow], period: Period) -> list[AlertRow]:

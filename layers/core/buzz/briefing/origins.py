@@ -1,19 +1,33 @@
 """Where and when a story began. Only its core items count, since a stray one at its edge may be older than it."""
 
+from bisect import bisect_right
+
 from buzz.briefing.tallies import Tally, earliest
 from buzz.models.entry import Entry
+from buzz.models.times import HOUR
 from buzz.stories.core import core_ids
 from buzz.stories.headlines import STATEMENT, statement_worth
 from buzz.stories.languages.sides import by_language
 
+ONSET_SPAN, ONSET_SHARE = 6 * HOUR, 0.25  # of the items in its busiest such span
+
 
 def source_times(story: Tally, shown: Entry) -> dict[str, int]:
     """When each source first had a core item, the earliest first; then the other sources. `shown` speaks for it."""
-    core = _core_times(story, core_items(story, shown))
+    core = _core_times(story, _core_items(story, shown))
     return core | {source: at for source, at in story.first_at.items() if source not in core}
 
 
-def core_items(story: Tally, shown: Entry) -> set[str]:
+def onset(story: Tally, shown: Entry) -> int:
+    """When it took off. A trickle of items ahead of that is mostly on other matters with the same names."""
+    core = _core_items(story, shown)
+    times = [entry.at for entry in story.entries if entry.id in core]
+    following = [bisect_right(times, at + ONSET_SPAN) - place for place, at in enumerate(times)]
+    least = ONSET_SHARE * max(following)
+    return next(at for at, count in zip(times, following, strict=True) if count >= least)
+
+
+def _core_items(story: Tally, shown: Entry) -> set[str]:
     """Those of each language are judged apart, as they share few words. A name or a tag alone makes no language."""
     # Angles stored by format 1 can hold both the user's own items and public ones.
     side = [entry for entry in story.entries if (entry.channel == "own") == (shown.channel == "own")]

@@ -1,6 +1,7 @@
 """Reads the hours of a report from history, one at a time, and keeps their summaries for the next report."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -75,7 +76,8 @@ class PeriodReader:
             story for story in period.lives.values() if scope.interests.covers(period.subject(story.id).categories)
         )
         angles = {part.angle for story in covered for part in story.parts}
-        return period_of(hours=[narrowed(summary, angles, self.config) for summary in hours])
+        wider = period_of(hours=hours, scope=replace(scope, interests=replace(scope.interests, categories=frozenset())))
+        return period_of(hours=[narrowed(summary, angles, self.config) for summary in hours], wider=wider)
 
     def angle_hours(self, hour: int) -> Sequence[AngleHour]:
         """Every angle of an hour with all its items; of a busy hour, what its summary keeps."""

@@ -11,6 +11,8 @@ from buzz.stories.headlines import statement_worth
 from buzz.stories.subjects import names_in
 
 CANDIDATES_PER_STORY = 10
+READ_PER_STORY = 2  # of those, for their turns
+NO_NEWS, NEWS_POWER = 0.2, 0.5  # so a sure major turn makes a story over twice as strong as talk does
 FURTHER_ITEMS = 0.5  # what the log of one outlet's items adds to that outlet
 OLD_NEWS = 0.75  # what a story that has stopped is worth against one of this hour
 ALIKE, ALIKE_WORTH = 0.4, 0.5  # the cosine of two profiles, and what is left of a story that is so like a higher one
@@ -35,7 +37,20 @@ def strongest(stories: Iterable[Tally], period: Period, limit: int) -> list[Rank
     weighed = [(_strength(story, period), story) for story in (several if len(several) >= limit else wanted)]
     weighed.sort(key=lambda pair: (-pair[0], pair[1].id))
     best = weighed[: limit * CANDIDATES_PER_STORY]
-    return _varied([_for_reader(story, strength, period) for strength, story in best], limit)
+    candidates = sorted((_for_reader(story, strength, period) for strength, story in best), key=_standing, reverse=True)
+    for place, story in enumerate(candidates):
+        news = _news_in(story.tally, period) if place < limit * READ_PER_STORY else 0
+        story.strength *= (NO_NEWS + news) ** NEWS_POWER
+    return _varied(candidates, limit)
+
+
+def _standing(story: Ranked) -> tuple[bool, float]:
+    return not story.sidelined, story.strength
+
+
+def _news_in(story: Tally, period: Period) -> float:
+    """The chance of its biggest turn in the window."""
+    return max(map(period.coverage(story.id).chance, story.read))
 
 
 def _for_reader(story: Tally, strength: float, period: Period) -> Ranked:

@@ -138,9 +138,7 @@ class Story(Struct, kw_only=True):
     alerted: bool = False
     curve: Curve
     angles: Annotated[list[str], _is("Ids of its records in the report's `angles`.")] = field(default_factory=list)
-    began: Annotated[Time | None, _is("The time of its first item, which may be before the curve; null if unsure.")] = (
-        None
-    )
+    began: Annotated[Time | None, _is("When it took off, which may be before the curve; null if unsure.")] = None
     day: Annotated[int, _is("The local day of its life on which the window ends; 1 is the day that it began.")] = 1
     latest_items: Annotated[int, _is("Its items in the last four hours of ordinary activity.")] = 0
     category: Annotated[str | None, _is("Such as politics, business or tech; null if unsure.")] = None
@@ -172,7 +170,7 @@ class Angle(Struct, kw_only=True):
     items: int
     outlets: Outlets = field(default_factory=list)
     turn: Annotated[bool, _is("It reports a new fact.")] = False
-    weight: Annotated[float, _is("Of a turn: the chance, 0 to 1, that it is worth an alert.")] = 0
+    weight: Annotated[float, _is("Of a turn: from 0 to 1, how likely it is notable or major.")] = 0
 
 
 class Subtopic(Struct, kw_only=True):

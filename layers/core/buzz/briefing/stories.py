@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from buzz.briefing.angles import telling_angles
+from buzz.briefing.angles import angle_record, by_news, turns_of
 from buzz.briefing.curves import STEP_HOURS, shape_of, stage_of
 from buzz.briefing.free_angles import free_angles
 from buzz.briefing.hours import FLOOD
-from buzz.briefing.origins import source_times
+from buzz.briefing.origins import onset, source_times
 from buzz.briefing.period import Period
 from buzz.briefing.quotes import extract_of, headline_of, link_of, samples_of, varied
 from buzz.briefing.ranking import Ranked
@@ -18,13 +18,15 @@ from buzz.briefing.tallies import Tally
 from buzz.briefing.wording import spelling
 from buzz.models.entry import Entry, Tone
 from buzz.models.side import Side
-from buzz.models.times import DAY, HOUR, day_of, iso
-from buzz.stories.headlines import best_first
+from buzz.models.times import HOUR, day_of, iso
 from buzz.stories.languages.sides import sides_of
 from buzz.stories.verdicts import judge
 
 MAX_WORDS = 5
 MAX_SAMPLES = 6
+MAX_TURNS = 6
+LEAD = HOUR // 2  # less than this, and who had it first may be a matter of when each was polled
+EDGE = 12 * HOUR  # a story that takes off this early in the curve may have been running before it
 MAX_ALIASES = 50
 TONED_SHARE = 0.3  # of its items, with twice as many as take the other side
 
@@ -39,17 +41,21 @@ class Listed(NamedTuple):
 def story_record(chosen: Ranked, period: Period, alerted: Collection[str]) -> Listed:
     """`alerted` are the ids under which the window's alerts went out."""
     tally, life, entries = chosen.tally, period.lives[chosen.tally.id], chosen.tally.read
-    flood, ranked = tally.id.startswith(FLOOD), best_first(entries)
+    coverage = period.coverage(tally.id)
+    flood, ranked = tally.id.startswith(FLOOD), by_news(entries, coverage)
     terms = _naming_terms(chosen, ranked[0])
     first_at = source_times(life, ranked[0])
     path = [source for source in first_at if source in tally.sources]
-    began = _began(tally, next(iter(first_at.values())), period)
+    began = _began(life, ranked[0], period)
     curve = period.curve_of(life)
     steps = period.steps(curve, STEP_HOURS)
     # A hot list gives no times, so all of its first poll looks as if it broke just now.
     backlog = all(entry.backlog for entry in entries) and period.as_of - entries[0].at < HOUR
     verdict, evidence = judge(entries, period.usual_channels, period.config)
-    angles = [] if flood else telling_angles(tally, ranked[0])
+    whole = {angle.id: angle for angle in life.angles}
+    turns = [] if flood else turns_of(ranked, coverage, MAX_TURNS)
+    angles = [angle_record(whole[turn.shown.angle or turn.shown.id], tally.id, turn) for turn in turns]
+    zone, first, *later = period.config.zone, *first_at.values()
     subject = period.subject(tally.id)
     told_as = [name for name in alerted if period.book.story_of(name) == tally.id]
     aliases = dict.fromkeys([*told_as, *(angle.id for angle in tally.angles)])
@@ -89,8 +95,9 @@ def story_record(chosen: Ranked, period: Period, alerted: Collection[str]) -> Li
         alerted=bool(told_as),
         curve=curve,
         angles=[angle.angle for angle in angles],
-        began=iso(began),
-        day=(day_of(period.end - 1, period.config.zone) - day_of(began, period.config.zone)).days + 1,
+        began=iso(began) if began else None,
+        origin_known=first == began and path[0] == next(iter(first_at)) and min(later, default=0) >= first + LEAD,
+        day=(day_of(period.end - 1, zone) - day_of(began, zone)).days + 1 if began else 1,
         latest_items=round(steps[-1]),
         category=subject.category,
         categories=list(subject.categories),
@@ -111,10 +118,12 @@ def _naming_terms(chosen: Ranked, shown: Entry) -> list[str]:
     return (shared or list(shown.keywords or weights))[:MAX_WORDS]
 
 
-def _began(story: Tally, first_core: int, period: Period) -> int:
-    """The book remembers further back than the curve, but a day without a core item shows that it knew only strays."""
-    booked, start = period.book.began(story.id), period.hours[0].hour
-    return booked if booked is not None and booked < start and first_core < start + DAY else first_core
+def _began(life: Tally, shown: Entry, period: Period) -> int | None:
+    """The book remembers further back than the curve. Nobody knows how old a first poll's items are."""
+    at, booked, start = onset(life, shown), period.book.began(life.id), period.hours[0].hour
+    if booked is not None and booked < start and at < start + EDGE:
+        return booked
+    return None if any(entry.backlog and entry.rank and entry.at <= at for entry in life.entries) else at
 
 
 def _entities(entries: Sequence[Entry]) -> list[str]:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct, structs
 
-from buzz.briefing.angles import angle_record
+from buzz.briefing.angles import angle_record, by_news, turns_of
+from buzz.briefing.coverage import Coverage
 from buzz.briefing.hours import AngleHour, tally_hour
 from buzz.briefing.origins import source_times
 from buzz.briefing.quotes import headline_of, link_of
@@ -16,10 +17,10 @@ from buzz.models.entry import Entry
 from buzz.models.side import Side
 from buzz.models.times import from_iso, iso
 from buzz.stories.book import StoryBook
-from buzz.stories.headlines import best_first
 from buzz.stories.languages.sides import merged_sides, sides_of
 from buzz.stories.subjects import subject_of
 
+MAX_TURNS = 20
 MAX_LISTED = 1500  # of one hour's items, give or take one for each angle
 
 
@@ -69,7 +70,10 @@ def angle_hours(entries: Sequence[Entry], config: Config) -> list[AngleHour]:
 
 
 def timeline_of(story: Tally, book: StoryBook, config: Config) -> Timeline:
-    best = best_first(story.read)[0]
+    coverage = Coverage(story.read)
+    ranked = by_news(story.read, coverage) if story.items > 1 else story.read
+    turns = {turn.shown.angle: turn for turn in turns_of(ranked, coverage, MAX_TURNS)} if story.items > 1 else {}
+    best = ranked[0]
     times = source_times(story, best)
     subject = subject_of(story.read, config)
     return Timeline(
@@ -85,7 +89,7 @@ def timeline_of(story: Tally, book: StoryBook, config: Config) -> Timeline:
         sources=list(times),
         source_times=list(map(iso, times.values())),
         item_count=story.items,
-        angles=_in_time_order(angle_record(angle, story.id, best_first(angle.read)[0]) for angle in story.angles),
+        angles=_in_time_order(angle_record(angle, story.id, turns.get(angle.id)) for angle in story.angles),
         items=[
             StoryItem(
                 message_id=entry.id,
@@ -110,7 +114,7 @@ def joined(story: str, names: Collection[str], pieces: Iterable[Timeline]) -> Ti
     by_angle = defaultdict(list)
     for angle in _in_time_order(angle for piece in held for angle in piece.angles):
         by_angle[angle.angle].append(angle)
-    angles = [_joined_angle(story, days) for days in by_angle.values()]
+    angles = _in_time_order(_joined_angle(story, days) for days in by_angle.values())
     times = held[0].sources, held[0].source_times
     if len(held) > 1:
         first = earliest(
@@ -121,7 +125,7 @@ def joined(story: str, names: Collection[str], pieces: Iterable[Timeline]) -> Ti
         max(held, key=lambda piece: (len(outlets_of(piece)), piece.item_count)),
         story=story,
         aliases=sorted(set(names) - {story}),
-        began=max(angles[0].at, min(piece.began for piece in held)),
+        began=max(min(item.at for piece in held for item in piece.items), min(piece.began for piece in held)),
         sources=times[0],
         source_times=times[1],
         item_count=sum(angle.items for angle in angles),
@@ -158,8 +162,8 @@ def _only(piece: Timeline, names: Collection[str]) -> Timeline | None:
 def _joined_angle(story: str, days: Sequence[Angle]) -> Angle:
     sources = dict.fromkeys(source for day in days for source in day.sources)
     items = sum(day.items for day in days)
-    widest, outlets = max(days, key=_width), _outlets(days)
-    return structs.replace(widest, story=story, at=days[0].at, sources=list(sources), items=items, outlets=outlets)
+    first = next((day for day in days if day.turn), days[0])
+    return structs.replace(first, story=story, sources=list(sources), items=items, outlets=_outlets(days))
 
 
 def _outlets(parts: Sequence[Carried]) -> list[str]:

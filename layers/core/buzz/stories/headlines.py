@@ -36,6 +36,12 @@ def best_first(entries: Sequence[Entry]) -> list[Entry]:
     """The entries of one story or angle, by how well their headlines tell it. Among equals the earliest leads."""
     if len(entries) < 2:
         return list(entries)
+    merit = merits(entries)
+    return sorted(entries, key=lambda entry: (entry.blacklisted, -round(merit[entry.id], 9), entry.order))
+
+
+def merits(entries: Sequence[Entry]) -> dict[str, float]:
+    """By id, how well each headline tells what the entries say."""
     shares = _shares(entries)
     echoes = Counter(angle for angle, _ in {(entry.angle or entry.headline, entry.source) for entry in entries})
 
@@ -46,7 +52,7 @@ def best_first(entries: Sequence[Entry]) -> list[Entry]:
         central *= math.pow(echoes[entry.angle or entry.headline], ECHO_POWER)
         return central * statement_worth(entry.headline) * (MEDIA_WORTH if entry.channel == "media" else 1)
 
-    return sorted(entries, key=lambda entry: (entry.blacklisted, -round(merit(entry), 9), entry.order))
+    return {entry.id: merit(entry) for entry in entries}
 
 
 @lru_cache(4096)

@@ -23,14 +23,14 @@ MAX_READ = 40  # of a candidate's recent neighbours, the closest
 _FORMS = "question", "preview", "offer", "teaser", "chat", "reaction", "quote", "figure", "harm", "decision"
 _CATEGORIES = "politics", "world", "business", "society", "lifestyle", "entertainment", "games", "sports"
 _ENTITIES = "PER", "ORG", "LOC", "PRODUCT"
-_TRAITS = (*_FORMS, "statement", *_CATEGORIES, *_ENTITIES, "routine", "media", "bad news")
-_OWN = [_TRAITS.index(name) for name in ("question", "preview", "teaser", "harm", "decision", "statement")]
+TRAITS = (*_FORMS, "statement", *_CATEGORIES, *_ENTITIES, "routine", "media", "bad news")
+_OWN = [TRAITS.index(name) for name in ("question", "preview", "teaser", "harm", "decision", "statement")]
 _SPREAD = (
     *("outlets breaking", "outlets recent", "outlets today", "outlets earlier", "close outlets breaking"),
     *("close outlets today", "tight outlets recent", "items recent", "closest earlier", "mean cosine"),
     *("hours since first", "hours since this", "best rank", "ranks", "length", "stream outlets", "stream pace"),
 )
-MEASURES = (*_SPREAD, *(f"its {_TRAITS[place]}" for place in _OWN), *(f"their {name}" for name in _TRAITS))
+MEASURES = (*_SPREAD, *(f"its {TRAITS[place]}" for place in _OWN), *(f"their {name}" for name in TRAITS))
 
 
 def measure(candidates: Sequence[Doc], near: Neighbours, ranks: Mapping[str, int], window: Window, now: int) -> Floats:
@@ -74,8 +74,8 @@ def measure(candidates: Sequence[Doc], near: Neighbours, ranks: Mapping[str, int
     places, rows = np.unique(near.item[read], return_inverse=True)
     votes = np.zeros((count, len(places)))
     votes[near.candidate[read], rows] = cosine[read].clip(max=2 * CLOSE)
-    theirs = votes @ np.array([_traits(entries[place]) for place in places.tolist()]) / votes.sum(1, keepdims=True)
-    own = np.array([_traits(doc.entry) for doc in candidates])[:, _OWN]
+    theirs = votes @ np.array([traits_of(entries[place]) for place in places.tolist()]) / votes.sum(1, keepdims=True)
+    own = np.array([traits_of(doc.entry) for doc in candidates])[:, _OWN]
     return np.column_stack([*spread, own, theirs])
 
 
@@ -85,7 +85,7 @@ def _pace(window: Window, now: int) -> float:
     return math.log((window.count_after(now - RECENT) + 5) / (usual + 5))
 
 
-def _traits(entry: Entry) -> tuple[float, ...]:
+def traits_of(entry: Entry) -> tuple[float, ...]:
     kinds = {entity.type for entity in entry.entities}
     return (
         *_of_headline(entry.headline),
