@@ -47,7 +47,9 @@ def test_a_subscriber_s_own_categories_replace_the_settings(data):
     emails = [path.read_text("utf-8") for path in (data / "outbox").iterdir()]
     for name, wanted, unwanted in (("fan", MATCH, CHIP), ("plain", CHIP, MATCH)):
         [digest] = [email for email in emails if f"To: {name}" in email and "Top story" in email]
-        assert wanted in digest and unwanted not in digest
+        chosen, _, elsewhere = digest.partition("Big outside your subjects")
+        assert wanted in chosen and unwanted not in chosen
+        assert (unwanted in elsewhere) == (name == "fan")  # what the settings exclude stays out
 
 
 def test_a_wrong_category_is_named(data, tmp_path):

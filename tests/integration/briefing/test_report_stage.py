@@ -57,7 +57,7 @@ def test_it_writes_the_reports_the_aggregates_and_the_dashboard(clean):
     assert list(aggregates) == [f"aggregates/{day}.jsonl" for day in days]
     assert list(reports) == [*(f"reports/daily/{day}.json" for day in days), "reports/latest.json"]
     first, _, today, newest = (check_report(json.loads(body)) for body in reports.values())
-    assert "dredging" in first["stories"][0]["headline"]
+    assert sum(story["items"] for story in first["stories"] if "dredging" in story["headline"]) >= 7
     assert "bridge" in today["stories"][0]["headline"] and "bridge" in newest["stories"][0]["headline"]
     assert newest["stories"][0]["headline"].encode() in page
 

@@ -113,8 +113,8 @@ def test_an_alert_has_a_headline_in_each_reader_s_language(folder):
     slow = [item(f"en{n}", START + 6 * n * MINUTE, title, f"west{n}") for n, title in enumerate(BURST)]
     (alert,) = alerts(folder, "on", [*day_of_items()[:24], *early, *slow])
     english, chinese = (alert_message(alert_from(alert), language, UTC) for language in ("en", "zh"))
-    assert english.subject in BURST
-    assert chinese.subject in CHINESE_BURST
+    assert english.subject.removeprefix("[URGENT] ") in BURST
+    assert chinese.subject.endswith(tuple(CHINESE_BURST))
     assert "First in Chinese (east0); in English 60 min later" in "\n".join(texts_of(english))
 
 

@@ -96,7 +96,9 @@ def test_the_doors_agree(data, get, tool, scope):
         others = get(f"/api/stories/{story['story']}", **scope), tool("story", id=story["story"], **scope)
         assert [account(one) for one in (told, *others)] == [account(story)] * 3
         assert told["sources"][: len(story["sources"])] == story["sources"]
-        assert told["turns"] == [one for one in report["angles"] if one["story"] == story["story"] and one["turn"]]
+        listed = [one for one in report["angles"] if one["story"] == story["story"]]
+        start, end = report["window"]["start"], report["window"]["end"]
+        assert [one for one in told["turns"] if start <= one["at"] < end or one in listed] == listed
         page = get(link.attributes["href"])
         assert page.css_first("h1").text() == story["headline"]
         assert page.css_first(".way a").text() == story["sources"][0]

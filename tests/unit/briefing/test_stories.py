@@ -45,7 +45,7 @@ def test_a_story_has_one_entry_with_its_developments_beneath(bridge):
     assert ids(report)[:2] == ["collapse", "chip"]
     assert (story["headline"], story["items"], story["merged"]) == (COLLAPSE, 15, ["charge", "again", "rescue"])
     angles = [angle for angle in report["angles"] if angle["story"] == "collapse"]
-    assert [angle["angle"] for angle in angles] == story["angles"] == ["rescue", "charge"]
+    assert [angle["angle"] for angle in angles] == story["angles"] == ["collapse", "rescue", "charge"]
     assert f"- Mar 5 02:00 {RESCUE} (2 items, 2 sources)\n   - Mar 5 06:00 {CHARGE} (3 items" in digest(report)
     assert {sample["story"] for sample in report["samples"] if sample["key"] == "collapse"} == {"collapse"}
 
@@ -87,7 +87,7 @@ def test_a_tie_is_shown_as_a_tie():
     assert "First on tribune, herald together, Mar 5 07:00 → forum +15 min" in digest(stream.report())
 
 
-@pytest.mark.parametrize(("hours", "start"), [(30, "Running since Mar 1 08:00"), (3, "First on herald, Mar 5 05:00")])
+@pytest.mark.parametrize(("hours", "start"), [(45, "Running since Mar 1 08:00"), (30, "Mar 4 02:00"), (3, "First on herald, Mar 5 05:00")])
 def test_a_story_is_older_than_the_curve_only_if_it_was_fed_all_along(hours, start):
     stream = Stream().chatter().story("collapse", COLLAPSE, [2] * hours)
     assert start in digest(stream.join("collapse", began=NOW - 4 * DAY).report())

@@ -17,9 +17,10 @@ from buzz.stories.headlines import STATEMENT, best_first, merits, statement_wort
 from buzz.text.headline_forms import looks_ahead
 
 PREVIEW_WORTH = 0.5
-LEAST_CHANCE, MAX_FACTS = 0.05, 40
+MAX_FACTS = 40
 FIRST_REPORT = 0.5  # of a fact's chance: an earlier item with less only led up to it
 LEAST_NEW = 0.2  # the chance that a fact adds to a timeline; low, as a lost turn costs more than a repeated one
+CONFIRMED, UNLIKE = 3, 0.2  # a fact with this many outlets, and less like every turn than this, is one however small
 _ITS_OWN = "new word", "closest earlier", "angle outlets", "story outlets", "outlets earlier"
 TURN_MEASURES = "1", "chance", "outlets", "said", *_ITS_OWN, "alike", "alike nearby", "nearby", "first"
 
@@ -46,8 +47,9 @@ def turns_of(ranked: Sequence[Entry], coverage: Coverage, most: int) -> list[Tur
     """The biggest and the latest, in time order. `ranked` is as `by_news` gives it."""
     turns: list[Turn] = []
     for fact in facts_in(ranked, coverage):
-        values = zip(TURN_MEASURES, turn_measures(fact, turns, coverage), strict=True)
-        if 1 / (1 + math.exp(-sum(WEIGHTS["turn"][name] * value for name, value in values))) >= LEAST_NEW:
+        values = dict(zip(TURN_MEASURES, turn_measures(fact, turns, coverage), strict=True))
+        chance = 1 / (1 + math.exp(-sum(WEIGHTS["turn"][name] * value for name, value in values.items())))
+        if chance >= LEAST_NEW or (values["outlets"] >= math.log1p(CONFIRMED) and values["alike"] < UNLIKE):
             turns.append(fact)
     if len(turns) > most:
         turns = [*turns[: most - 1], max(turns[most - 1 :], key=lambda turn: turn.at)]
@@ -58,7 +60,7 @@ def facts_in(ranked: Sequence[Entry], coverage: Coverage) -> Iterator[Turn]:
     """The lead's fact, then the others by their chance. No two are of one angle."""
     taken: set[str] = set()
     seeds = (ranked[0], *filter(_states, sorted(ranked[1:], key=coverage.chance, reverse=True)))
-    fresh = (seed for seed in seeds if seed.angle not in taken and coverage.chance(seed) >= LEAST_CHANCE)
+    fresh = (seed for seed in seeds if seed.angle not in taken)
     for seed in islice(fresh, MAX_FACTS):
         chance = coverage.chance(seed)
         reports = [one for one in coverage.entries if one.angle == seed.angle or coverage.cosine(one, seed) >= CLOSE]
@@ -82,7 +84,7 @@ def turn_measures(fact: Turn, turns: Sequence[Turn], coverage: Coverage) -> tupl
     nearby = [math.exp(-abs(fact.at - turn.at) / SOON) for turn in turns]
     return (
         1,
-        math.log(fact.chance),
+        math.log(fact.chance + 0.001),
         math.log1p(len({entry.outlet for entry in fact.reports if entry.id not in told})),
         fmean([term in said for entry in fact.reports for term in title_terms(entry)] or [1]),
         *(coverage.measure(fact.shown, name) for name in _ITS_OWN),

@@ -25,7 +25,6 @@ from buzz.stories.verdicts import judge
 MAX_WORDS = 5
 MAX_SAMPLES = 6
 MAX_TURNS = 6
-LEAD = HOUR // 2  # less than this, and who had it first may be a matter of when each was polled
 EDGE = 12 * HOUR  # a story that takes off this early in the curve may have been running before it
 MAX_ALIASES = 50
 TONED_SHARE = 0.3  # of its items, with twice as many as take the other side
@@ -55,7 +54,7 @@ def story_record(chosen: Ranked, period: Period, alerted: Collection[str]) -> Li
     whole = {angle.id: angle for angle in life.angles}
     turns = [] if flood else turns_of(ranked, coverage, MAX_TURNS)
     angles = [angle_record(whole[turn.shown.angle or turn.shown.id], tally.id, turn) for turn in turns]
-    zone, first, *later = period.config.zone, *first_at.values()
+    zone = period.config.zone
     subject = period.subject(tally.id)
     told_as = [name for name in alerted if period.book.story_of(name) == tally.id]
     aliases = dict.fromkeys([*told_as, *(angle.id for angle in tally.angles)])
@@ -96,7 +95,7 @@ def story_record(chosen: Ranked, period: Period, alerted: Collection[str]) -> Li
         curve=curve,
         angles=[angle.angle for angle in angles],
         began=iso(began) if began else None,
-        origin_known=first == began and path[0] == next(iter(first_at)) and min(later, default=0) >= first + LEAD,
+        origin_known=next(iter(first_at.items())) == (path[0], began),
         day=(day_of(period.end - 1, zone) - day_of(began, zone)).days + 1 if began else 1,
         latest_items=round(steps[-1]),
         category=subject.category,
