@@ -11,6 +11,7 @@ from buzz.stories.features import feature_code, parts_of
 # Against the baseline's items, the window's count this much, and in full while there is hardly a baseline.
 WINDOW_SHARE, ENOUGH_ITEMS = 0.1, 1500
 UNSEEN_USES, UNSEEN_ITEMS = 0.5, 100
+LEAST_ITEMS = 1000  # a new stream is taken for part of this many, or its one big story would have only common words
 RAREST = 1 / 10_000  # so that a long or busy history does not change the scale
 
 
@@ -31,7 +32,8 @@ class Rarity:
         places = np.searchsorted(self._codes, codes, side="right") - 1
         before = np.where(self._codes[places] == codes, self._uses[places], 0)
         weight = max(WINDOW_SHARE, 1 - self._items / ENOUGH_ITEMS)
-        shares = (before + weight * holders + UNSEEN_USES) / (self._items + weight * size + UNSEEN_ITEMS)
+        items = max(self._items + weight * size + UNSEEN_ITEMS, LEAST_ITEMS)
+        shares = (before + weight * holders + UNSEEN_USES) / items
         return np.asarray(np.clip(shares, RAREST, 0.5), float)
 
 
