@@ -89,6 +89,8 @@ def test_the_records_or_the_working_sets_are_each_enough(live, tmp_path, gone):
     copy, told = without(folder, gone, tmp_path), story(folder, angles[0])
     for name in angles:
         again = story(copy, name)
+        for angle in (*again["angles"], *told["angles"]):
+            angle["weight"] = None  # a day's record weighs a turn without the days around it
         assert all(again[field] == told[field] for field in ("story", "aliases", "angles", "items", "source_times"))
     assert angles_of(StoredData(FolderBucket(copy), lambda: Config({})), planted()) == angles[:1]
 

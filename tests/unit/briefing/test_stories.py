@@ -87,7 +87,9 @@ def test_a_tie_is_shown_as_a_tie():
     assert "First on tribune, herald together, Mar 5 07:00 → forum +15 min" in digest(stream.report())
 
 
-@pytest.mark.parametrize(("hours", "start"), [(45, "Running since Mar 1 08:00"), (30, "Mar 4 02:00"), (3, "First on herald, Mar 5 05:00")])
+@pytest.mark.parametrize(
+    ("hours", "start"), [(45, "Running since Mar 1 08:00"), (30, "Mar 4 02:00"), (3, "First on herald, Mar 5 05:00")]
+)
 def test_a_story_is_older_than_the_curve_only_if_it_was_fed_all_along(hours, start):
     stream = Stream().chatter().story("collapse", COLLAPSE, [2] * hours)
     assert start in digest(stream.join("collapse", began=NOW - 4 * DAY).report())

@@ -21,6 +21,7 @@ MAX_FACTS = 40
 FIRST_REPORT = 0.5  # of a fact's chance: an earlier item with less only led up to it
 LEAST_NEW = 0.2  # the chance that a fact adds to a timeline; low, as a lost turn costs more than a repeated one
 CONFIRMED, UNLIKE = 3, 0.2  # a fact with this many outlets, and less like every turn than this, is one however small
+SAME = 0.6  # a fact that is this like a turn repeats it, however long after
 _ITS_OWN = "new word", "closest earlier", "angle outlets", "story outlets", "outlets earlier"
 TURN_MEASURES = "1", "chance", "outlets", "said", *_ITS_OWN, "alike", "alike nearby", "nearby", "first"
 
@@ -49,7 +50,8 @@ def turns_of(ranked: Sequence[Entry], coverage: Coverage, most: int) -> list[Tur
     for fact in facts_in(ranked, coverage):
         values = dict(zip(TURN_MEASURES, turn_measures(fact, turns, coverage), strict=True))
         chance = 1 / (1 + math.exp(-sum(WEIGHTS["turn"][name] * value for name, value in values.items())))
-        if chance >= LEAST_NEW or (values["outlets"] >= math.log1p(CONFIRMED) and values["alike"] < UNLIKE):
+        confirmed = values["outlets"] >= math.log1p(CONFIRMED) and values["alike"] < UNLIKE
+        if confirmed or (chance >= LEAST_NEW and values["alike"] < SAME):
             turns.append(fact)
     if len(turns) > most:
         turns = [*turns[: most - 1], max(turns[most - 1 :], key=lambda turn: turn.at)]
