@@ -8,7 +8,7 @@ from unittest.mock import patch
 import numpy as np
 
 from buzz.briefing.angles import TURN_MEASURES, Turn, by_news, facts_in, turn_measures
-from buzz.briefing.coverage import MEASURES, WEIGHTS, Coverage
+from buzz.briefing.coverage import MEASURES, WEIGHTS, StoryCoverage
 from buzz.briefing.tallies import Tally, by_story
 from buzz.briefing.timelines import angle_hours
 from buzz.models.entry import Entry
@@ -53,7 +53,7 @@ def examples_of(span: Span) -> Iterator[Example]:
 
 
 def fit(spans: Sequence[list[Example]]) -> dict[str, dict[str, float]]:
-    stories = [(one, Coverage(one.entries)) for examples in spans for one in examples]
+    stories = [(one, StoryCoverage(one.entries)) for examples in spans for one in examples]
     rows = [
         (measures, one.grades.get(entry.id, 0), len(one.turns) ** -0.5)
         for one, coverage in stories
@@ -67,7 +67,7 @@ def fit(spans: Sequence[list[Example]]) -> dict[str, dict[str, float]]:
     return {"fact": fact, "turn": dict(zip(TURN_MEASURES, (intercept, *weights), strict=True))}
 
 
-def _choices(story: Example, coverage: Coverage) -> Iterator[tuple[Sequence[float], bool]]:
+def _choices(story: Example, coverage: StoryCoverage) -> Iterator[tuple[Sequence[float], bool]]:
     """Each fact beside the turns that the labels would have kept before it."""
     kept: dict[int, Turn] = {}
     for fact in facts_in(by_news([entry for entry in story.entries if entry.id in story.turns], coverage), coverage):

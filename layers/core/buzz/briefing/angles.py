@@ -7,7 +7,7 @@ from operator import mul
 from statistics import fmean
 from typing import NamedTuple
 
-from buzz.briefing.coverage import CLOSE, SOON, WEIGHTS, Coverage
+from buzz.briefing.coverage import CLOSE, SOON, WEIGHTS, StoryCoverage
 from buzz.briefing.quotes import headline_of, link_of
 from buzz.briefing.records import Angle
 from buzz.briefing.tallies import Tally
@@ -33,7 +33,7 @@ class Turn(NamedTuple):
     reports: Sequence[Entry]
 
 
-def by_news(entries: Sequence[Entry], coverage: Coverage) -> list[Entry]:
+def by_news(entries: Sequence[Entry], coverage: StoryCoverage) -> list[Entry]:
     """Those that best state the biggest new fact come first."""
     merit = merits(entries)
 
@@ -44,7 +44,7 @@ def by_news(entries: Sequence[Entry], coverage: Coverage) -> list[Entry]:
     return sorted(entries, key=lambda entry: (entry.blacklisted, -worth(entry), entry.order))
 
 
-def turns_of(ranked: Sequence[Entry], coverage: Coverage, most: int) -> list[Turn]:
+def turns_of(ranked: Sequence[Entry], coverage: StoryCoverage, most: int) -> list[Turn]:
     """The biggest and the latest, in time order. `ranked` is as `by_news` gives it."""
     turns: list[Turn] = []
     for fact in facts_in(ranked, coverage):
@@ -58,7 +58,7 @@ def turns_of(ranked: Sequence[Entry], coverage: Coverage, most: int) -> list[Tur
     return sorted(turns, key=lambda turn: (turn.at, turn.shown.angle))
 
 
-def facts_in(ranked: Sequence[Entry], coverage: Coverage) -> Iterator[Turn]:
+def facts_in(ranked: Sequence[Entry], coverage: StoryCoverage) -> Iterator[Turn]:
     """The lead's fact, then the others by their chance. No two are of one angle."""
     taken: set[str] = set()
     seeds = (ranked[0], *filter(_states, sorted(ranked[1:], key=coverage.chance, reverse=True)))
@@ -78,7 +78,7 @@ def facts_in(ranked: Sequence[Entry], coverage: Coverage) -> Iterator[Turn]:
         yield Turn(shown, plain[0].at, chance, reports)
 
 
-def turn_measures(fact: Turn, turns: Sequence[Turn], coverage: Coverage) -> tuple[float, ...]:
+def turn_measures(fact: Turn, turns: Sequence[Turn], coverage: StoryCoverage) -> tuple[float, ...]:
     """Other words in the same hours mostly tell the same fact."""
     told = {entry.id: entry for turn in turns for entry in turn.reports}
     said = {term for entry in told.values() for term in title_terms(entry)}

@@ -32,7 +32,7 @@ MEASURES = (
 )
 
 
-class Coverage:
+class StoryCoverage:
     """One story's entries, oldest first, each compared with all the others."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:

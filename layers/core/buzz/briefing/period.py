@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from statistics import fmean
 
-from buzz.briefing.coverage import Coverage
+from buzz.briefing.coverage import StoryCoverage
 from buzz.briefing.curves import hourly_activity, steps, trend_of
 from buzz.briefing.hours import HourSummary, add_up
 from buzz.briefing.peaks import peak_score
@@ -54,7 +54,7 @@ class Period:
         self.wider = wider  # with the stories outside the scope's categories
         self._latest_counts = latest_counts
         self._subjects: dict[str, Subject] = {}
-        self._coverage: dict[str, Coverage] = {}
+        self._coverage: dict[str, StoryCoverage] = {}
         self._rows = [summary.counts for summary in hours]
         self._first_active = next((place for place, summary in enumerate(hours) if summary.volume), 0)
         self._last_hour_share = (end - hours[-1].hour) / HOUR
@@ -95,12 +95,12 @@ class Period:
             self._subjects[story] = subject_of(tally.read, self.config)
         return self._subjects[story]
 
-    def coverage(self, story: str) -> Coverage:
+    def coverage(self, story: str) -> StoryCoverage:
         """The window's entries, after earlier ones against which to tell what is new in them."""
         if story not in self._coverage:
             read = (self.stories.get(story) or self.floods[story]).read
             earlier = Tally(story, [part for part in self.lives[story].parts if part.hour < self.window[0].hour])
-            self._coverage[story] = Coverage([*(earlier.read if earlier.parts else ()), *read])
+            self._coverage[story] = StoryCoverage([*(earlier.read if earlier.parts else ()), *read])
         return self._coverage[story]
 
     def story_of(self, entry: Entry) -> str:

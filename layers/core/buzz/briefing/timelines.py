@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec import Struct, structs
 
 from buzz.briefing.angles import angle_record, by_news, turns_of
-from buzz.briefing.coverage import Coverage
+from buzz.briefing.coverage import StoryCoverage
 from buzz.briefing.hours import AngleHour, tally_hour
 from buzz.briefing.origins import source_times
 from buzz.briefing.quotes import headline_of, link_of
@@ -70,7 +70,7 @@ def angle_hours(entries: Sequence[Entry], config: Config) -> list[AngleHour]:
 
 
 def timeline_of(story: Tally, book: StoryBook, config: Config) -> Timeline:
-    coverage = Coverage(story.read)
+    coverage = StoryCoverage(story.read)
     ranked = by_news(story.read, coverage) if story.items > 1 else story.read
     turns = {turn.shown.angle: turn for turn in turns_of(ranked, coverage, MAX_TURNS)} if story.items > 1 else {}
     best = ranked[0]
