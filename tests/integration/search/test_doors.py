@@ -128,6 +128,12 @@ def test_a_filter_narrows_the_report_and_the_feeds(get):
     assert "parameter" in get("/api/report", 400, categroy="sports")["error"]
 
 
+def test_a_briefing_links_to_the_page_of_its_day_and_scope(get):
+    entry = get("/feeds/briefing.xml", watch="bridges").entries[0]
+    assert entry.link == f"http://localhost/?day={YESTERDAY}&watch=bridges"
+    assert get(entry.link).css_first("article h3").text() in entry.title
+
+
 def test_no_filter_opens_own_data_to_a_feed(get):
     assert get("/api/report", tag="tickets", own="true")["summary"]["items"] == 3
     assert "no source has" in get("/feeds/briefing.xml", 400, tag="tickets")["error"]

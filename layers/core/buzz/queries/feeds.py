@@ -41,4 +41,4 @@ def briefing_feed(data: StoredData, page: str | None, **filters: Unpack[Filters]
     for day in reversed((over or days)[-MAX_BRIEFINGS:]):
         with suppress(NotFound):  # its aggregates are written before its report
             reports[day] = answer(data, replace(request, when=day)).news
-    return briefings_atom(reports, data.config.settings.language, data.config.zone, page)
+    return briefings_atom(reports, data.config.settings.language, data.config.zone, page, filters)

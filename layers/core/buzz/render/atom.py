@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 from xml.etree.ElementTree import Element, SubElement, tostring
 from zoneinfo import ZoneInfo
 
@@ -32,13 +32,18 @@ def alerts_atom(alerts: Iterable[Alert], language: str, zone: ZoneInfo, page: st
     return _feed("alerts", say("buzz alerts"), entries, language, page)
 
 
-def briefings_atom(reports: Mapping[date, Report], language: str, zone: ZoneInfo, page: str | None) -> bytes:
+def briefings_atom(
+    reports: Mapping[date, Report], language: str, zone: ZoneInfo, page: str | None, filters: Mapping[str, object]
+) -> bytes:
+    """Each entry links to its day's front page, under the feed's `filters`."""
+    scope = {name: value for name, value in filters.items() if value}
     say, entries = Phrases(language), []
     for day, report in reports.items():
         words = Sentences(report, language, zone)
         stories = words.report.real_stories()
         title = f"{day} · {one_line(words.machine.headline(stories[0]), 100)}" if stories else str(day)
-        document = Document(title, [block(words.conclusion()), *story_blocks(words)])
+        address = page and f"{page}?{urlencode({'day': day, **scope}, doseq=True)}"
+        document = Document(title, [block(words.conclusion()), *story_blocks(words)], link=address)
         entries.append(_Entry(str(day), report.window.end, document))
     return _feed("briefing", say("buzz daily briefing"), entries, language, page)
 
