@@ -9,6 +9,7 @@ from buzz.briefing.records import Angle, Sample
 from buzz.briefing.scope import Scope
 from buzz.delivery.channel_queue import Coverage
 from buzz.delivery.selection import has_news, selected, with_told
+from buzz.models.side import Side
 from buzz.models.times import DAY, HOUR, iso
 from buzz.render.messages.digest import digest_document
 from buzz.render.messages.text import plain_text
@@ -63,6 +64,47 @@ def test_a_running_story_leads_again_under_its_biggest_new_turn(day, incremental
 def test_an_incremental_digest_has_nothing_to_say_without_a_new_turn(day):
     reports = after(day, OPEN), after(day, OPEN), after(day, OPEN, DEAL), after(day, OPEN, DEAL)
     assert list(map(has_news, digests(*reports))) == [True, False, True, False]
+
+
+def test_a_told_story_is_not_called_new_again(day):
+    began = iso(NOW - 9 * HOUR)
+    first, second = map(text_of, digests(after(day, OPEN, began=began), after(day, OPEN, DEAL, began=began)))
+    assert "new ·" in first and "new ·" not in second
+
+
+@pytest.mark.parametrize(("weight", "ends"), [(0.1, ("0", "9")), (0.8, ("talks", "8"))])
+def test_in_a_full_digest_a_minor_turn_gives_way_to_a_story_that_was_never_told(day, weight, ends):
+    report = after(day, OPEN, replace(DEAL, weight=weight))
+    report.stories[1:] = [replace(day.stories[1], story=str(n)) for n in range(10)]
+    stories = selected(report, Coverage(until=NOW, stories=("talks",), turns=((OPEN.angle, NOW),)), True).stories
+    assert (len(stories), stories[0].story, stories[-1].story) == (10, *ends)
+
+
+def test_an_only_turn_is_not_told_beneath_its_headline_in_other_words(day):
+    assert "Negotiators meet" not in text_of(selected(after(day, turn("Negotiators meet", 9))))
+
+
+def test_an_only_new_turn_heads_a_story_whose_headline_rewords_a_told_one(day):
+    met = turn("Negotiators meet", 9)
+    since = Coverage(until=NOW, turns=((met.angle, NOW),))
+    assert "\n1. Deal is agreed\n" in text_of(selected(after(day, met, DEAL), since))
+
+
+@pytest.mark.parametrize(("places", "said"), [(0, True), (5, False)])
+def test_a_story_on_many_hot_lists_is_not_said_to_get_little_talk(day, places, said):
+    report = after(day, verdict="media", listed_items=places, hot_lists=places)
+    report.summary = replace(day.summary, talk_expected=True)
+    assert ("“Talks open”" in text_of(selected(report)).partition("Media and community")[2]) == said
+
+
+@pytest.mark.parametrize(("known", "line"), [(True, "First in Chinese (zh-wire); in"), (False, "First in Chinese; in")])
+def test_the_first_language_names_its_source_only_where_the_origin_is_known(day, known, line):
+    same = {"story": "talks", "headline": "Talks open", "message_id": "m", "source": "wire", "url": None, "items": 3}
+    sides = [
+        Side(language=language, first_at=iso(at), first_source=f"{language}-wire", only=[], **same)
+        for language, at in (("zh", NOW - HOUR), ("en", NOW))
+    ]
+    assert line in text_of(selected(replace(after(day, origin_known=known), languages=sides)))
 
 
 def test_a_told_story_is_known_after_a_merge(day):

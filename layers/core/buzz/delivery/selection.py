@@ -12,6 +12,7 @@ from buzz.text.personal_data import masked
 
 MAX_STORIES = 10
 MIN_VOICES = 3
+MINOR_TURN = 0.5  # with no weightier news, a story that was told leaves its place to one that was not
 MAX_FALLBACK_STORIES = 5  # where no story has that many voices
 MAX_TOLD_STORIES = 300
 MAX_TOLD_TURNS = 600
@@ -33,16 +34,25 @@ def selected(
     def was_told(story: Story) -> bool:
         return not told_stories.isdisjoint((story.story, *story.merged))
 
+    def new_turns(story: Story) -> list[Angle]:
+        return list(filter(is_new, report.angles_of(story.story)))
+
+    def can_wait(story: Story) -> bool:
+        return was_told(story) and all(turn.weight < MINOR_TURN for turn in new_turns(story))
+
+    news = [story for story in _worth_a_line(report) if not was_told(story) or new_turns(story)]
     stories: list[Story] = []
     angles: list[Angle] = []
     updates = set()
-    for story in _worth_a_line(report):
-        turns = list(filter(is_new, report.angles_of(story.story)))
-        if len(stories) == MAX_STORIES or (was_told(story) and not turns):
-            continue
-        if turns and (was_told(story) or story.message_id in had):
+    for story in sorted(sorted(news, key=can_wait)[:MAX_STORIES], key=news.index):
+        turns = new_turns(story)
+        if turns and (was_told(story) or story.message_id in had or turns != report.angles_of(story.story)):
             updates.add(story.story)
             story = _headed_by(turns, story)
+        if was_told(story) and (story.began or "") >= report.window.start:
+            story = replace(
+                story, began=None
+            )  # the window reaches back before the last digest, so this would say "new"
         stories.append(replace(story, rank=len(stories) + 1, angles=[turn.angle for turn in turns]))
         angles += turns
     chosen = replace(

@@ -37,20 +37,22 @@ def alert_in(language: str, alert: Alert) -> Alert:
     return msgspec.structs.replace(alert, headline=side.headline, links=[lead, *others])
 
 
-def across_languages(sides: Sequence[Side], say: Phrases, most: int = 1) -> list[str]:
+def across_languages(sides: Sequence[Side], say: Phrases, most: int = 1, origin_known: bool = True) -> list[str]:
     """Which language had it first, then up to `most` headlines that only the other one than the reader's carries."""
     if len(sides) < 2:
         return []
     names = {"en": say("English"), "zh": say("Chinese")}
     first, second = sides
     minutes = (from_iso(second.first_at) - from_iso(first.first_at)) // MINUTE
-    order = {"first": names[first.language], "source": one_line(first.first_source, 40), "then": names[second.language]}
+    order = {"first": names[first.language], "then": names[second.language]}
+    if origin_known:
+        order["first"] = say("{items} ({parts})", items=order["first"], parts=one_line(first.first_source, 40))
     if minutes < TOGETHER_MINUTES:
         lines = [say("In Chinese and English at about the same time")]
     elif minutes < 90:
-        lines = [say("First in {first} ({source}); in {then} {n} min later", **order, n=minutes)]
+        lines = [say("First in {first}; in {then} {n} min later", **order, n=minutes)]
     else:
-        lines = [say("First in {first} ({source}); in {then} {n} h later", **order, n=round(minutes / 60))]
+        lines = [say("First in {first}; in {then} {n} h later", **order, n=round(minutes / 60))]
     return lines + [
         say("Only in {language}: {headline}", language=names[side.language], headline=one_line(headline, _HEADLINE))
         for side in sides

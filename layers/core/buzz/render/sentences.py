@@ -23,6 +23,7 @@ from buzz.text.plain import one_line
 _AS_USUAL = 0.2  # a watch group within this share of its usual number gets a level arrow
 _A_DAY = range(20 * HOUR, 26 * HOUR)  # a window of about this length is called today
 _FREE_ANGLES = 2
+_NOTICED = 3  # with this many places on hot lists, a story cannot be said to get little response
 _GAP_STORIES = 8  # a small story on one side says nothing
 
 
@@ -91,6 +92,7 @@ class Sentences(Wording):
             return ""
         if not summary.media_items:
             return say("There are no media items to compare with.")
+        stories = [one for one in stories if one.verdict != "media" or one.listed_items < _NOTICED]
         sentences = []
         for verdict in ("organic", "trending", *(("media", "pr") if summary.talk_expected else ())):
             headlines = [
@@ -125,7 +127,7 @@ class Sentences(Wording):
             lines += [
                 dotted(self.age(story), self.stage(story), self.outlook(story), self.kind(story), tone),
                 self.verdict_in_window(story, caveat=False),
-                *across_languages(self.report.sides_of(story.story), say),
+                *across_languages(self.report.sides_of(story.story), say, origin_known=story.origin_known),
                 self.path(story) if in_full else "",
                 *map(self._turn, self.turns_beneath(story)),
             ]
@@ -172,14 +174,16 @@ class Sentences(Wording):
         return turns
 
     def turns_beneath(self, story: Story) -> list[Angle]:
-        """None where they would only repeat the headline."""
+        """None where they would only repeat the headline. A story's only turn is the fact that heads it."""
+        if [angle.turn for angle in self.report.angles_of(story.story)] == [True]:
+            return []
         turns = self.turns(story)
         return turns if any(turn.headline != story.headline for turn in turns) else []
 
     def extract(self, story: Story) -> str:
         """Empty where it is only other headlines, which the turns tell better."""
         from_text = any(sample.snippet for sample in self.report.samples_of("story", story.story))
-        return one_line(story.extract) if from_text or not self.turns_beneath(story) else ""
+        return one_line(story.extract) if from_text or not self.turns(story) else ""
 
     def outlook(self, story: Story) -> str:
         advice = self.advice(story)

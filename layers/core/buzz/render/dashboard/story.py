@@ -68,7 +68,7 @@ def whole_story_view(story: StoryAccount, steps: range, collected: Collection[in
         axis=axis,
         curve=axis.series(name, [counts[step] for step in range(len(steps))]),
         way=_way(story, [len(times[source]) for source in story.sources], times, steps, words),
-        languages=across_languages(story.languages, say, MAX_ONLY),
+        languages=across_languages(story.languages, say, MAX_ONLY, story.origin_known),
     )
 
 
@@ -82,7 +82,7 @@ def reported_story_view(story: Story, briefing: BriefingView) -> StoryView:
         axis=briefing.axis,
         curve=briefing.axis.series(words.say("Items an hour"), story.curve),
         way=_way(story, story.source_items, {}, briefing.hours, words),
-        languages=across_languages(words.report.sides_of(story.story), words.say, MAX_ONLY),
+        languages=across_languages(words.report.sides_of(story.story), words.say, MAX_ONLY, story.origin_known),
     )
 
 

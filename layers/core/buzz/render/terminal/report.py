@@ -72,7 +72,7 @@ def _story_lines(stories: Sequence[Story], words: Sentences, roomy: bool) -> Ite
             headline = line((say("(machine-translated)"), "dim"), f" {translation}", (f" · {headline.plain}", "dim"))
         size = words.story_size(story)
         if roomy:
-            turns = [one_line(turn.headline) for turn in words.turns(story) if turn.headline != story.headline]
+            turns = [one_line(turn.headline) for turn in words.turns_beneath(story) if turn.headline != story.headline]
             more = words.labelled(say("Also"), turns[-1]) if turns else words.path(story)
             facts = dotted(words.age(story), size, words.outlook(story) or words.kind(story), more)
             table.add_row(stage, headline)

@@ -41,7 +41,7 @@ def print_story(
         told = Sentences(report, language, zone)
         as_of = say("As of {time}", time=words.time(report.window.end))
         lines += [dotted(as_of, told.stage(record), told.outlook(record)), told.verdict_in_window(record)]
-    lines += [words.way(story), *across_languages(story.languages, say, MAX_ONLY)]
+    lines += [words.way(story), *across_languages(story.languages, say, MAX_ONLY, story.origin_known)]
     console.print(Text(wrapped(one_line(machine.headline(story)), console.width), "bold"))
     console.print(
         terminal_lines(block(*lines, link(story.url), *machine.summary("story", story.story))), soft_wrap=True
