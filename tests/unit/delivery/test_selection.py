@@ -72,9 +72,11 @@ def test_a_told_story_is_not_called_new_again(day):
     assert "new ·" in first and "new ·" not in second
 
 
-@pytest.mark.parametrize(("weight", "ends"), [(0.1, ("0", "9")), (0.8, ("talks", "8"))])
-def test_in_a_full_digest_a_minor_turn_gives_way_to_a_story_that_was_never_told(day, weight, ends):
-    report = after(day, OPEN, replace(DEAL, weight=weight))
+@pytest.mark.parametrize(
+    ("rank", "weight", "ends"), [(6, 0.1, ("0", "9")), (6, 0.8, ("talks", "8")), (1, 0.1, ("talks", "8"))]
+)
+def test_in_a_full_digest_a_minor_turn_gives_way_to_a_story_that_was_never_told(day, rank, weight, ends):
+    report = after(day, OPEN, replace(DEAL, weight=weight), rank=rank)
     report.stories[1:] = [replace(day.stories[1], story=str(n)) for n in range(10)]
     stories = selected(report, Coverage(until=NOW, stories=("talks",), turns=((OPEN.angle, NOW),)), True).stories
     assert (len(stories), stories[0].story, stories[-1].story) == (10, *ends)

@@ -13,6 +13,7 @@ from buzz.text.personal_data import masked
 MAX_STORIES = 10
 MIN_VOICES = 3
 MINOR_TURN = 0.5  # with no weightier news, a story that was told leaves its place to one that was not
+LEADING = 5  # the biggest stories keep their places for any turn
 MAX_FALLBACK_STORIES = 5  # where no story has that many voices
 MAX_TOLD_STORIES = 300
 MAX_TOLD_TURNS = 600
@@ -38,7 +39,8 @@ def selected(
         return list(filter(is_new, report.angles_of(story.story)))
 
     def can_wait(story: Story) -> bool:
-        return was_told(story) and all(turn.weight < MINOR_TURN for turn in new_turns(story))
+        is_minor = all(turn.weight < MINOR_TURN for turn in new_turns(story))
+        return story.rank > LEADING and was_told(story) and is_minor
 
     news = [story for story in _worth_a_line(report) if not was_told(story) or new_turns(story)]
     stories: list[Story] = []
