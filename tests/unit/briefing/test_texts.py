@@ -97,7 +97,7 @@ def test_the_digest_leads_with_the_conclusion_and_names_what_is_wrong(report):
     assert body.startswith("Top story: “harbour bridge collapse") and body.endswith("https://buzz.example/")
     for wanted in (
         "Mar 4 16:00 to Mar 5 16:00",
-        "emerging · spike: 8 sources took it up within 4 hours",
+        "emerging · spike · 8 sources took it up within 4 hours",
         "oldnews (stale) · last success Mar 1 18:00",
         "walled (blocked) · a login page with",
         "Watching Rivals: 1 item",

@@ -37,3 +37,11 @@ def test_a_later_headline_is_not_shown_at_the_time_of_its_angle_s_first_item():
 def test_a_fact_that_is_told_again_is_one_turn_at_its_first_time():
     _, turns = told(("rate", DECISION, 15, MEDIA[:3]), ("again", DECISION, 4, MEDIA))
     assert turns == [(DECISION, iso(NOW - 15 * HOUR))]
+
+
+def test_no_source_is_named_first_where_an_earlier_item_may_have_been():
+    decision = ("rate", DECISION, 3, (*MEDIA, *COMMUNITY))
+    assert told(decision)[0]["origin_known"]
+    assert not told(("early", "Interest rates at nine percent shock borrowers", 14, MEDIA[3:4]), decision)[0][
+        "origin_known"
+    ]

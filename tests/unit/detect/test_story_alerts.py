@@ -162,6 +162,16 @@ def test_a_watched_name_in_a_hot_lists_top_five_alerts_on_that_one_item():
     assert second.headline == climbing.headline
 
 
+def test_a_crisis_that_holds_a_hot_lists_top_all_day_is_not_told_item_by_item():
+    remarks = ("lawyers comment", "diners mock", "rivals cheer", "staff weep", "founder apologises")
+    items = [
+        entry(words, f"acme precooked meals {words}", NOW + n * HOUR, "hot", rank=rank, watch=("Acme",))
+        for n, (words, rank) in enumerate(zip(remarks, (2, 3, 2, 5, 1), strict=True))
+    ]
+    told = watching().run(*([item] for item in items))
+    assert [alert.why["rank"] for alert in told] == [2, 1]
+
+
 def test_a_desk_chooses_within_its_categories_when_the_general_budget_is_spent():
     world = warm_world(
         "alerts: {budget: 2}", subscribers="[{name: owner}, {name: gadgets, email: g@example.com, categories: tech}]"

@@ -66,6 +66,11 @@ def repeated(proposal: Proposal, told: Sequence[Told], book: StoryBook, bar: flo
             # Its own earlier alerts do not count, since it proposes again only once it has grown.
             told = [one for one in told if one.signal != "group"]
             return _first(recent) or _same_fact(proposal, told, bar, now)
+        case "hot list":  # a crisis holds such places all day, so a lone item must stand higher than those just told
+            story = book.story_of(proposal.shown.angle)
+            listed = (one for one in told if one.signal == "hot list" and now - one.at < ONE_SPIKE)
+            if higher := _first(one for one in listed if one.score >= proposal.score and story in one.stories(book)):
+                return higher
     return _same_fact(proposal, told, bar, now) or _told_abroad(proposal, told, book, now)
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 
+from buzz.briefing.coverage import LOOSE, StoryCoverage
 from buzz.briefing.tallies import Tally, earliest
 from buzz.models.entry import Entry
 from buzz.models.times import HOUR
@@ -25,6 +26,12 @@ def onset(story: Tally, shown: Entry) -> int:
     following = [bisect_right(times, at + ONSET_SPAN) - place for place, at in enumerate(times)]
     least = ONSET_SHARE * max(following)
     return next(at for at, count in zip(times, following, strict=True) if count >= least)
+
+
+def has_forerunner(coverage: StoryCoverage, began: int) -> bool:
+    """Whether an item from before the beginning is like a later one, and so may have been first after all."""
+    earlier = sum(entry.at < began for entry in coverage.entries)
+    return bool((coverage.cosines[:earlier, earlier:] >= LOOSE).any())
 
 
 def _core_items(story: Tally, shown: Entry) -> set[str]:

@@ -9,7 +9,7 @@ from buzz.briefing.angles import angle_record, by_news, turns_of
 from buzz.briefing.curves import STEP_HOURS, shape_of, stage_of
 from buzz.briefing.free_angles import free_angles
 from buzz.briefing.hours import FLOOD
-from buzz.briefing.origins import onset, source_times
+from buzz.briefing.origins import has_forerunner, onset, source_times
 from buzz.briefing.period import Period
 from buzz.briefing.quotes import extract_of, headline_of, link_of, samples_of, varied
 from buzz.briefing.ranking import Ranked
@@ -95,7 +95,7 @@ def story_record(chosen: Ranked, period: Period, alerted: Collection[str]) -> Li
         curve=curve,
         angles=[angle.angle for angle in angles],
         began=iso(began) if began else None,
-        origin_known=next(iter(first_at.items())) == (path[0], began),
+        origin_known=next(iter(first_at.items())) == (path[0], began) and not has_forerunner(coverage, began or 0),
         day=(day_of(period.end - 1, zone) - day_of(began, zone)).days + 1 if began else 1,
         latest_items=round(steps[-1]),
         category=subject.category,

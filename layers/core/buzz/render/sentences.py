@@ -187,7 +187,7 @@ class Sentences(Wording):
 
     def outlook(self, story: Story) -> str:
         advice = self.advice(story)
-        return self.labelled(self.names[story.shape], advice) if advice and not story.backlog else advice
+        return dotted(self.names[story.shape], advice) if advice and not story.backlog else advice
 
     def verdict(self, story: Story, caveat: bool = True) -> str:
         """Leave out the `caveat` on too little community where `gap` says it once for all."""
