@@ -3,6 +3,7 @@
 The first figure is that of a server that has read nothing yet, and the second that of the visits after it.
 """
 
+import gc
 import sys
 import time
 from pathlib import Path
@@ -19,6 +20,7 @@ RUNS = 3
 
 
 def cpu_seconds(target: Target, address: str) -> float:
+    gc.collect()  # the servers of earlier runs are not this one's garbage
     parts, started = urlsplit(address), time.process_time()
     event = {"rawPath": parts.path, "queryStringParameters": dict(parse_qsl(parts.query))}
     reply = answer(SiteCall(target.stored(), "http://localhost/"), event)

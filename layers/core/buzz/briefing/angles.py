@@ -7,13 +7,13 @@ from operator import mul
 from statistics import fmean
 from typing import NamedTuple
 
-from buzz.briefing.coverage import CLOSE, SOON, WEIGHTS, StoryCoverage
+from buzz.briefing.coverage import SOON, WEIGHTS, StoryCoverage
 from buzz.briefing.quotes import headline_of, link_of
 from buzz.briefing.records import Angle
 from buzz.briefing.tallies import Tally
 from buzz.models.entry import Entry
 from buzz.models.times import HOUR, iso
-from buzz.stories.headlines import STATEMENT, best_first, merits, statement_worth, title_terms
+from buzz.stories.headlines import STATEMENT, best_first, merits, statement_worth
 from buzz.text.headline_forms import looks_ahead
 
 PREVIEW_WORTH = 0.5
@@ -65,7 +65,7 @@ def facts_in(ranked: Sequence[Entry], coverage: StoryCoverage) -> Iterator[Turn]
     fresh = (seed for seed in seeds if seed.angle not in taken)
     for seed in islice(fresh, MAX_FACTS):
         chance = coverage.chance(seed)
-        reports = [one for one in coverage.entries if one.angle == seed.angle or coverage.cosine(one, seed) >= CLOSE]
+        reports = coverage.reports_like(seed)
         plain = [
             one
             for one in reports
@@ -73,22 +73,23 @@ def facts_in(ranked: Sequence[Entry], coverage: StoryCoverage) -> Iterator[Turn]
             or (one.angle not in taken and _states(one) and coverage.chance(one) >= FIRST_REPORT * chance)
         ]
         first_hour = {entry.id for entry in plain if entry.at <= plain[0].at + HOUR}
-        shown = next(entry for entry in by_news(reports, coverage) if entry.id in first_hour)
+        best = by_news(reports, coverage) if len(first_hour) > 1 else plain
+        shown = next(entry for entry in best if entry.id in first_hour)
         taken |= {seed.angle, shown.angle}
         yield Turn(shown, plain[0].at, chance, reports)
 
 
 def turn_measures(fact: Turn, turns: Sequence[Turn], coverage: StoryCoverage) -> tuple[float, ...]:
     """Other words in the same hours mostly tell the same fact."""
-    told = {entry.id: entry for turn in turns for entry in turn.reports}
-    said = {term for entry in told.values() for term in title_terms(entry)}
-    alike = [coverage.likeness(fact.reports, turn.reports) for turn in turns]
+    told = {entry.id for turn in turns for entry in turn.reports}
+    said = {term for name in told for term in coverage.titles[name]}
+    alike = coverage.centroid_cosines(fact.reports, [turn.reports for turn in turns])
     nearby = [math.exp(-abs(fact.at - turn.at) / SOON) for turn in turns]
     return (
         1,
         math.log(fact.chance + 0.001),
         math.log1p(len({entry.outlet for entry in fact.reports if entry.id not in told})),
-        fmean([term in said for entry in fact.reports for term in title_terms(entry)] or [1]),
+        fmean([term in said for entry in fact.reports for term in coverage.titles[entry.id]] or [1]),
         *(coverage.measure(fact.shown, name) for name in _ITS_OWN),
         *(max(values, default=0) for values in (alike, map(mul, alike, nearby), nearby)),
         not turns,

@@ -42,10 +42,11 @@ def build_report(
     left_out = suspect | period.muted
     news = (entry for entry in period.entries if scope.interests.routine or not entry.routine)
     entries = [entry for entry in news if period.story_of(entry) not in left_out]
-    chosen = choose_keywords(period, entries, [term for story in real for term in list(story.profile)[:NAMING_WORDS]])
+    naming = [term for story in real for term in list(story.profile)[:NAMING_WORDS]]
+    chosen = [] if scope.story else choose_keywords(period, entries, naming)
     real_ids = {story.tally.id for story in real}
     keywords = [keyword_record(candidate, rank, real_ids, period) for rank, candidate in enumerate(chosen, 1)]
-    subtopics = _subtopics(period, entries, real)
+    subtopics = [] if scope.story else _subtopics(period, entries, real)
     watch = [watch_section(group, period) for group in watched if group.label in (scope.watch or [group.label])]
     sources = source_rows(period, health)
     samples = [sample for rows in (listed, keywords, subtopics, watch) for *_, some in rows for sample in some]
@@ -98,7 +99,8 @@ def _stories(period: Period, alerted: Sequence[str]) -> tuple[list[Ranked], list
 
 def _elsewhere(period: Period) -> list[Story]:
     """Of the stories that lead the whole stream, those that the reader has neither chosen nor excluded."""
-    if not (period.wider and period.scope.interests.categories):
+    scope = period.scope
+    if not (period.wider and scope.interests.categories) or period.book.story_of(scope.story) in period.stories:
         return []
     leading = strongest(period.wider.stories.values(), period.wider, LEADING)
     outside = (one for one in leading if not one.sidelined and one.tally.id not in period.stories)

@@ -52,7 +52,7 @@ class StoryCoverage:
         vectors = np.zeros((len(docs), len(columns)))
         for vector, doc in zip(vectors, docs, strict=True):
             length = math.hypot(*[weight[feature] * strength for feature, strength in doc.items()])
-            for feature in doc.keys() & columns:
+            for feature in doc.keys() & columns.keys():
                 vector[columns[feature]] = weight[feature] * doc[feature] / length
         cosines = vectors @ vectors.T
         np.fill_diagonal(cosines, 1)
@@ -69,16 +69,23 @@ class StoryCoverage:
     def chance(self, entry: Entry) -> float:
         return float(self.chances[self._places[entry.id]])
 
-    def cosine(self, one: Entry, other: Entry) -> float:
-        return float(self.cosines[self._places[one.id], self._places[other.id]])
+    def reports_like(self, seed: Entry) -> list[Entry]:
+        """The entries of its angle, and others whose headlines are close to its own."""
+        cosines = zip(self.entries, self.cosines[self._places[seed.id]].tolist(), strict=True)
+        return [entry for entry, cosine in cosines if entry.angle == seed.angle or cosine >= CLOSE]
 
-    def likeness(self, some: Sequence[Entry], others: Sequence[Entry]) -> float:
-        """The cosine of two groups' centroids."""
-        mine, theirs = ([self._places[entry.id] for entry in group] for group in (some, others))
-        across, *within = (
-            self.cosines[np.ix_(*pair)].sum() for pair in ((mine, theirs), (mine, mine), (theirs, theirs))
-        )
-        return float(across / math.sqrt(math.prod(within)))
+    def centroid_cosines(self, some: Sequence[Entry], groups: Sequence[Sequence[Entry]]) -> list[float]:
+        """The cosine of their centroid with each group's."""
+        members = np.zeros((1 + len(groups), len(self.entries)))
+        for row, group in zip(members, (some, *groups), strict=True):
+            row[[self._places[entry.id] for entry in group]] = 1
+        products = members @ self.cosines @ members.T
+        return list((products[0, 1:] / np.sqrt(products[0, 0] * products.diagonal()[1:])).tolist())
+
+    @cached_property
+    def titles(self) -> dict[str, Sequence[str]]:
+        """The terms of each headline, by id."""
+        return {entry.id: title_terms(entry) for entry in self.entries}
 
     def measure(self, entry: Entry, name: str) -> float:
         return float(self.measures[self._places[entry.id], MEASURES.index(name)])
@@ -121,11 +128,11 @@ class StoryCoverage:
         since: dict[str, int] = {}
         outlets = defaultdict(set)
         for entry in self.entries:
-            for term in title_terms(entry):
+            for term in self.titles[entry.id]:
                 if entry.at <= since.setdefault(term, entry.at) + SOON:
                     outlets[term].add(entry.outlet)
         others = [
-            [len(outlets[term]) - 1 for term in title_terms(entry) if entry.at <= since[term] + SOON]
+            [len(outlets[term]) - 1 for term in self.titles[entry.id] if entry.at <= since[term] + SOON]
             for entry in self.entries
         ]
         return np.log1p([(max(counts, default=0), sum(counts)) for counts in others]).T

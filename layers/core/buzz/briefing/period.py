@@ -53,8 +53,9 @@ class Period:
         self.config = config
         self.wider = wider  # with the stories outside the scope's categories
         self._latest_counts = latest_counts
-        self._subjects: dict[str, Subject] = {}
-        self._coverage: dict[str, StoryCoverage] = {}
+        # Categories choose whole stories, so what is worked out for a story holds in the wider period too.
+        self._subjects: dict[str, Subject] = wider._subjects if wider else {}
+        self._coverage: dict[str, StoryCoverage] = wider._coverage if wider else {}
         self._rows = [summary.counts for summary in hours]
         self._first_active = next((place for place, summary in enumerate(hours) if summary.volume), 0)
         self._last_hour_share = (end - hours[-1].hour) / HOUR

@@ -69,14 +69,11 @@ class PeriodReader:
             scope=scope,
             config=self.config,
         )
-        period = period_of(hours=hours)
         if not scope.by_category:
-            return period
-        covered = (
-            story for story in period.lives.values() if scope.interests.covers(period.subject(story.id).categories)
-        )
-        angles = {part.angle for story in covered for part in story.parts}
+            return period_of(hours=hours)
         wider = period_of(hours=hours, scope=replace(scope, interests=replace(scope.interests, categories=frozenset())))
+        covered = (one for one in wider.lives.values() if scope.interests.covers(wider.subject(one.id).categories))
+        angles = {part.angle for story in covered for part in story.parts}
         return period_of(hours=[narrowed(summary, angles, self.config) for summary in hours], wider=wider)
 
     def angle_hours(self, hour: int) -> Sequence[AngleHour]:

@@ -27,6 +27,8 @@ class Scope:
     # The ids of the items that match `words`. An entry keeps too little text to tell, so the archive is asked.
     mentioning: frozenset[str] = frozenset()
     audience: Audience = EVERYTHING  # narrows a report on own data to some of its sources
+    # The id of the one story that the reader asks about. The report then lacks what cannot bear on its account.
+    story: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         if not all(normalise(word).strip() for word in self.words):

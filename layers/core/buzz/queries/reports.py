@@ -105,7 +105,7 @@ def _reporters(data: StoredData, live: Services | None, now: int, language: str)
     yield reporters
     if history.damage:  # a count that is short would pass for a true one
         raise history.damage
-    data.warm[key] = history, reporters
+    data.warm[key], data.in_memory = (history, reporters), history.in_memory
 
 
 def _sifted(report: Report, request: Request, config: Config) -> Report:

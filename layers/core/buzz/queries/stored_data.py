@@ -15,6 +15,7 @@ from buzz.adapters.stores.report_store import DASHBOARD_KEY, OWN, read_aggregate
 from buzz.briefing.aggregates import WordDay, added
 from buzz.briefing.records import Report
 from buzz.config.config import Config
+from buzz.ledger.hour import WorkingSet
 from buzz.models.audience import EVERYTHING, Audience
 from buzz.models.entry import Entry
 from buzz.models.errors import NotFound
@@ -74,6 +75,7 @@ class StoredData:
     masks: bool = False  # personal data in own items, before their text is cut short
     max_ranked: int | None = None  # a report on more items is sifted, and not ranked anew
     warm: dict[Hashable, Any] = field(default_factory=dict)  # what a server keeps between calls, only to save time
+    in_memory: Callable[[int], WorkingSet | None] = lambda hour: None  # the hours that this call has ranked
 
     @classmethod
     def of(cls, services: Services, audience: Audience = EVERYTHING) -> Self:

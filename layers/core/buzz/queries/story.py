@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, date, timedelta
 from functools import lru_cache
 from itertools import chain
@@ -59,7 +60,9 @@ def story_account(data: StoredData, name: str, request: Request | None = None) -
         raise WrongCall(
             f"“{one_line(name, 60)}” is no story id; digests, alerts and `buzz search WORD --stories` give ids"
         )
-    came_from = answer(data, request) if request and (request.when or request.is_scoped) else None
+    came_from = None
+    if request and (request.when or request.is_scoped):
+        came_from = answer(data, replace(request, scope=replace(request.scope, story=angle)))
     reader = _StoryReader(data)
     if not (timeline := reader.timelines([angle]).get(angle)):
         raise NotFound(f"there is no story {angle}")
@@ -159,15 +162,22 @@ class _StoryReader:
                 owners[angle].append(name)
         count, parts = 0, defaultdict[str, list[AngleHour]](list)
         for hour in self._kept.get(day, ()) if stories else ():
-            entries, found = skim(self._data.bucket, hour), defaultdict(list)
-            count += len(entries)
-            for packed in entries:
-                for name in owners.get(packed.place().angle, ()):
-                    found[name].append(entry := packed.whole())
-                    self._channels[entry.id] = entry.channel
+            searched, entries = self._entries_in(hour, owners)
+            count, found = count + searched, defaultdict(list)
+            for entry in entries:
+                self._channels[entry.id] = entry.channel
+                for name in owners[entry.angle]:
+                    found[name].append(entry)
             for name, own in found.items():
                 parts[name] += angle_hours(own, self._data.config)
         return count, parts
+
+    def _entries_in(self, hour: int, angles: Collection[str]) -> tuple[int, list[Entry]]:
+        """How many entries the hour has, and those of these angles."""
+        if held := self._data.in_memory(hour):
+            return len(held.entries), [entry for entry in held.entries if entry.angle in angles]
+        packed = skim(self._data.bucket, hour)
+        return len(packed), [one.whole() for one in packed if one.place().angle in angles]
 
     def _from_records(self, angle: str) -> _Sought | None:
         """The last line that names the angle knows best, since a story goes on merging while it is fed."""

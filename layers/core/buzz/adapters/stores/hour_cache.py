@@ -25,6 +25,10 @@ class HourCache(Generic[T]):
         self.put(hour, value)
         return value
 
+    def peek(self, hour: int) -> T | None:
+        """Without loading it."""
+        return held[0] if (held := self._held.get(hour)) else None
+
     def put(self, hour: int, value: T) -> None:
         """The value stays at least until the next one is put."""
         self.drop([hour])

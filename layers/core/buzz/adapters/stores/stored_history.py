@@ -77,6 +77,9 @@ class BucketEntries:
     def working_set(self, hour: int) -> WorkingSet:
         return self._working_sets.get(hour)
 
+    def in_memory(self, hour: int) -> WorkingSet | None:
+        return self._working_sets.peek(hour)
+
     def entries(self, hour: int) -> Sequence[Entry]:
         return self.working_set(hour).entries
 
