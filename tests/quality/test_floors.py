@@ -1,41 +1,52 @@
 """What readers get on labelled days must not get worse. Raise a floor when a change raises its score."""
 
-import json
-import subprocess
-import sys
-
 import pytest
 
-from tests.support.cli import ROOT, run_buzz
+from evaluation import judge
+from evaluation.spans import spans_in
+from tests.support.cli import SHARED
 
-SHARED = ROOT.parent / "shared"
-# A span has few alerts, so each floor lies a little under the measured score.
-_SCORES = ("grouping", "precision", "whole", "category", "useful", "covered", "early", "distinct", "top_ten")
+pytestmark = [pytest.mark.shared, pytest.mark.xdist_group("floors")]
+
+# Pooled over each language's spans, each scored by weights fitted without it. Each lies a little under its score.
+LANGUAGES = "zh", "en"
 FLOORS = {
-    "zh-dev-b": dict(zip(_SCORES, (0.77, 0.8, 0.81, 0.76, 0.78, 0.73, 0.53, 0.88, 0.73), strict=True)),
-    "en-dev-a": dict(zip(_SCORES, (0.81, 0.87, 0.75, 0.81, 0.87, 0.55, 0.28, 0.94, 0.73), strict=True)),
+    "major": (0.83, 0.81),
+    "in_time": (0.73, 0.63),
+    "notable": (0.39, 0.28),
+    "worth": (0.6, 0.7),
+    "urgent": (0.55, 0.55),
+    "grouping": (0.75, 0.79),
+    "precision": (0.83, 0.87),
+    "whole": (0.7, 0.84),
+    "category": (0.73, 0.81),
+    "listed": (0.7, 0.81),
+    "current": (0.74, 0.94),
+    "timed": (1, 1),
+    "age": (0.58, 0.64),
+    "distinct": (0.84, 0.96),
+    "top_ten": (0.64, 0.78),
 }
-MOST_REPEATS = {"zh-dev-b": 0.09, "en-dev-a": 0.08}
+MOST_AGAIN = 0.09, 0.07
 
 
-def scorer(*arguments):
-    command = [sys.executable, SHARED / "bench/score_stories.py", *arguments]
-    return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
+@pytest.fixture(scope="module")
+def spans():
+    return spans_in(SHARED / "data")
 
 
-@pytest.mark.shared
-@pytest.mark.parametrize("name", FLOORS)
-def test_stories_and_alerts_keep_their_scores(name, tmp_path):
-    span = SHARED / f"data/stories/{name}.json"
-    items, analysis, alerts = tmp_path / "items.jsonl", tmp_path / "analysis.jsonl", tmp_path / "alerts.jsonl"
-    config, reports = tmp_path / "config", tmp_path / "reports"
-    config.mkdir()
-    (config / "buzz.yaml").write_text(f"timezone: {json.loads(span.read_bytes())['timezone']}")
-    items.write_text(scorer("items", span), "utf-8")
-    analysis.write_text(run_buzz("analyze", items, "--config", config).stdout, "utf-8")
-    run_buzz("backtest", items, "--config", config, "--alerts", alerts, "--reports", reports)
+@pytest.fixture(scope="module")
+def materials(spans):
+    return judge.materials_of(spans)
 
-    scores = json.loads(scorer("score", span, "--analysis", analysis, "--alerts", alerts, "--reports", reports))
 
-    assert {score: scores[score] for score, floor in FLOORS[name].items() if scores[score] < floor} == {}
-    assert scores["repeats"] <= MOST_REPEATS[name]
+def test_the_fit_gives_the_shipped_weights(materials):
+    assert judge.fit(materials) == judge.shipped()
+
+
+def test_signals_keep_their_scores(spans, materials):
+    results = judge.judge(spans, judge.held_out(materials))
+    for place, language in enumerate(LANGUAGES):
+        scores = judge.pooled(result for span, result in zip(spans, results, strict=True) if span.language == language)
+        assert {name: scores[name] for name, floors in FLOORS.items() if scores[name] < floors[place]} == {}
+        assert scores["again"] <= MOST_AGAIN[place]
