@@ -9,6 +9,7 @@ import pytest
 
 from buzz.adapters.http.client import HttpError, Limits, send
 from buzz.adapters.language_model import ask
+from buzz.adapters.stores.writer_account import StoredAccount
 from buzz.briefing.writing.prompts import Prompt
 from buzz.config.writer import WriterSettings
 from tests.support.cli import ROOT
@@ -53,7 +54,7 @@ def test_a_real_model_answers_is_charged_for_and_cannot_spoil_the_digest(url):
 
     with WriterStack(url, reply_tokens=48, timeout_seconds=120) as stack:
         stack.take_in()
-        body, use = stack.digest().body, stack.use
+        body, use = stack.digest().body, StoredAccount(stack.services).value
     print(body, use)
     assert (use.calls, use.kept + use.dropped) == (1, 1)
     assert 200 < use.tokens < 600  # as the server counted them, far under what was booked

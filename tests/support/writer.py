@@ -2,7 +2,7 @@
 
 from buzz.adapters.stores.report_store import read_stored_report
 from buzz.models.times import HOUR, TICK
-from buzz.queries.writer_status import writer_use
+from buzz.queries.status import writer_status
 from tests.support.delivery import MONDAY, WHOLE, DeliveryStack, files
 
 DIGEST_TIME = MONDAY + 8 * HOUR
@@ -33,4 +33,4 @@ class WriterStack(DeliveryStack):
 
     @property
     def use(self):
-        return writer_use(self.services)
+        return writer_status(self.services)

@@ -3,7 +3,7 @@
 from datetime import date, timedelta, tzinfo
 from typing import NamedTuple
 
-from buzz.models.times import day_of, day_start
+from buzz.models.times import day_of, day_start, days_between
 
 
 class Periods(NamedTuple):
@@ -12,8 +12,7 @@ class Periods(NamedTuple):
     end: int
 
     def days(self, zone: tzinfo) -> list[date]:
-        first, last = day_of(self.start, zone), day_of(self.end - 1, zone)
-        return [first + timedelta(number) for number in range((last - first).days + 1)]
+        return days_between(day_of(self.start, zone), day_of(self.end - 1, zone))
 
 
 def with_period_before(start: int, end: int, zone: tzinfo) -> Periods:

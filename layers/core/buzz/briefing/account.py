@@ -8,9 +8,14 @@ from msgspec import Meta, field, structs
 from buzz.briefing.free_angles import free_angles
 from buzz.briefing.quotes import samples_of
 from buzz.briefing.records import Angle, Report, Sample, Stage, Story, Time
-from buzz.briefing.timelines import Timeline
+from buzz.briefing.timelines import Timeline, in_time_order
 from buzz.models.alert import Verdict
 from buzz.models.entry import Entry
+
+_AS_REPORTED = (
+    *("headline", "message_id", "url", "category", "categories", "routine", "began", "origin_known"),
+    *("stage", "outlook", "advice", "verdict", "verdict_reason"),
+)
 
 
 class StoryAccount(Timeline, kw_only=True):
@@ -43,28 +48,15 @@ def listed_account(timeline: Timeline, report: Report, story: Story) -> StoryAcc
     for source, at in zip(timeline.sources, timeline.source_times, strict=True):
         times.setdefault(source, at)
     shown = {angle.angle: angle for angle in report.angles_of(story.story)}
-    angles = [_as_shown(angle, shown.get(angle.angle), report) for angle in timeline.angles]
-    angles.sort(key=lambda angle: (angle.at, angle.angle))
+    angles = in_time_order(_as_shown(angle, shown.get(angle.angle), report) for angle in timeline.angles)
     return structs.replace(
         unlisted_account(timeline),
-        headline=story.headline,
-        message_id=story.message_id,
-        url=story.url,
-        category=story.category,
-        routine=story.routine,
-        began=story.began,
+        **{name: getattr(story, name) for name in _AS_REPORTED},
         sources=list(times),
         source_times=list(times.values()),
         angles=angles,
         languages=report.sides_of(story.story) or timeline.languages,
         as_of=report.window.end,
-        origin_known=story.origin_known,
-        stage=story.stage,
-        outlook=story.outlook,
-        advice=story.advice,
-        verdict=story.verdict,
-        verdict_reason=story.verdict_reason,
-        categories=story.categories,
         turns=[angle for angle in angles if angle.turn],
         free_angles=report.samples_of("free_angle", story.story),
     )

@@ -74,16 +74,11 @@ def summarise(entries: Sequence[Entry], whole: HourCounts, config: Config, *, na
     )
     flooded = {entry.id for flood in floods for entry in flood.entries}
     credible = [entry for entry in entries if not entry.blacklisted and entry.id not in flooded]
-    by_angle, by_label = defaultdict(list), defaultdict(list)
-    for entry in credible:
-        if entry.terms:
-            by_angle[entry.angle or entry.id].append(entry)
+    by_label = defaultdict(list)
     for entry in entries:
         for label in entry.watch:
             by_label[label].append(entry)
     mentions = {label: as_mentions(label, group, config) for label, group in by_label.items()}
-    angles = dict(nlargest(MAX_ANGLES, by_angle.items(), key=lambda pair: items_in(pair[1])))
-    share = SAMPLE_SIZE / max(sum(map(len, angles.values())), SAMPLE_SIZE)
     return HourSummary(
         hour=hour,
         volume=sum(whole.channels.values()),
@@ -92,7 +87,7 @@ def summarise(entries: Sequence[Entry], whole: HourCounts, config: Config, *, na
         counts=_strongest_counts(counts),
         heat=_heat(credible, hour, config),
         channel_of={entry.source: entry.channel for entry in entries},
-        angles=[tally_hour(angle, group, round(len(group) * share), config) for angle, group in angles.items()],
+        angles=tally_angles([entry for entry in credible if entry.terms], SAMPLE_SIZE, config, MAX_ANGLES),
         floods=[
             tally_hour(FLOOD + (flood.entries[0].angle or flood.entries[0].id), flood.entries, MIN_SAMPLE, config)
             for flood in floods[:MAX_FLOODS]
@@ -139,6 +134,16 @@ def _heat(credible: Sequence[Entry], hour: int, config: Config) -> dict[str, flo
     stride = 1 + len(credible) // MAX_HEAT_ENTRIES
     heat = term_heat(credible[::stride], hour + HOUR, config)
     return {term: value * stride for term, value in _strongest(heat).items()}
+
+
+def tally_angles(entries: Sequence[Entry], sample_size: int, config: Config, most: int = 0) -> list[AngleHour]:
+    """One hour's sorted entries by angle or, with `most`, by so many of the largest. The angles share the sample."""
+    by_angle = defaultdict(list)
+    for entry in entries:
+        by_angle[entry.angle or entry.id].append(entry)
+    angles = nlargest(most, by_angle.items(), key=lambda pair: items_in(pair[1])) if most else list(by_angle.items())
+    share = sample_size / max(sum(len(own) for _, own in angles), sample_size)
+    return [tally_hour(angle, own, round(len(own) * share), config) for angle, own in angles]
 
 
 def tally_hour(angle: str, entries: Sequence[Entry], sample_size: int, config: Config) -> AngleHour:

@@ -1,11 +1,11 @@
 """Which stories a report tells, and in what order: the widest first, and no two that are much alike."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from buzz.briefing.period import Period
-from buzz.briefing.profiles import Profile, likeness, profile_of
 from buzz.briefing.tallies import Tally
 from buzz.stories.headlines import statement_worth
 from buzz.stories.subjects import names_in
@@ -16,6 +16,13 @@ NO_NEWS, NEWS_POWER = 0.2, 0.5  # so a sure major turn makes a story over twice 
 FURTHER_ITEMS = 0.5  # what the log of one outlet's items adds to that outlet
 OLD_NEWS = 0.75  # what a story that has stopped is worth against one of this hour
 ALIKE, ALIKE_WORTH = 0.4, 0.5  # the cosine of two profiles, and what is left of a story that is so like a higher one
+PROFILE_TERMS = 12
+PROFILE_ENTRIES = 40
+NAME_WEIGHT = 1.5  # two matches share "final" and "wins", but not their players
+# A word that is new today stays heavy however much it is used: this much of today's uses count towards its commonness.
+TODAYS_PART = 0.15
+
+Profile = dict[str, float]  # the words that set a story apart: terms' weights, heaviest first, of length one
 
 
 @dataclass
@@ -58,7 +65,22 @@ def _for_reader(story: Tally, strength: float, period: Period) -> Ranked:
     weight = interests.weight(
         categories, names_in(story.read) if interests.more or interests.less else (), story.sources
     )
-    return Ranked(story, profile_of(story, period), strength * weight, not interests.wants(categories, routine))
+    return Ranked(story, _profile(story, period), strength * weight, not interests.wants(categories, routine))
+
+
+def _profile(story: Tally, period: Period) -> Profile:
+    sample = story.entries[:: 1 + len(story.entries) // PROFILE_ENTRIES]
+    names = {entity.term for entry in sample for entity in entry.entities}
+    uses = Counter([term for entry in sample for term in entry.terms]).most_common(2 * PROFILE_TERMS)
+    weighed = [(count * _idf(term, period) * (NAME_WEIGHT if term in names else 1), term) for term, count in uses]
+    weights = sorted(weighed, reverse=True)[:PROFILE_TERMS]
+    length = math.sqrt(sum(weight**2 for weight, _ in weights))
+    return {term: weight / length for weight, term in weights}
+
+
+def _idf(term: str, period: Period) -> float:
+    uses = period.expected(term) + TODAYS_PART * period.term_counts[term]
+    return math.log(1 + (period.items + 100) / (uses + 1))
 
 
 def _strength(story: Tally, period: Period) -> float:
@@ -80,6 +102,7 @@ def _varied(stories: Sequence[Ranked], limit: int) -> list[Ranked]:
         del strengths[best]
         chosen.append(stories[best])
         for number in strengths:
-            alike = min(likeness(stories[best].profile, stories[number].profile) / ALIKE, 1)
-            strengths[number] *= 1 - alike * (1 - ALIKE_WORTH)
+            one, other = stories[best].profile, stories[number].profile
+            cosine = sum(one[term] * other[term] for term in sorted(one.keys() & other.keys()))
+            strengths[number] *= 1 - min(cosine / ALIKE, 1) * (1 - ALIKE_WORTH)
     return chosen

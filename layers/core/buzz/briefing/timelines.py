@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from buzz.briefing.angles import angle_record, by_news, turns_of
 from buzz.briefing.coverage import StoryCoverage
-from buzz.briefing.hours import AngleHour, tally_hour
+from buzz.briefing.hours import AngleHour, tally_angles
 from buzz.briefing.origins import source_times
 from buzz.briefing.quotes import headline_of, link_of
 from buzz.briefing.records import Angle, Carried, Link, Time, outlets_of
@@ -61,12 +61,8 @@ class Timeline(Struct, kw_only=True):
 
 
 def angle_hours(entries: Sequence[Entry], config: Config) -> list[AngleHour]:
-    """One hour's sorted entries by angle."""
-    by_angle = defaultdict(list)
-    for entry in entries:
-        by_angle[entry.angle or entry.id].append(entry)
-    share = MAX_LISTED / max(len(entries), MAX_LISTED)
-    return [tally_hour(angle, own, round(len(own) * share), config) for angle, own in by_angle.items()]
+    """One hour's sorted entries by angle, with nearly all of them in the samples."""
+    return tally_angles(entries, MAX_LISTED, config)
 
 
 def timeline_of(story: Tally, book: StoryBook, config: Config) -> Timeline:
@@ -89,7 +85,7 @@ def timeline_of(story: Tally, book: StoryBook, config: Config) -> Timeline:
         sources=list(times),
         source_times=list(map(iso, times.values())),
         item_count=story.items,
-        angles=_in_time_order(angle_record(angle, story.id, turns.get(angle.id)) for angle in story.angles),
+        angles=in_time_order(angle_record(angle, story.id, turns.get(angle.id)) for angle in story.angles),
         items=[
             StoryItem(
                 message_id=entry.id,
@@ -112,9 +108,9 @@ def joined(story: str, names: Collection[str], pieces: Iterable[Timeline]) -> Ti
     if not held:
         return None
     by_angle = defaultdict(list)
-    for angle in _in_time_order(angle for piece in held for angle in piece.angles):
+    for angle in in_time_order(angle for piece in held for angle in piece.angles):
         by_angle[angle.angle].append(angle)
-    angles = _in_time_order(_joined_angle(story, days) for days in by_angle.values())
+    angles = in_time_order(_joined_angle(story, days) for days in by_angle.values())
     times = held[0].sources, held[0].source_times
     if len(held) > 1:
         first = earliest(
@@ -143,7 +139,8 @@ def _only(piece: Timeline, names: Collection[str]) -> Timeline | None:
         return piece if angles else None
     items = [item for item in piece.items if item.angle in names]
     times = earliest((item.source, from_iso(item.at)) for item in items)
-    shown = piece if any(item.message_id == piece.message_id for item in items) else max(angles, key=_width)
+    ids = {item.message_id for item in items}
+    shown = piece if piece.message_id in ids else max(angles, key=lambda angle: (len(outlets_of(angle)), angle.items))
     return structs.replace(
         piece,
         headline=shown.headline,
@@ -155,7 +152,7 @@ def _only(piece: Timeline, names: Collection[str]) -> Timeline | None:
         outlets=_outlets(angles),
         angles=angles,
         items=items,
-        languages=[side for side in piece.languages if any(item.message_id == side.message_id for item in items)],
+        languages=[side for side in piece.languages if side.message_id in ids],
     )
 
 
@@ -171,9 +168,5 @@ def _outlets(parts: Sequence[Carried]) -> list[str]:
     return sorted({name for part in parts for name in part.outlets}) if all(part.outlets for part in parts) else []
 
 
-def _width(angle: Angle) -> tuple[int, int]:
-    return len(outlets_of(angle)), angle.items
-
-
-def _in_time_order(angles: Iterable[Angle]) -> list[Angle]:
+def in_time_order(angles: Iterable[Angle]) -> list[Angle]:
     return sorted(angles, key=lambda angle: (angle.at, angle.angle))

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date
 from itertools import chain, repeat
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from msgspec import Struct
 from buzz.briefing.aggregates import WordDay, day_hours
 from buzz.config.config import Config
 from buzz.models.mention import Mention, Standing
-from buzz.models.times import HOUR, day_of, day_span, hour_of, iso
+from buzz.models.times import HOUR, day_of, day_span, days_between, hour_of, iso
 from buzz.text.watch.folding import folded
 
 HOURLY_UP_TO_DAYS = 3
@@ -85,7 +85,7 @@ def word_history(
     first = max(day_of(start, config.zone), min(known, default=date.max))
     last = min(day_of(end - 1, config.zone), max(known, default=date.min))
     days = []
-    for day in (first + timedelta(number) for number in range((last - first).days + 1)):
+    for day in days_between(first, last):
         line = read(day) if day in known else None
         word = line.word if line and folded(line.word) == folded(word) else word
         point = _from_aggregates(day, line, span, config)

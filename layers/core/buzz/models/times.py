@@ -39,6 +39,11 @@ def day_of(at: int, zone: tzinfo) -> date:
     return datetime.fromtimestamp(at, zone).date()
 
 
+def days_between(first: date, last: date) -> list[date]:
+    """Both included."""
+    return [first + timedelta(number) for number in range((last - first).days + 1)]
+
+
 def day_start(day: date, zone: tzinfo) -> int:
     return int(datetime.combine(day, time(), zone).timestamp())
 

@@ -55,7 +55,7 @@ def stage_statuses(
         by_stage["fetch" if record["stage"] == "dispatch" else record["stage"]].append(record)
     statuses = [check(services) for check in (_fetch, _process, _detect, _report, _notify, _radar)]
     if services.config().settings.writer.on:
-        statuses.append(_write(services))
+        statuses.append(writer_status(services))
     # These have no backlog, so their logs say all. The last two are optional.
     statuses += [StageStatus(stage) for stage in ("index", "meaning", "web") if stage == "index" or by_stage[stage]]
     aside = Counter(_recently_set_aside(services))
@@ -134,11 +134,21 @@ def _radar(services: Services) -> StageStatus:
     return _with_waiting_objects(services, "radar", inbox.LISTINGS_PREFIX, _LISTING_PATIENCE)
 
 
-def _write(services: Services) -> StageStatus:
-    from buzz.queries.writer_status import writer_use
+def writer_status(services: Services) -> StageStatus:
+    """Its tokens are those of the user's present day."""
+    from buzz.adapters.stores.writer_account import StoredAccount
 
-    use = writer_use(services)
-    return StageStatus("write", use.last_work, problems=use.problems, tokens=use.tokens, daily_tokens=use.daily_tokens)
+    account, problems = StoredAccount(services).value, []
+    if services.environment.get("BUZZ_WRITER") != "true":
+        problems.append("writer.url is set, but the stack has no writer; deploy it with Writer=true")
+    if account.last_error:
+        problems.append(f"the model failed, so extracts are shown: {account.last_error}")
+    if account.out_of_tokens:
+        problems.append("some writing was left out today, to stay within writer.daily_tokens")
+    if account.dropped > account.kept:
+        problems.append(f"most of today's writing was dropped; the last cause: {account.last_drop}")
+    last_work, budget = iso(account.written_at) if account.written_at else None, services.config().settings.writer
+    return StageStatus("write", last_work, problems=problems, tokens=account.tokens, daily_tokens=budget.daily_tokens)
 
 
 def _with_waiting_objects(services: Services, stage: str, prefix: str, patience: int) -> StageStatus:

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from buzz.adapters.aws.batches import chunks
-from buzz.adapters.stores.archive import ITEMS, each_item, hour_key
+from buzz.adapters.stores.archive_scan import archived_items
 from buzz.adapters.stores.damage import skipping_damage
 from buzz.adapters.stores.hour_files import skim, stored_hours
 from buzz.adapters.stores.story_book import read_book
@@ -23,7 +23,7 @@ from buzz.briefing.timelines import Timeline, angle_hours, joined, timeline_of
 from buzz.models.audience import EVERYTHING
 from buzz.models.entry import Entry
 from buzz.models.errors import NotFound, WrongCall
-from buzz.models.times import DAY, day_of, from_iso, hour_of
+from buzz.models.times import DAY, day_of, days_between, from_iso, hour_of
 from buzz.queries.reports import answer
 from buzz.queries.request import Request
 from buzz.queries.stored_data import Reports, StoredData
@@ -192,13 +192,15 @@ class _StoryReader:
         if last is None or self._book.began(last[1].story) is not None:  # then the book has parted it from that since
             return None
         day, line = last
-        return _Sought(line.story, line.names, _days(_first_day(from_iso(line.began), line.names), day + timedelta(1)))
+        return _Sought(
+            line.story, line.names, days_between(_first_day(from_iso(line.began), line.names), day + timedelta(1))
+        )
 
     def _from_report(self, lone: Timeline) -> _Sought | None:
         """Before there was a book, only reports said which ids were one story."""
         first, last, zone = from_iso(lone.items[0].at), from_iso(lone.items[-1].at), self._data.config.zone
-        days = _days(day_of(first - QUIET_DAYS * DAY, UTC), day_of(last + QUIET_DAYS * DAY, UTC))
-        for day in (None, *reversed(_days(day_of(first, zone), day_of(last, zone)))):
+        days = days_between(day_of(first - QUIET_DAYS * DAY, UTC), day_of(last + QUIET_DAYS * DAY, UTC))
+        for day in (None, *reversed(days_between(day_of(first, zone), day_of(last, zone)))):
             for told in report.rows("stories") if (report := self._report(day)) else ():
                 if told["merged"] and lone.story in (names := {told["story"], *told["merged"]}):
                     return _Sought(told["story"], names, days)
@@ -212,7 +214,7 @@ class _StoryReader:
         asked = {item.source: item for item in story.items}.values()
         known = {item.message_id: self._channels.get(item.message_id) for item in asked}
         for hour in {hour_of(from_iso(item.at)) for item in asked if not known[item.message_id]}:
-            items = each_item(data.bucket, hour_key(ITEMS, hour))
+            items = archived_items(data.bucket, hour)
             known |= {item.message_id: item.channel for item in items if item.message_id in known}
         # Where the archive has lost the item, only the configuration can show that its source is public.
         configured = {source.name: source.channel for source in data.config.sources}
@@ -242,7 +244,7 @@ def _from_book(angle: str, book: StoryBook) -> _Sought | None:
     if known := book.stories.get(story):
         first = _first_day(known.began, known.angles)
         # The book is saved after the working sets, so it can be a tick behind them.
-        return _Sought(story, set(known.angles), _days(first, day_of(known.fed + DAY, UTC)))
+        return _Sought(story, set(known.angles), days_between(first, day_of(known.fed + DAY, UTC)))
     return None
 
 
@@ -254,13 +256,9 @@ def _first_day(began: int, angles: Iterable[str]) -> date:
 def _alone(angle: str, kept: Collection[date], recorded: Collection[date]) -> _Sought:
     """A story of an item or two, or one from before there was a book."""
     if hinted := day_of_id(angle):
-        return _Sought(angle, {angle}, _days(hinted - timedelta(1), hinted + timedelta(QUIET_DAYS)))
+        return _Sought(angle, {angle}, days_between(hinted - timedelta(1), hinted + timedelta(QUIET_DAYS)))
     return _Sought(angle, {angle}, {*set(kept).difference(recorded), *sorted(kept)[-QUIET_DAYS:]})
 
 
 def _items_in(lines: Iterable[Timeline], angles: Collection[str]) -> int:
     return sum(angle.items for line in lines for angle in line.angles if angle.angle in angles)
-
-
-def _days(first: date, last: date) -> list[date]:
-    return [first + timedelta(number) for number in range((last - first).days + 1)]

@@ -2,20 +2,19 @@
 
 from functools import partial
 
+from buzz.adapters.services import Services
 from buzz.adapters.stores.alert_log import alerts_between, read_alerts
 from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.alerts.explain import Explanation, explain
-from buzz.models.errors import NotFound, WrongCall
+from buzz.config.config import Config
+from buzz.models.errors import NotFound
 from buzz.models.times import DAY
-from buzz.queries.stored_data import StoredData
 
 
-def why_alerted(data: StoredData, term: str) -> tuple[Explanation, int]:
+def why_alerted(services: Services, term: str, config: Config) -> tuple[Explanation, int]:
     """Also gives the last tick, from which it looks back."""
-    if not data.services:
-        raise WrongCall("a copy of the bucket does not hold the detector's state")
-    history = StoredHistory(data.services)
+    history = StoredHistory(services)
     if not (now := history.refresh().last_tick):
         raise NotFound("the detector has not run yet; `buzz run` collects some items")
-    sent = alerts_between(partial(read_alerts, data.bucket), now - 3 * DAY, now + 1)
-    return explain(term, history, history.detector_state(), sent, now, data.config), now
+    sent = alerts_between(partial(read_alerts, services.bucket), now - 3 * DAY, now + 1)
+    return explain(term, history, history.detector_state(), sent, now, config), now

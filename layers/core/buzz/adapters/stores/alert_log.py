@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from datetime import UTC, date, timedelta, tzinfo
+from datetime import UTC, date, tzinfo
 from typing import Any
 
 import msgspec
@@ -10,7 +10,7 @@ import msgspec
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
 from buzz.adapters.stores.damage import sound_lines, with_lines
 from buzz.models.alert import Alert
-from buzz.models.times import HOUR, day_of
+from buzz.models.times import HOUR, day_of, days_between
 
 _MOST_BEHIND, _MOST_AHEAD = 12 * HOUR, 14 * HOUR  # of any time zone, against UTC
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
@@ -28,7 +28,7 @@ def read_records(bucket: ReadableBucket, day: date) -> list[dict[str, Any]]:
 def alerts_between(read_day: Callable[[date], list[Alert]], start: int, end: int) -> list[Alert]:
     """From `start` up to `end`, oldest first. They are looked for under the date that any time zone gives them."""
     first, last = day_of(start - _MOST_BEHIND, UTC), day_of(end - 1 + _MOST_AHEAD, UTC)
-    logged = (alert for n in range((last - first).days + 1) for alert in read_day(first + timedelta(n)))
+    logged = (alert for day in days_between(first, last) for alert in read_day(day))
     within = {alert.alert_id: alert for alert in logged if start <= alert.at < end}
     return sorted(within.values(), key=lambda alert: alert.at)
 

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import msgspec
 
 from buzz.adapters.aws.bucket import S3Bucket
+from buzz.adapters.stores.codec import pack_cached, unpack_cached
 from buzz.adapters.stores.damage import skipping_damage, unpacking
-from buzz.adapters.stores.report_store import OWN, WORKING_FILES
+from buzz.adapters.stores.report_store import OWN, WEEKLY, WORKING_FILES
 from buzz.brands.records import BrandReport
 from buzz.brands.tally import Tallies
 from buzz.models.audience import EVERYTHING, PUBLIC, Audience
 
 FORMAT = 2
-_REPORTS = "reports/brands/"
 _SLOTS = 21  # more than the days of two weeks. They are used in turn, so nothing needs deleting
 
 
@@ -53,26 +53,22 @@ class StoredDayTallies:
         self._bucket, self._suffix, self._rules = bucket, sources.suffix, rules
 
     def load(self, day: date) -> DayTally | None:
-        header, _, body = (self._bucket.get(self._key(day)) or b"").partition(b"\n")
-        try:
-            return msgspec.msgpack.decode(zlib.decompress(body), type=DayTally) if header == self._header(day) else None
-        except (zlib.error, msgspec.DecodeError):
-            return None
+        return unpack_cached(self._key(day), self._bucket.get(self._key(day)), DayTally, self._header(day))
 
     def save(self, day: date, tally: DayTally) -> None:
-        self._bucket.put(self._key(day), self._header(day) + b"\n" + zlib.compress(msgspec.msgpack.encode(tally), 1))
+        self._bucket.put(self._key(day), pack_cached(self._header(day), tally))
 
     def _key(self, day: date) -> str:
         return f"{WORKING_FILES}brands-{day.toordinal() % _SLOTS:02}{self._suffix}"
 
-    def _header(self, day: date) -> bytes:
-        return f"{FORMAT} {self._rules} {day}".encode()
+    def _header(self, day: date) -> str:
+        return f"{FORMAT} {self._rules} {day}"
 
 
 def write_weekly_report(bucket: S3Bucket, last_day: date, report: BrandReport, audience: Audience) -> str:
     """Returns its key."""
     half, suffix = "" if audience == PUBLIC else OWN, BrandSources(tuple(report.tags), audience).suffix
-    key = f"{half}{_REPORTS}{last_day}{suffix}.json"
+    key = f"{half}{WEEKLY}{last_day}{suffix}.json"
     put_report(bucket, key, report)
     return key
 
@@ -83,7 +79,7 @@ def put_report(bucket: S3Bucket, key: str, report: BrandReport) -> None:
 
 def reported_weeks(bucket: S3Bucket) -> Iterator[tuple[str, ReportedWeek]]:
     """Each weekly report's key, and what it covers."""
-    for key in [*bucket.keys(_REPORTS), *bucket.keys(OWN + _REPORTS)]:
+    for key in [*bucket.keys(WEEKLY), *bucket.keys(OWN + WEEKLY)]:
         with skipping_damage(), unpacking(key):
             yield key, msgspec.json.decode(bucket.get(key) or b"", type=ReportedWeek)
 

@@ -2,10 +2,8 @@
 
 import zlib
 
-import msgspec
-
 from buzz.adapters.aws.bucket import S3Bucket
-from buzz.adapters.stores.damage import skipping_damage, unpacking
+from buzz.adapters.stores.codec import pack_cached, unpack_cached
 from buzz.adapters.stores.hour_files import skim
 from buzz.adapters.stores.report_store import WORKING_FILES
 from buzz.briefing.hours import HourSummary
@@ -30,24 +28,20 @@ class StoredBusyHours:
         self._settings = zlib.crc32(settings.encode(), WatchList(config).version)
 
     def load(self, hour: int) -> Kept | None:
-        header, _, body = (self._bucket.get(self._key(hour)) or b"").partition(b"\n")
-        if header != self._header(hour):
-            return None
-        with skipping_damage(), unpacking(self._key(hour)):
-            return msgspec.msgpack.decode(zlib.decompress(body), type=tuple[int, HourSummary])
-        return None
+        key = self._key(hour)
+        return unpack_cached(key, self._bucket.get(key), tuple[int, HourSummary], self._header(hour))
 
     def save(self, kept: Kept) -> None:
         hour = kept[1].hour
-        self._bucket.put(self._key(hour), self._header(hour) + b"\n" + zlib.compress(msgspec.msgpack.encode(kept), 1))
+        self._bucket.put(self._key(hour), pack_cached(self._header(hour), kept))
 
     def matching(self, hour: int, holds: Test) -> tuple[int, list[Entry]]:
         entries = skim(self._bucket, hour)
         half = [(entry, seen) for entry in entries if ((seen := entry.glimpse()).channel == "own") is self._own]
         return len(half), [entry.whole() for entry, seen in half if holds(seen)]
 
-    def _header(self, hour: int) -> bytes:
-        return f"{FORMAT} {self._settings} {hour}".encode()
+    def _header(self, hour: int) -> str:
+        return f"{FORMAT} {self._settings} {hour}"
 
     def _key(self, hour: int) -> str:
         return f"{WORKING_FILES}{'own' if self._own else 'hour'}-{hour // HOUR % _SLOTS:02}"

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from buzz.adapters.stores.damage import unpacking
+from buzz.adapters.stores.damage import skipping_damage, unpacking
 from buzz.models.errors import refuse_newer
 
 T = TypeVar("T")
@@ -29,6 +29,20 @@ def decode_json(key: str, body: bytes, shape: type[T], known: int = 1) -> T:
 
 def pack(value: object, level: int = 1) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(value), level)
+
+
+def pack_cached(header: str, value: object) -> bytes:
+    """For what only saves time. The header names all that the value depends on."""
+    return f"{header}\n".encode() + pack(value)
+
+
+def unpack_cached(key: str, body: bytes | None, shape: type[T], header: str) -> T | None:
+    """None if it is absent or damaged, or has another header."""
+    stated, _, packed = (body or b"").partition(b"\n")
+    if stated == header.encode():
+        with skipping_damage(), unpacking(key):
+            return msgspec.msgpack.decode(zlib.decompress(packed), type=shape)
+    return None
 
 
 def unpack(key: str, body: bytes, shape: type[T], known: int) -> T:

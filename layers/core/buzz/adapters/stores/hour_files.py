@@ -15,6 +15,7 @@ import msgspec
 from msgspec import structs
 
 from buzz.adapters.aws.bucket import ReadableBucket
+from buzz.adapters.stores.codec import pack
 from buzz.adapters.stores.damage import Damaged, skipping_damage, unpacking
 from buzz.ledger.hour import WorkingSet
 from buzz.models.entry import Entry, Glimpse
@@ -99,7 +100,7 @@ def stored_hours(bucket: ReadableBucket) -> list[int]:
 
 def pack_hour(working_set: WorkingSet, signatures: bytes) -> bytes:
     header = _HEADER.pack(SAMPLED_FORMAT if working_set.sampled else FORMAT, len(signatures))
-    return header + signatures + zlib.compress(msgspec.msgpack.encode(working_set), 1)
+    return header + signatures + pack(working_set)
 
 
 def read_signatures(bucket: ReadableBucket, key: str) -> bytes | None:

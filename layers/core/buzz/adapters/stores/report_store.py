@@ -15,10 +15,10 @@ from buzz.briefing.records import Report
 
 LATEST_KEY = "reports/latest.json"
 DASHBOARD_KEY = "dashboard.html"
+WEEKLY = "reports/brands/"
 WORKING_FILES = "work/report/"  # they only save time
 OWN = "own/"  # before the key of a report or of aggregates: the same for the user's own data
 
-_WEEKLY = "reports/brands/"
 _WORD_DAY = msgspec.json.Decoder(WordDay)
 
 
@@ -88,7 +88,7 @@ def part_day(bucket: S3Bucket, day: date) -> set[str]:
         bucket.put(
             aggregates_key(day), encode([one for one in lines if one.sources and sources.isdisjoint(one.sources)])
         )
-    for key in list(bucket.keys(_WEEKLY)):
+    for key in list(bucket.keys(WEEKLY)):
         body = bucket.get(key) or b""
         if any(msgspec.json.encode(source) in body for source in sources):
             bucket.put(OWN + key, body)

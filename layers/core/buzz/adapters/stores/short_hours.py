@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.stores import archive
+from buzz.adapters.stores.archive_scan import archived_items
 from buzz.adapters.stores.damage import Damaged
 from buzz.adapters.stores.hour_files import entries_of
 from buzz.models.times import from_iso, iso
@@ -31,6 +32,5 @@ def _is_whole(bucket: ReadableBucket, hour: int) -> bool:
     """Without a working set, nothing says what is missing."""
     counted = {entry.id for entry in entries_of(bucket, hour)}
     with suppress(Damaged):
-        items = archive.each_item(bucket, archive.hour_key(archive.ITEMS, hour))
-        return bool(counted) and not counted.difference(item.message_id for item in items)
+        return bool(counted) and not counted.difference(item.message_id for item in archived_items(bucket, hour))
     return False

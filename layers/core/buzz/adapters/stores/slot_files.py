@@ -28,10 +28,6 @@ def summarised_hours(bucket: ReadableBucket) -> set[int]:
     return {from_iso(f"{stamp[:13]}:00:00Z") for stamp in stamps}
 
 
-def pack_summary(summary: SlotSummary) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(summary), 1)
-
-
 def read_summary(bucket: ReadableBucket, slot: int, config: Config) -> SlotSummary | None:
     """One that is damaged is worked out again from its slot."""
     if (body := bucket.get(summary_key(slot))) is None:

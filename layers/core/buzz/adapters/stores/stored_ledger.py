@@ -10,6 +10,7 @@ from buzz.adapters.aws.table import VersionedRow
 from buzz.adapters.services import Services
 from buzz.adapters.stores import archive, slot_files
 from buzz.adapters.stores.archive_scan import archived_items
+from buzz.adapters.stores.codec import pack
 from buzz.adapters.stores.commit_row import read_commit
 from buzz.adapters.stores.damage import Damaged, unpacking
 from buzz.adapters.stores.edited_hours import note_edits
@@ -191,7 +192,7 @@ class StoredLedger(StoredHistory):
         return slot_files.read_summary(self._bucket, start, self._services.config())
 
     def save_summary(self, start: int, summary: SlotSummary) -> None:
-        self._services.bucket.put(slot_files.summary_key(start), slot_files.pack_summary(summary))
+        self._services.bucket.put(slot_files.summary_key(start), pack(summary))
 
     def forget_before(self, hour: int) -> None:
         """Later, while the clock is in doubt. Count rows expire by themselves."""

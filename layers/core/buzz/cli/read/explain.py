@@ -13,7 +13,6 @@ from buzz.config.config import Config
 from buzz.dates.moments import parse_time
 from buzz.models.errors import BadInput, WrongCall
 from buzz.models.times import iso
-from buzz.queries.stored_data import StoredData
 from buzz.queries.why_alerted import why_alerted
 from buzz.render.terminal.explanation import explanation_lines
 from buzz.text.plain import one_line
@@ -48,7 +47,7 @@ def command(
         found, now = _from_files(term, files, at, config)
     else:
         with target.services(write=False) as services:
-            found, now = why_alerted(StoredData(services.bucket, lambda: config, services), term)
+            found, now = why_alerted(services, term, config)
     if as_json:
         alerts = [alert.record() for alert in found.alerts]
         print_record({"word": word, "term": term, **msgspec.to_builtins(found), "at": iso(found.at), "alerts": alerts})
