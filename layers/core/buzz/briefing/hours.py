@@ -54,7 +54,7 @@ class HourSummary(Struct, frozen=True):
     observed: bool
     reposts: int
     counts: HourCounts  # of the strongest terms
-    heat: Mapping[str, float]  # at the end of the hour
+    heat: Mapping[str, float] | None  # at the end of the hour; None where only the curves read the hour
     channel_of: Mapping[str, str]  # by source
     angles: Sequence[AngleHour]
     floods: Sequence[AngleHour]
@@ -63,7 +63,9 @@ class HourSummary(Struct, frozen=True):
     spam: int  # the items that `counts` leaves out
 
 
-def summarise(entries: Sequence[Entry], whole: HourCounts, config: Config, *, narrow: bool = False) -> HourSummary:
+def summarise(
+    entries: Sequence[Entry], whole: HourCounts, config: Config, *, narrow: bool = False, heat: bool = True
+) -> HourSummary:
     """`entries` are the hour's sorted ones or, with `narrow`, some of them. `whole` are the hour's counts."""
     hour = whole.hour
     counts = estimate_counts(hour, entries, config) if narrow else whole
@@ -85,7 +87,7 @@ def summarise(entries: Sequence[Entry], whole: HourCounts, config: Config, *, na
         observed=bool(whole.first_live),
         reposts=items_in(entry for entry in credible if entry.repost_of),
         counts=_strongest_counts(counts),
-        heat=_heat(credible, hour, config),
+        heat=_heat(credible, hour, config) if heat else None,
         channel_of={entry.source: entry.channel for entry in entries},
         angles=tally_angles([entry for entry in credible if entry.terms], SAMPLE_SIZE, config, MAX_ANGLES),
         floods=[
@@ -102,7 +104,7 @@ def summarise(entries: Sequence[Entry], whole: HourCounts, config: Config, *, na
     )
 
 
-def narrowed(summary: HourSummary, wanted: Container[str], config: Config) -> HourSummary:
+def narrowed(summary: HourSummary, wanted: Container[str], config: Config, *, heat: bool) -> HourSummary:
     """The `wanted` angles and floods alone, and the watch groups whole. Words are counted anew, in the sample."""
     angles = [part for part in summary.angles if part.angle in wanted]
     sample = sorted((entry for part in angles for entry in part.sample), key=lambda entry: entry.order)
@@ -116,7 +118,7 @@ def narrowed(summary: HourSummary, wanted: Container[str], config: Config) -> Ho
         reposts=items_in(entry for entry in sample if entry.repost_of),
         spam=sum(part.items for part in summary.floods if part.angle in wanted),
         counts=counts,
-        heat=_heat(sample, summary.hour, config),
+        heat=_heat(sample, summary.hour, config) if heat else None,
         angles=angles,
         floods=[part for part in summary.floods if part.angle in wanted],
     )

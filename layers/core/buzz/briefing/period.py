@@ -164,7 +164,7 @@ class Period:
 
     def heat(self, term: str) -> float:
         fades = self.fades
-        return sum(summary.heat.get(term, 0) * fades[summary.hour] for summary in self.window)
+        return sum(summary.heat.get(term, 0) * fades[summary.hour] for summary in self.window if summary.heat)
 
     def heat_of(self, story: Tally) -> float:
         return sum(part.heat * self.fades[part.hour] for part in story.parts)

@@ -74,12 +74,13 @@ class PeriodReader:
         wider = period_of(hours=hours, scope=replace(scope, interests=replace(scope.interests, categories=frozenset())))
         covered = (one for one in wider.lives.values() if scope.interests.covers(wider.subject(one.id).categories))
         angles = {part.angle for story in covered for part in story.parts}
-        return period_of(hours=[narrowed(summary, angles, self.config) for summary in hours], wider=wider)
+        hours = [narrowed(summary, angles, self.config, heat=summary.hour + HOUR > start) for summary in hours]
+        return period_of(hours=hours, wider=wider)
 
     def angle_hours(self, hour: int) -> Sequence[AngleHour]:
         """Every angle of an hour with all its items; of a busy hour, what its summary keeps."""
         if self._counts(hour).items >= BUSY_HOUR:
-            return self._whole(hour).angles
+            return self._whole(hour, heat=False).angles
         return angle_hours(self._history.entries(hour), self.config)
 
     def _newest_first(self, hours: range, start: int, end: int, scope: Scope) -> Iterator[HourSummary]:
@@ -89,8 +90,11 @@ class PeriodReader:
             low = start if hour < start < hour + HOUR else hour
             items, entries = self._in_scope(hour, holds) if holds or low > hour or end < hour + HOUR else (0, ())
             kept = [entry for entry in entries if low <= entry.at < end]
-            whole = len(kept) == items
-            yield self._whole(hour) if whole else summarise(kept, self._counts(hour), self.config, narrow=True)
+            heat = hour + HOUR > start and not scope.by_category  # which has words counted anew
+            if len(kept) == items:
+                yield self._whole(hour, heat=heat)
+            else:
+                yield summarise(kept, self._counts(hour), self.config, narrow=True, heat=heat)
             searched, found = searched + items, found + len(kept)
             if holds and (searched > MAX_SEARCHED or found > MAX_FOUND):
                 return
@@ -102,14 +106,18 @@ class PeriodReader:
         entries = self._history.entries(hour)
         return len(entries), list(filter(holds, entries)) if holds else entries
 
-    def _whole(self, hour: int) -> HourSummary:
-        if hour in self._summaries:
-            return self._summaries[hour][1]
+    def _whole(self, hour: int, *, heat: bool) -> HourSummary:
+        """One that is stored always has its heat, since any report may read it."""
+        if (kept := self._summaries.get(hour)) and not (heat and kept[1].heat is None):
+            return kept[1]
         counts = self._counts(hour)
         store = self._store if counts.items >= BUSY_HOUR and hour >= self._keep_from else None
         kept = store.load(hour) if store else None
         if kept is None or not self._is_current(kept):
-            kept = self._generation, summarise(self._history.entries(hour), counts, self.config)
+            kept = (
+                self._generation,
+                summarise(self._history.entries(hour), counts, self.config, heat=heat or bool(store)),
+            )
             if store:
                 store.save(kept)
         if hour >= self._keep_from:
