@@ -74,6 +74,12 @@ def test_an_endless_line_is_set_aside_and_the_file_goes_on(tmp_path):
     assert [found.reason for found in bad] == ["the line is longer than 4 MB; its start is kept"]
 
 
+def test_sending_messages_needs_no_numpy():
+    code = "import sys, buzz.stages.notify.intake; print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "numpy" not in modules
+
+
 def test_help_imports_nothing_heavy():
     code = "import sys; from buzz.cli.main import buzz; buzz(['--help'], standalone_mode=False); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

@@ -1,12 +1,11 @@
 """A story that was joined across languages, as the reader of one of them is told it."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
 from buzz.briefing.records import Story
-from buzz.briefing.timelines import Timeline
 from buzz.models.alert import Alert, Link
 from buzz.models.side import Side
 from buzz.models.times import MINUTE, from_iso
@@ -14,10 +13,13 @@ from buzz.render.phrases import Phrases
 from buzz.text.language import language_of
 from buzz.text.plain import one_line
 
+if TYPE_CHECKING:  # it needs numpy, which the notify function lacks
+    from buzz.briefing.timelines import Timeline
+
 TOGETHER_MINUTES = 10  # polls are not more exact
 _HEADLINE = 120
 
-Shown = TypeVar("Shown", bound=Story | Timeline)
+Shown = TypeVar("Shown", bound="Story | Timeline")
 
 
 def story_in(language: str, story: Shown, sides: Sequence[Side]) -> Shown:
