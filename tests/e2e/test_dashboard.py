@@ -161,7 +161,7 @@ def test_ticked_words_are_drawn_and_kept_in_the_address(browser, site):
 def test_a_term_is_explained_and_nothing_sticks_on_a_phone(browser, site):
     browser.open(site, width=390)
     browser.tap(".story .term.broad")
-    browser.until(f"{OPEN_NOTE}?.textContent.includes('Both the media')")
+    browser.until(f"{OPEN_NOTE}?.textContent.includes('The media report it')")
     browser.tap("h1")
     browser.until(f"!{OPEN_NOTE}")
     browser.tap(".plot")
