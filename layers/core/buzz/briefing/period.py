@@ -22,6 +22,8 @@ from buzz.stories.book import StoryBook
 from buzz.stories.subjects import subject_of
 from buzz.text.categories.classifier import Subject
 
+MAX_KEPT_ENTRIES = 300  # a coverage's memory grows with their square, and a busy stream has dozens of large stories
+
 
 class Period:
     """The window runs from `start` up to `end`. `hours` are consecutive, and reach further back for the curves."""
@@ -98,11 +100,14 @@ class Period:
 
     def coverage(self, story: str) -> StoryCoverage:
         """The window's entries, after earlier ones against which to tell what is new in them."""
-        if story not in self._coverage:
-            read = (self.stories.get(story) or self.floods[story]).read
-            earlier = Tally(story, [part for part in self.lives[story].parts if part.hour < self.window[0].hour])
-            self._coverage[story] = StoryCoverage([*(earlier.read if earlier.parts else ()), *read])
-        return self._coverage[story]
+        if story in self._coverage:
+            return self._coverage[story]
+        read = (self.stories.get(story) or self.floods[story]).read
+        earlier = Tally(story, [part for part in self.lives[story].parts if part.hour < self.window[0].hour])
+        coverage = StoryCoverage([*(earlier.read if earlier.parts else ()), *read])
+        if len(coverage.entries) <= MAX_KEPT_ENTRIES:
+            self._coverage[story] = coverage
+        return coverage
 
     def story_of(self, entry: Entry) -> str:
         return self.book.story_of(entry.angle or entry.id)
