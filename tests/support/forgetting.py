@@ -9,6 +9,7 @@ from contextlib import suppress
 from buzz.adapters.stores import archive
 from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.models.times import DAY, HOUR, MINUTE, iso
+from tests.faults.scenario import BURST
 from tests.support.pipeline import NOW, archived, item
 
 AUTHOR = "Philippa Quenneville"
@@ -20,14 +21,6 @@ FILES = {
     "event_sources.yaml": "[]",
 }
 _CHATTER = "Orchard violin museum", "Glacier bakery tunnel", "Falcon copper lantern", "Meadow quartz saddle"
-_BURST = (
-    "Volcano Kerrig erupts and closes Norvale airport",
-    "Norvale airport shut as Kerrig volcano spews ash",
-    "Kerrig volcano ash strands thousands in Norvale",
-    "Flights cancelled in Norvale after Kerrig volcano eruption",
-    "Kerrig volcano: villages near Norvale evacuated",
-    "Scientists warn Kerrig volcano could cover Norvale in ash",
-)
 
 
 def past(hers=True):
@@ -48,7 +41,7 @@ def past(hers=True):
 
 
 def burst(hers=True):
-    others = [item(f"burst{n}", title, NOW + n * 10, f"outlet{n}") for n, title in enumerate(_BURST)]
+    others = [item(f"burst{n}", title, NOW + n * 10, f"outlet{n}") for n, title in enumerate(BURST[:6])]
     own = _hers("her5", "Kerrig volcano ash in Norvale ruins my Zanzibar marmalade", NOW + MINUTE)
     return [*others, *[own] * hers]
 

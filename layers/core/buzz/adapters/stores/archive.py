@@ -164,11 +164,11 @@ def remove_lines(bucket: S3Bucket, key: str, ids: Collection[str], now: int) -> 
 def sighted_hours(bucket: ReadableBucket, ids: Collection[str], since: int) -> Iterator[int]:
     """The hours with a sighting of one of the ids. A damaged one may have."""
     for key in bucket.keys(SIGHTINGS):
-        if _HOUR_KEY.fullmatch(key.replace(SIGHTINGS, ITEMS, 1)) and hour_stamp(key) >= iso(since)[:13]:
+        if (hour := hour_of_key(key)) is not None and hour >= hour_of(since):
             with suppress(Damaged), unpacking(key):
                 if all(_IDENTITY.decode(line).message_id not in ids for line in each_line(bucket, key)):
                     continue
-            yield from_iso(f"{hour_stamp(key)}:00:00Z")
+            yield hour
 
 
 def _put_lines(bucket: S3Bucket, key: str, lines: list[bytes]) -> None:

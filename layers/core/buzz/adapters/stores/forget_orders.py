@@ -4,7 +4,7 @@ import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket, Stored
 from buzz.adapters.stores.damage import skipping_damage, unpacking
-from buzz.models.errors import BuzzError
+from buzz.models.errors import refuse_newer
 from buzz.models.order import Order
 
 KEY = "forgotten/orders"
@@ -20,8 +20,7 @@ def unpack_orders(body: bytes | None) -> list[Order]:
     with skipping_damage(), unpacking(KEY):
         if body is not None:
             version, packed = msgspec.msgpack.decode(body, type=tuple[int, msgspec.Raw])
-            if version > FORMAT:
-                raise BuzzError(f"{KEY} was written by a newer buzz; upgrade this one")
+            refuse_newer(KEY, version, FORMAT)
             return msgspec.msgpack.decode(packed, type=list[Order])
     return []
 
