@@ -115,7 +115,7 @@ def test_an_alert_has_a_headline_in_each_reader_s_language(folder):
     english, chinese = (alert_message(alert_from(alert), language, UTC) for language in ("en", "zh"))
     assert english.subject.removeprefix("[URGENT] ") in BURST
     assert chinese.subject.endswith(tuple(CHINESE_BURST))
-    assert "First in Chinese (east0); in English 60 min later" in "\n".join(texts_of(english))
+    assert "First in Chinese; in English 60 min later" in "\n".join(texts_of(english))
 
 
 def test_a_story_and_a_digest_say_who_was_first_and_what_only_the_other_carries(folder, replayed):

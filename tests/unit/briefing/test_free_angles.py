@@ -25,3 +25,16 @@ def test_a_question_on_a_hot_list_counts_and_a_tag_does_not():
 def test_echoes_strays_and_links_to_articles_are_no_free_angles():
     echo, stray = "Why did a cargo ship hit the harbour bridge pier?", "Which dentist fits a cheap porcelain bridge?"
     assert angles_among((echo, {}), (stray, {}), (POINT, {"url": "https://www.nytimes.com/ferries"})) == []
+
+
+def test_a_short_english_post_needs_two_words_of_its_own():
+    point, rewording = (
+        "The harbour bridge had no fenders on its pier, an audit said",
+        "A cargo ship rams the harbour bridge and it collapses",
+    )
+    assert angles_among((point, {"author": "ann"}), (rewording, {"author": "bo"})) == [point]
+
+
+def test_an_offer_is_no_free_angle():
+    offer = "Black Friday deal: 40% off this harbour bridge model kit, the lowest price I have seen"
+    assert angles_among((offer, {"author": "ann"})) == []

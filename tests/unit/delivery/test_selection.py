@@ -29,7 +29,7 @@ OPEN, DEAL, VOTE = turn("Talks open", 9, 0.9), turn("Deal is agreed", 3, 0.8), t
 @pytest.fixture(scope="module")
 def day():
     stream = Stream().chatter(hours=4)
-    stream.story("talks", "hostage talks cairo", [9, 9]).story("brawl", "football brawl stadium", [4])
+    stream.story("talks", "hostage talks cairo", [9, 9]).story("brawl", "football brawl stadium", [5])
     return read_report(stream.report())
 
 
@@ -66,6 +66,32 @@ def test_an_incremental_digest_has_nothing_to_say_without_a_new_turn(day):
     assert list(map(has_news, digests(*reports))) == [True, False, True, False]
 
 
+def test_a_story_is_headed_by_a_turn_since_the_last_digest_though_an_earlier_one_was_never_told(day):
+    chosen = selected(after(day, OPEN, DEAL, VOTE), Coverage(until=NOW - 2 * HOUR, turns=()), True)
+    assert (chosen.stories[0].headline, chosen.angles) == (VOTE.headline, [OPEN, DEAL, VOTE])
+
+
+@pytest.mark.parametrize(("weight", "listed"), [(0.3, ["brawl"]), (0.8, ["talks", "brawl"])])
+def test_a_turn_that_the_last_digest_missed_brings_a_told_story_back_only_if_it_is_weighty(day, weight, listed):
+    since = Coverage(until=NOW - 2 * HOUR, stories=("talks",), turns=((OPEN.angle, NOW),))
+    chosen = selected(after(day, OPEN, replace(DEAL, weight=weight)), since, True)
+    assert [story.story for story in chosen.stories] == listed
+
+
+def test_a_daily_digest_puts_what_it_has_told_already_after_the_news(day):
+    since = Coverage(until=NOW - 2 * HOUR, turns=(("talks", NOW), (OPEN.angle, NOW)))
+    assert [story.story for story in selected(after(day, OPEN), since).stories] == ["brawl", "talks"]
+
+
+@pytest.mark.parametrize(
+    ("voices", "turns", "listed"),
+    [(4, [], False), (4, [turn("Talks open", 30)], False), (3, [VOTE], True), (5, [], True)],
+)
+def test_a_story_needs_a_turn_in_the_digest_s_hours_or_five_voices(day, voices, turns, listed):
+    chosen = selected(after(day, *turns, voices=voices))
+    assert ("talks" in [story.story for story in chosen.stories]) == listed
+
+
 def test_a_told_story_is_not_called_new_again(day):
     began = iso(NOW - 9 * HOUR)
     first, second = map(text_of, digests(after(day, OPEN, began=began), after(day, OPEN, DEAL, began=began)))
@@ -78,7 +104,7 @@ def test_a_told_story_is_not_called_new_again(day):
 def test_in_a_full_digest_a_minor_turn_gives_way_to_a_story_that_was_never_told(day, rank, weight, ends):
     report = after(day, OPEN, replace(DEAL, weight=weight), rank=rank)
     report.stories[1:] = [replace(day.stories[1], story=str(n)) for n in range(10)]
-    stories = selected(report, Coverage(until=NOW, stories=("talks",), turns=((OPEN.angle, NOW),)), True).stories
+    stories = selected(report, Coverage(NOW - 5 * HOUR, stories=("talks",), turns=((OPEN.angle, NOW),)), True).stories
     assert (len(stories), stories[0].story, stories[-1].story) == (10, *ends)
 
 
@@ -139,7 +165,7 @@ def test_free_angles_and_news_from_elsewhere_are_told_once(day):
     first, second = map(text_of, digests(report, report, incremental=False))
     for line in (
         "- Who pays the mediators? (forum)",
-        "Big outside your subjects\n• Visa fee (world, tech · 4 sources)",
+        "Big outside your subjects\n• Visa fee (world, tech · 5 sources)",
     ):
         assert line in first and line not in second
 

@@ -6,16 +6,19 @@ from collections.abc import Sequence
 from buzz.models.entry import Entry
 from buzz.stories.headlines import STATEMENT, statement_worth, title_terms
 from buzz.text.headline_forms import forms_of
+from buzz.text.language import language_of
 from buzz.text.publishers import links_elsewhere
 
 MAX_FREE_ANGLES = 3
 MIN_MEDIA_ITEMS = 2  # with fewer, the whole story is still unwritten
 NAMING_SHARE, MIN_NAMING_WORDS = 0.2, 2  # of the media items use a word that names the story; an angle holds so many
-MIN_NEW_WORDS, NEW_SHARE = 4, 0.5  # of a headline's words are its own
+# So many of a headline's words are its own, and this share of them. English needs fewer: a post's title is short,
+# and its words are looked for by their stems, in blurbs as well as headlines.
+NEW_WORDS = {"zh": (4, 1 / 2), "en": (2, 1 / 3)}
 
 
 def free_angles(entries: Sequence[Entry]) -> list[Entry]:
-    """Of one story's entries: posts and questions that name it, and whose other words are mostly in no media item."""
+    """Of one story's entries: posts and questions that name it, and have enough words that no media item has."""
     media = [entry for entry in entries if entry.channel == "media"]
     raised = [entry for entry in entries if _raises_a_point(entry)]
     if len(media) < MIN_MEDIA_ITEMS or not raised:
@@ -32,7 +35,8 @@ def free_angles(entries: Sequence[Entry]) -> list[Entry]:
     chosen = []
     belonging = (entry for entry in raised if len(naming.intersection(title_terms(entry))) >= MIN_NAMING_WORDS)
     for entry in sorted(belonging, key=lambda entry: (-len(new_words(entry)), entry.order)):
-        if len(new_words(entry)) >= max(MIN_NEW_WORDS, NEW_SHARE * len(title_terms(entry))):
+        least, share = NEW_WORDS[language_of(entry.headline)]
+        if len(new_words(entry)) >= max(least, share * len(title_terms(entry))):
             chosen.append(entry)
             said.update(entry.terms)
             if len(chosen) == MAX_FREE_ANGLES:
@@ -42,7 +46,7 @@ def free_angles(entries: Sequence[Entry]) -> list[Entry]:
 
 def _raises_a_point(entry: Entry) -> bool:
     """A place on a hot list is only a tag unless it asks something, and a bare link is an outlet's own writing."""
-    if entry.channel != "community" or entry.blacklisted or entry.repost_of:
+    if entry.channel != "community" or entry.blacklisted or entry.routine or entry.repost_of:
         return False
     is_question = "question" in forms_of(entry.headline)
     if entry.rank and not entry.author:

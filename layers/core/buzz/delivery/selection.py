@@ -12,9 +12,10 @@ from buzz.text.personal_data import masked
 
 MAX_STORIES = 10
 MIN_VOICES = 3
+WIDE = 5  # with so many voices, it needs no turn
 MINOR_TURN = 0.5  # with no weightier news, a story that was told leaves its place to one that was not
 LEADING = 5  # the biggest stories keep their places for any turn
-MAX_FALLBACK_STORIES = 5  # where no story has that many voices
+MAX_FALLBACK_STORIES = 5  # where no story has enough voices
 MAX_TOLD_STORIES = 300
 MAX_TOLD_TURNS = 600
 TURN_MEMORY = DAY  # a turn that was this old at the last digest is no news, so it need not be remembered as told
@@ -26,36 +27,42 @@ def selected(
     """The report as it is pushed to a reader who has come as far as `since`. `story_of` resolves an alias."""
     since = since or Coverage()
     had = {name for name, _ in since.turns or ()}
+    told = set(map(story_of, since.stories)) if incremental else had
     horizon = since.until if since.turns is None else since.until - TURN_MEMORY
-    told_stories = set(map(story_of, since.stories)) if incremental else set()
-
-    def is_new(turn: Angle) -> bool:
-        return had.isdisjoint((turn.angle, turn.message_id)) and from_iso(turn.at) > horizon
 
     def was_told(story: Story) -> bool:
-        return not told_stories.isdisjoint((story.story, *story.merged))
+        return not told.isdisjoint((story.story, *story.merged))
+
+    def untold_turns(story: Story) -> list[Angle]:
+        turns = (turn for turn in report.angles_of(story.story) if from_iso(turn.at) > horizon)
+        return [turn for turn in turns if had.isdisjoint((turn.angle, turn.message_id))]
 
     def new_turns(story: Story) -> list[Angle]:
-        return list(filter(is_new, report.angles_of(story.story)))
+        """Those since the last digest. Failing that, a weighty one that broke too shortly before it to be in it."""
+        turns = untold_turns(story)
+        missed = [turn for turn in turns if turn.weight >= MINOR_TURN and turn.at >= report.window.start]
+        return [turn for turn in turns if from_iso(turn.at) > since.until] or missed
 
     def can_wait(story: Story) -> bool:
         is_minor = all(turn.weight < MINOR_TURN for turn in new_turns(story))
         return story.rank > LEADING and was_told(story) and is_minor
 
-    news = [story for story in _worth_a_line(report) if not was_told(story) or new_turns(story)]
+    worthy = _worth_a_line(report)
+    news = [story for story in worthy if new_turns(story) or not was_told(story)]
+    # The other kinds of digest cover a span of hours, which may reach back before the last one.
+    repeats = [] if incremental else [story for story in worthy if story not in news]
     stories: list[Story] = []
     angles: list[Angle] = []
     updates = set()
-    for story in sorted(sorted(news, key=can_wait)[:MAX_STORIES], key=news.index):
-        turns = new_turns(story)
-        if turns and (was_told(story) or story.message_id in had or turns != report.angles_of(story.story)):
+    for story in [*sorted(sorted(news, key=can_wait)[:MAX_STORIES], key=news.index), *repeats][:MAX_STORIES]:
+        turns, new = untold_turns(story), new_turns(story)
+        if new and (was_told(story) or story.message_id in had or turns != report.angles_of(story.story)):
             updates.add(story.story)
-            story = _headed_by(turns, story)
-        if was_told(story) and (story.began or "") >= report.window.start:
-            story = replace(
-                story, began=None
-            )  # the window reaches back before the last digest, so this would say "new"
-        stories.append(replace(story, rank=len(stories) + 1, angles=[turn.angle for turn in turns]))
+        if new and (story.story in updates or new != turns):
+            story = _headed_by(new, story)
+        # The window reaches back before the last digest, so a told story would be called new again.
+        began = None if was_told(story) and (story.began or "") >= report.window.start else story.began
+        stories.append(replace(story, rank=len(stories) + 1, began=began, angles=[turn.angle for turn in turns]))
         angles += turns
     chosen = replace(
         report,
@@ -91,7 +98,13 @@ def _worth_a_line(report: Report) -> list[Story]:
         return stories
     if not any(story.voices >= MIN_VOICES for story in report.news()):
         return stories[:MAX_FALLBACK_STORIES]
-    return [story for story in stories if story.voices >= MIN_VOICES]
+    return [story for story in stories if _is_news(story, report)]
+
+
+def _is_news(story: Story, report: Report) -> bool:
+    """A joke or a tag can find a few voices, but it reports no fact."""
+    has_turn = any(turn.at >= report.window.start for turn in report.angles_of(story.story))
+    return story.voices >= (MIN_VOICES if has_turn else WIDE)
 
 
 def _headed_by(turns: Sequence[Angle], story: Story) -> Story:

@@ -39,8 +39,11 @@ def alert_in(language: str, alert: Alert) -> Alert:
     return msgspec.structs.replace(alert, headline=side.headline, links=[lead, *others])
 
 
-def across_languages(sides: Sequence[Side], say: Phrases, most: int = 1, origin_known: bool = True) -> list[str]:
-    """Which language had it first, then up to `most` headlines that only the other one than the reader's carries."""
+def across_languages(sides: Sequence[Side], say: Phrases, most: int = 1, origin_known: bool = False) -> list[str]:
+    """Which language had it first, then up to `most` headlines that only the other one than the reader's carries.
+
+    The first source is named only with `origin_known`. An alert comes before buzz has judged that.
+    """
     if len(sides) < 2:
         return []
     names = {"en": say("English"), "zh": say("Chinese")}
