@@ -14,6 +14,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 
+from buzz.render.report_json import read_report
 from buzz.render.terminal.report import print_report
 from tests.support.browser import Browser
 
@@ -33,7 +34,7 @@ def save(browser: Browser, name: str, clip: dict[str, float]) -> None:
 
 def draw(demo: Path, scratch: Path, browser: Browser) -> None:
     console = Console(file=io.StringIO(), record=True, force_terminal=True, width=112, height=36)
-    print_report(json.loads((demo / "reports" / "latest.json").read_bytes()), console, "en")
+    print_report(read_report(json.loads((demo / "reports" / "latest.json").read_bytes())), console, "en")
     page = scratch / "terminal.html"
     page.write_text(console.export_html(theme=MONOKAI, code_format=TERMINAL_PAGE, inline_styles=True), "utf-8")
     browser.open(page.as_uri())

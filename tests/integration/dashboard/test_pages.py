@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from buzz.queries import stored_data
 from buzz.render.dashboard.charts import steady_colours
 from buzz.render.dashboard.page import dashboard_page
-from buzz.render.sentences import read_report
+from buzz.render.report_json import read_report
 from tests.support.briefing import HOSTILE
 from tests.support.dashboard import BRIDGE, FAIR, SILENT_HOURS, TOKEN, dashboard_stack
 

@@ -18,6 +18,7 @@ from buzz.models.alert import alert_from
 from buzz.models.times import DAY, HOUR, MINUTE, day_of, from_iso, iso
 from buzz.render.messages.alert import alert_message
 from buzz.render.messages.digest import digest_text
+from buzz.render.report_json import read_report
 from buzz.stories.book import StoryBook
 from tests.faults.scenario import BURST, CHINESE_BURST
 from tests.support.cli import records, run_buzz, write_config, write_records
@@ -124,10 +125,10 @@ def test_a_story_and_a_digest_say_who_was_first_and_what_only_the_other_carries(
     english, chinese = (run_buzz("story", story, "--data", replayed, "--language", one).stdout for one in ("en", "zh"))
     assert english.splitlines()[0].strip() in BURST
     assert chinese.splitlines()[0].strip() in CHINESE_BURST
-    for text in (english, digest_text([report], "en", UTC)[1]):
+    for text in (english, digest_text([read_report(report)], "en", UTC)[1]):
         assert "First in English (west0); in Chinese 30 min later" in text
         assert f"Only in Chinese: {ONLY_CHINESE}" in text
-    assert "凯里格" in digest_text([report], "zh", UTC)[0]
+    assert "凯里格" in digest_text([read_report(report)], "zh", UTC)[0]
 
 
 def recorded_sides(data):

@@ -8,6 +8,7 @@ from buzz.briefing.scope import Scope
 from buzz.config.interests import Interests
 from buzz.models.times import DAY, HOUR, iso
 from buzz.render.messages.digest import digest_text
+from buzz.render.report_json import read_report
 from tests.support.briefing import COMMUNITY, MEDIA, NOW, Stream, check_report, story_of, words_of
 
 COLLAPSE = "Harbour bridge collapses after a cargo ship hits its pier"
@@ -16,7 +17,7 @@ CHARGE = "Police charge the captain with negligence over the harbour bridge"
 
 
 def digest(report):
-    return digest_text([report], "en", ZoneInfo("UTC"))[1]
+    return digest_text([read_report(report)], "en", ZoneInfo("UTC"))[1]
 
 
 def ids(report):

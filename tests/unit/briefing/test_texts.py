@@ -8,8 +8,8 @@ from rich.console import Console
 
 from buzz.delivery.selection import selected
 from buzz.models.errors import BuzzError
-from buzz.render.messages.digest import digest_document, digest_text
-from buzz.render.sentences import read_report
+from buzz.render.messages.digest import digest_document
+from buzz.render.report_json import read_report
 from buzz.render.spreadsheet import write_csv
 from buzz.render.terminal.report import print_report
 from tests.support.briefing import HOSTILE, NOW, Stream, check_report
@@ -61,7 +61,7 @@ def printed(report, language="en", width=100, height=40, colours=None, **options
     console = Console(
         file=io.StringIO(), width=width, height=height, force_terminal=True, color_system=colours, no_color=False
     )
-    print_report(report, console, language, **options)
+    print_report(read_report(report), console, language, **options)
     return console.file.getvalue()
 
 
@@ -117,9 +117,9 @@ def test_one_report_gives_a_digest_in_either_language_in_small_blocks(report):
 
 
 def test_a_report_of_a_later_format_is_refused_plainly(report):
-    assert digest_text([{**report, "added_later": 1}], "en", UTC)
+    assert read_report({**report, "added_later": 1}) == read_report(report)
     with pytest.raises(BuzzError, match="newer"):
-        digest_text([{**report, "schema_version": 2}], "en", UTC)
+        read_report({**report, "schema_version": 2})
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", " =1", "\r\n=1", "＝1"])

@@ -13,7 +13,7 @@ from buzz.models.side import Side
 from buzz.models.times import DAY, HOUR, iso
 from buzz.render.messages.digest import digest_document
 from buzz.render.messages.text import plain_text
-from buzz.render.sentences import read_report
+from buzz.render.report_json import read_report
 from tests.support.briefing import NOW, Stream
 
 

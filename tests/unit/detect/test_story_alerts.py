@@ -9,7 +9,9 @@ from buzz.delivery.readers import readers
 from buzz.ledger.bursts import surprise
 from buzz.ledger.history import entries_between
 from buzz.models.times import DAY, HOUR, MINUTE, TICK
-from buzz.render.reasons import verdict_text, why_text
+from buzz.render.phrases import Phrases
+from buzz.render.reasons import why_in_figures
+from buzz.render.verdicts import verdict_text
 from buzz.stories import window
 from tests.support.planted import (
     FORUMS,
@@ -37,9 +39,9 @@ def test_an_alert_carries_numbers_that_add_up():
     assert why["surprise"] == pytest.approx(surprise(why["weighted_count"], why["usual"]), rel=0.05)
     assert alert.score >= why["bar"]
     assert len({link.source for link in alert.links}) == 5
-    assert "in 6 items" in why_text(alert, "en")
-    assert "6 个来源" in why_text(alert, "zh")
-    assert verdict_text(alert.verdict, alert.verdict_evidence, "en") == (
+    assert "in 6 items" in why_in_figures(alert, Phrases("en"))
+    assert "6 个来源" in why_in_figures(alert, Phrases("zh"))
+    assert verdict_text(alert.verdict, alert.verdict_evidence, Phrases("en")) == (
         "broad: 4 media items from 4 sources; 2 community posts from 2 voices"
     )
 

@@ -4,7 +4,8 @@ from buzz.config.config import Config
 from buzz.ledger.floods import find_floods
 from buzz.ledger.history import entries_between
 from buzz.models.times import HOUR
-from buzz.render.reasons import verdict_text
+from buzz.render.phrases import Phrases
+from buzz.render.verdicts import verdict_text
 from buzz.stories.verdicts import judge
 from tests.support.planted import FORUMS, NOW, OUTLETS, burst, real_burst, warm_world
 
@@ -51,8 +52,8 @@ def test_each_verdict_beside_a_real_burst(planted, verdict, alerts, evidence):
     found, numbers = judge(stored, world.ledger.baseline().channels, CONFIG)
     assert found == verdict
     assert numbers.items() >= evidence.items()
-    assert verdict_text(found, numbers, "en").lower().startswith(verdict)
-    assert "条" in verdict_text(found, numbers, "zh")
+    assert verdict_text(found, numbers, Phrases("en")).lower().startswith(verdict)
+    assert "条" in verdict_text(found, numbers, Phrases("zh"))
 
 
 def test_the_same_counts_are_judged_against_each_channels_volume():
@@ -65,7 +66,7 @@ def test_the_same_counts_are_judged_against_each_channels_volume():
 def test_without_community_nothing_is_concluded_from_its_silence():
     verdict, evidence = judge(copies(7), {"media": 95, "community": 5}, CONFIG)
     assert (verdict, evidence["talk_expected"]) == ("media", False)
-    assert verdict_text(verdict, evidence, "en").endswith(
+    assert verdict_text(verdict, evidence, Phrases("en")).endswith(
         "7 are one text; the sources hold too little community to expect talk"
     )
 
@@ -90,8 +91,8 @@ def places(count):
 def test_places_on_hot_lists_are_attention_and_not_people_s_own_words():
     verdict, evidence = judge(places(3), {"media": 50, "community": 50}, CONFIG)
     assert verdict == "trending"
-    assert verdict_text(verdict, evidence, "en") == "on 3 hot lists; 0 media items"
-    assert verdict_text(verdict, evidence, "zh") == "上了 3 个热榜；媒体 0 条"
+    assert verdict_text(verdict, evidence, Phrases("en")) == "on 3 hot lists; 0 media items"
+    assert verdict_text(verdict, evidence, Phrases("zh")) == "上了 3 个热榜；媒体 0 条"
 
 
 def test_ranked_posts_with_authors_are_still_voices():
@@ -103,4 +104,4 @@ def test_ranked_posts_with_authors_are_still_voices():
 
 def test_a_sentence_counts_the_sources_of_the_items_that_it_names():
     verdict, evidence = judge(reports(2) + places(1), {"media": 50, "community": 50}, CONFIG)
-    assert verdict_text(verdict, evidence, "en") == "media: 2 media items from 2 sources; on 1 hot list"
+    assert verdict_text(verdict, evidence, Phrases("en")) == "media: 2 media items from 2 sources; on 1 hot list"

@@ -21,7 +21,7 @@ from buzz.models.entry import Entry
 from buzz.models.errors import NotFound
 from buzz.models.item import Item
 from buzz.models.times import from_iso
-from buzz.render.sentences import read_report
+from buzz.render.report_json import read_report
 
 MAX_RANKED_IN_FUNCTION = 30_000  # items; the web function has neither the time nor the memory for many more
 

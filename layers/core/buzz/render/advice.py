@@ -3,8 +3,9 @@
 from buzz.briefing.outlook import UNLIKELY
 from buzz.briefing.records import Report, Story
 from buzz.models.times import HOUR, MINUTE, from_iso
-from buzz.render.names import n_sources, span_text
+from buzz.render.names import n_sources
 from buzz.render.phrases import Phrases
+from buzz.render.times import span_text
 
 _LATELY = 4 * HOUR
 _JOINING = 2  # sources

@@ -68,7 +68,7 @@ def quoted(text: str, limit: int | None = None) -> Line:
 
 
 def labelled(label: str, text: str, say: Phrases) -> Line:
-    return Line(one_line(text), label=say("{label}: {text}", label=label, text=""))
+    return Line(one_line(text), label=say.labelled(label, ""))
 
 
 def link(url: str | None, text: str = "") -> Line:

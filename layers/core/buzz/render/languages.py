@@ -49,9 +49,8 @@ def across_languages(sides: Sequence[Side], say: Phrases, most: int = 1, origin_
     names = {"en": say("English"), "zh": say("Chinese")}
     first, second = sides
     minutes = (from_iso(second.first_at) - from_iso(first.first_at)) // MINUTE
-    order = {"first": names[first.language], "then": names[second.language]}
-    if origin_known:
-        order["first"] = say("{items} ({parts})", items=order["first"], parts=one_line(first.first_source, 40))
+    source = one_line(first.first_source, 40) if origin_known else ""
+    order = {"first": say.aside(names[first.language], source), "then": names[second.language]}
     if minutes < TOGETHER_MINUTES:
         lines = [say("In Chinese and English at about the same time")]
     elif minutes < 90:

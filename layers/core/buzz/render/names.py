@@ -37,10 +37,6 @@ def code_names(say: Phrases) -> Mapping[str, str]:
     }
 
 
-_LONGEST_IN_MINUTES = 90
-_LONGEST_IN_HOURS = 48
-
-
 def category_name(category: str, say: Phrases) -> str:
     """A category of the user's own keeps its name."""
     return _category_names(say).get(category) or one_line(category.replace("_", " "), 40)
@@ -88,16 +84,6 @@ def on_hot_lists(n: int, say: Phrases) -> str:
     return say.ngettext("on {n:,} hot list", "on {n:,} hot lists", n=n)
 
 
-def span_text(minutes: int, say: Phrases) -> str:
-    """Rounded up, so that "in 2 hours" is never an overstatement."""
-    hours = -(-minutes // 60)
-    if minutes <= _LONGEST_IN_MINUTES and minutes != 60:
-        return say.ngettext("{n} minute", "{n} minutes", n=max(minutes, 1))
-    if hours <= _LONGEST_IN_HOURS:
-        return say.ngettext("{n} hour", "{n} hours", n=hours)
-    return say.ngettext("{n} day", "{n} days", n=-(-hours // 24))
-
-
 def items_and_parts(items: int, copies: int, spam: int, say: Phrases) -> str:
     """Such as `114 items (92 originals, 22 copies)`."""
     if not (copies or spam):
@@ -107,7 +93,7 @@ def items_and_parts(items: int, copies: int, spam: int, say: Phrases) -> str:
         parts.append(say.ngettext("{n:,} copy", "{n:,} copies", n=copies))
     if spam:
         parts.append(say("{n:,} spam", n=spam))
-    return say("{items} ({parts})", items=n_items(items, say), parts=say.join(parts))
+    return say.aside(n_items(items, say), say.join(parts))
 
 
 def arrow_between(before: float, now: float, margin: float = 0) -> str:

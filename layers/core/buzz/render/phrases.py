@@ -33,6 +33,16 @@ class Phrases:
     def join(self, names: Iterable[str]) -> str:
         return self.pgettext("between names", ", ").join(names)
 
+    def labelled(self, label: str, text: str) -> str:
+        return self.pgettext("punctuation", "{label}: {text}", label=label, text=text)
+
+    def aside(self, text: str, note: str) -> str:
+        """The text, with any note in brackets."""
+        return self.pgettext("punctuation", "{text} ({note})", text=text, note=note) if note else text
+
+    def clauses(self, *clauses: str) -> str:
+        return self.pgettext("punctuation", "; ").join(filter(None, clauses))
+
     def sentences(self, sentences: Iterable[str]) -> str:
         first, *rest = [sentence for sentence in sentences if sentence] or [""]
         return reduce(lambda a, b: self.pgettext("sentences", "{first} {second}", first=a, second=b), rest, first)

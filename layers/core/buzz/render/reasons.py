@@ -1,17 +1,40 @@
-"""The numbers behind an alert and behind a verdict, in one line each."""
+"""Why an alert matters now: plainly for its reader, and with its scores for `buzz explain`."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from buzz.models.alert import Alert
-from buzz.render.names import code_names, n_community_posts, n_items, n_media_items, n_sources, n_voices, on_hot_lists
+from buzz.render.names import n_items, n_sources, n_voices
 from buzz.render.phrases import Phrases
-from buzz.render.plain_reasons import why_now
+from buzz.render.times import span_text
+from buzz.text.plain import one_line
+
+_WORD = 40
 
 
-def why_text(alert: Alert, language: str) -> str:
+def why_now(alert: Alert, say: Phrases) -> str:
+    """Empty for an alert that carries no counts."""
+    if alert.subject == "complaints":
+        return _complaint_count(alert, say)
+    why = alert.why
+    if alert.hot_list:
+        return say("No. {rank} on the hot list of {source}", rank=why["rank"], source=one_line(alert.hot_list, _WORD))
+    sources, voices = why.get("recent_sources") or why.get("sources", 0), why.get("voices", 0)
+    if why.get("recent_sources", 0) > 1 and "recent_minutes" in why:
+        span = span_text(why["recent_minutes"], say)
+        parts = [say("{sources} in {span}", sources=n_sources(sources, say), span=span)]
+    else:
+        parts = [say("{sources} carry it", sources=n_sources(sources, say)) if sources > 1 else "", _rise(why, say)]
+    if voices > 2 * max(why.get("sources", 0), 1):  # a few sources, but many people
+        parts.append(n_voices(voices, say))
+    if why.get("rank"):
+        parts.append(say("No. {rank} on a hot list", rank=why["rank"]))
+    return say.clauses(*parts)
+
+
+def why_in_figures(alert: Alert, say: Phrases) -> str:
     """For an alert on a story or a word. Empty for an alert that carries no such numbers."""
-    why, say = alert.why, Phrases(language)
+    why = alert.why
     if alert.hot_list:
         return why_now(alert, say)
     if "words" not in why or "window_minutes" not in why:
@@ -20,7 +43,7 @@ def why_text(alert: Alert, language: str) -> str:
     span = say("{n} min", n=minutes) if minutes % 60 else say("{n} h", n=minutes // 60)
     values = {**why, "words": " + ".join(why["words"]), "span": span, "score": alert.score}
     values["items"], sources = n_items(why["count"], say), why.get("sources", 0)
-    parts = [
+    return say.clauses(
         say("“{words}” in {items} in {span}, usually {usual:g} ± {sd:g}", **values)
         if "sd" in why
         else say("“{words}” in {items} in {span}, against {usual:g} expected", **values),
@@ -29,56 +52,27 @@ def why_text(alert: Alert, language: str) -> str:
         say("best hot-list rank {rank}", **values) if why.get("rank") else "",
         say("score {score:g}, bar {bar:g}", **values) if "bar" in why else say("buzz score {buzz_score:g}", **values),
         say("up from {previous_score:g} when last told", **values) if "previous_score" in why else "",
-    ]
-    return say("; ").join(filter(None, parts))
+    )
 
 
-def verdict_text(verdict: str, evidence: Mapping[str, Any], language: str) -> str:
-    """The verdict's name and its evidence."""
-    say = Phrases(language)
-    if not evidence:
-        return code_names(say)[verdict]
-    parts = [_grounds(verdict, evidence, say)]
-    if verdict == "media" and not evidence["talk_expected"]:
-        parts += [say("{copies} are one text", **evidence)] if evidence["copies"] > 2 else []
-        parts.append(say("the sources hold too little community to expect talk"))
-    return say("; ").join(parts)
+def _complaint_count(alert: Alert, say: Phrases) -> str:
+    why = alert.why
+    values = {"count": why["count"], "items": why["items"], "span": span_text(why["window_minutes"], say)}
+    if why.get("low_ratings") == why["count"]:
+        counted = say("{count:,} of {items:,} reviews in {span} gave one or two stars", **values)
+    else:
+        counted = say("{count:,} of {items:,} items in {span} were negative", **values)
+    if why["usual"] < 0.5:
+        return say("{counted}; usually there are none", counted=counted)
+    return say("{counted}; usually about {usual:,}", counted=counted, usual=max(round(why["usual"]), 1))
 
 
-def _grounds(verdict: str, evidence: Mapping[str, Any], say: Phrases) -> str:
-    if verdict == "coordinated":
-        return say.ngettext(
-            "coordinated: {flood_items} of {n:,} post is a near-copy or comes from very few voices",
-            "coordinated: {flood_items} of {n:,} posts are near-copies or come from very few voices",
-            n=evidence["items"],
-            **evidence,
-        )
-    if verdict == "thin":
-        items, voices = n_items(evidence["items"], say), n_voices(evidence["voices"], say)
-        return say("thin: {items}, {voices}, too few to judge", items=items, voices=voices)
-    media, talk = _media(evidence, say), _talk(evidence, say)
-    if verdict == "organic":
-        return say("organic: {talk}; {media}", talk=talk, media=media)
-    if verdict == "trending":
-        return say("{talk}; {media}", talk=talk, media=media)
-    if verdict == "media":
-        return say("media: {media}; {talk}", media=media, talk=talk)
-    if verdict == "pr":
-        copies, n = evidence["copies"], evidence["media_items"]
-        return say("PR: {copies} of {media} media items are one text, {talk}", copies=copies, media=n, talk=talk)
-    return say("broad: {media}; {talk}", media=media, talk=talk)
-
-
-def _media(evidence: Mapping[str, Any], say: Phrases) -> str:
-    """An older record does not say how many outlets its media items have, nor how many voices its posts."""
-    items, outlets = n_media_items(evidence["media_items"], say), evidence.get("media_outlets", 0)
-    return say("{items} from {whom}", items=items, whom=n_sources(outlets, say)) if outlets > 1 else items
-
-
-def _talk(evidence: Mapping[str, Any], say: Phrases) -> str:
-    listed, voices = evidence.get("listed_items", 0), evidence.get("talk_voices", 0)
-    posts = n_community_posts(evidence["talk_items"] - listed, say)
-    parts = [on_hot_lists(evidence["hot_lists"], say)] if listed else []
-    if voices or not listed:
-        parts.append(say("{items} from {whom}", items=posts, whom=n_voices(voices, say)) if voices > 1 else posts)
-    return say.join(parts)
+def _rise(why: Mapping[str, Any], say: Phrases) -> str:
+    if not why.keys() >= {"words", "count", "window_minutes"}:
+        return ""
+    return say(
+        "{items} on “{words}” in {span}, more than usual",
+        items=n_items(why["count"], say),
+        words=" + ".join(one_line(word, _WORD) for word in why["words"]),
+        span=span_text(why["window_minutes"], say),
+    )

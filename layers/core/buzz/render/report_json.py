@@ -1,5 +1,6 @@
 """A report as it is published: flat JSON, with its sentences in the user's language."""
 
+from collections.abc import Mapping
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -7,12 +8,20 @@ import msgspec
 
 from buzz.briefing.records import AlertRow, Report
 from buzz.models.alert import Alert
+from buzz.models.errors import BuzzError
 from buzz.models.times import iso
 from buzz.render.phrases import Phrases
-from buzz.render.plain_reasons import why_now
+from buzz.render.reasons import why_now
 from buzz.render.sentences import Sentences
 from buzz.text.plain import one_line
 from buzz.text.urls import web_link
+
+
+def read_report(record: Mapping[str, Any]) -> Report:
+    try:
+        return msgspec.convert(record, Report)
+    except msgspec.ValidationError as error:
+        raise BuzzError(f"this buzz cannot read the report ({error}); was it written by a newer one?") from error
 
 
 def alert_row(alert: Alert, language: str) -> AlertRow:

@@ -1,20 +1,18 @@
 """The sentences that the terminal, the digest and the dashboard share."""
 
-from collections.abc import Mapping, Sequence
 from datetime import tzinfo
-from typing import Any
 
 import msgspec
 
 from buzz.briefing.account import StoryAccount
 from buzz.briefing.records import Angle, Report, SourceRow, Story, WatchSection, outlets_of
-from buzz.models.errors import BuzzError
 from buzz.models.times import HOUR, MINUTE, from_iso
 from buzz.render.advice import advice_on
-from buzz.render.document import Line, entry, link, quoted
-from buzz.render.languages import across_languages, story_in
-from buzz.render.names import arrow_between, items_and_parts, n_items, n_sources, span_text
-from buzz.render.reasons import verdict_text
+from buzz.render.languages import story_in
+from buzz.render.names import arrow_between, items_and_parts, n_items, n_sources
+from buzz.render.strings import dotted, shorten
+from buzz.render.times import span_text
+from buzz.render.verdicts import verdict_text
 from buzz.render.wording import ARROWS, Wording
 from buzz.render.written import MachineText
 from buzz.text.language import language_of
@@ -22,33 +20,8 @@ from buzz.text.plain import one_line
 
 _AS_USUAL = 0.2  # a watch group within this share of its usual number gets a level arrow
 _A_DAY = range(20 * HOUR, 26 * HOUR)  # a window of about this length is called today
-_FREE_ANGLES = 2
 _NOTICED = 3  # with this many places on hot lists, a story cannot be said to get little response
 _GAP_STORIES = 8  # a small story on one side says nothing
-
-
-def read_report(record: Mapping[str, Any]) -> Report:
-    try:
-        return msgspec.convert(record, Report)
-    except msgspec.ValidationError as error:
-        raise BuzzError(f"this buzz cannot read the report ({error}); was it written by a newer one?") from error
-
-
-def dotted(*facts: str) -> str:
-    return " · ".join(filter(None, facts))
-
-
-def shorten(text: str, width: int) -> str:
-    """One line of about `width` columns, where a Chinese character takes two. Latin words stay whole."""
-    line, used = one_line(text), 0
-    for place, char in enumerate(line):
-        used += 1 if char < "\u2e80" else 2
-        if used > width:
-            head = line[:place]
-            if char.isascii() and " " in head[-15:]:
-                head = head.rpartition(" ")[0]
-            return head.rstrip(" ,:;，：；、") + "…"
-    return line
 
 
 class Sentences(Wording):
@@ -64,25 +37,21 @@ class Sentences(Wording):
         window, summary = self.report.window, self.report.summary
         scope = [*window.scope, *map(self.category, window.categories)]
         left_out = self.say.join(map(self.category, window.exclude_categories))
-        parts = [
+        return dotted(
             self.say("Your own data (private)") if self.is_own else "",
             self.say("{start} to {end}", start=self.time(window.start), end=self.time(window.end)),
             str(self.zone),
             self.size(summary.items, summary.sources),
-            self.labelled(self.say("Scope"), one_line(self.say.join(scope), 100)) if scope else "",
-            self.labelled(self.say("Without"), left_out) if left_out else "",
-        ]
-        return " · ".join(filter(None, parts))
+            self.say.labelled(self.say("Scope"), one_line(self.say.join(scope), 100)) if scope else "",
+            self.say.labelled(self.say("Without"), left_out) if left_out else "",
+        )
 
     def conclusion(self, width: int = 110) -> str:
         """`width` bounds each headline."""
-        say, summary = self.say, self.report.summary
-        warming_up = (
-            say("Bursts are warming up: there is too little history yet to say what is unusual.")
-            if summary.warming_up
-            else ""
-        )
-        return say.sentences([*self._leads(width), self._heat(), warming_up])
+        sentences = [*self._leads(width), self._heat()]
+        if self.report.summary.warming_up:
+            sentences.append(self.say("Bursts are warming up: there is too little history yet to say what is unusual."))
+        return self.say.sentences(sentences)
 
     def gap(self, width: int = 60, most: int = 2) -> str:
         """What the difference between media and community says, naming the `most` stories of each kind."""
@@ -93,59 +62,32 @@ class Sentences(Wording):
         if not summary.media_items:
             return say("There are no media items to compare with.")
         stories = [one for one in stories if one.verdict != "media" or one.listed_items < _NOTICED]
-        sentences = []
-        for verdict in ("organic", "trending", *(("media", "pr") if summary.talk_expected else ())):
-            headlines = [
-                say("“{text}”", text=shorten(one.headline, width)) for one in stories if one.verdict == verdict
-            ]
-            if headlines:
-                named = say.join(headlines[:most])
-                kinds = {
-                    "organic": say("People are talking about {stories}, and the media are behind.", stories=named),
-                    "trending": say("Mainly on hot lists: {stories}.", stories=named),
-                    "media": say("The media carry {stories}, with little talk.", stories=named),
-                    "pr": say("Mostly one text, copied: {stories}.", stories=named),
-                }
-                sentences.append(kinds[verdict])
-        if sentences:
-            return say.sentences(sentences)
-        return (
-            say("Both are on the same stories.")
-            if summary.talk_expected
-            else say("The sources hold too little community to compare with the media.")
-        )
 
-    def entry(self, story: Story, in_full: bool = True) -> Line:
-        """A story in a ranked list, as the digest, the feed and the terminal all tell it."""
-        say, machine = self.say, self.machine
-        extract = quoted(self.extract(story) if in_full or story.items == 1 else "")
-        lines: list[Line | str] = [machine.original(story), *(machine.summary("story", story.story) or [extract])]
-        if story.items == 1:  # it has no curve or verdict worth telling
-            lines.append(dotted(one_line(story.sources[0], 40), self.time(story.source_times[0]), self.kind(story)))
-        else:
-            tone = self.names[story.tone] if story.tone != "neu" else ""
-            lines += [
-                dotted(self.age(story), self.stage(story), self.outlook(story), self.kind(story), tone),
-                self.verdict_in_window(story, caveat=False),
-                *across_languages(self.report.sides_of(story.story), say, origin_known=story.origin_known),
-                self.path(story) if in_full else "",
-                *map(self._turn, self.turns_beneath(story)),
-            ]
-        if in_full and (free := self.report.samples_of("free_angle", story.story)[:_FREE_ANGLES]):
-            lines.append(
-                Line(say("Raised in the community, in no outlet yet"), details=tuple(map(self.free_angle, free)))
-            )
-        footer = link(story.url), Line(command=f"buzz story {one_line(story.story)}")
-        return entry(shorten(machine.headline(story), 200), *lines, *footer, number=story.rank)
+        def named(verdict: str) -> str:
+            headlines = [shorten(story.headline, width) for story in stories if story.verdict == verdict]
+            return say.join(say("“{text}”", text=headline) for headline in headlines[:most])
+
+        kinds = {
+            "organic": say("People are talking about {stories}, and the media are behind.", stories=named("organic")),
+            "trending": say("Mainly on hot lists: {stories}.", stories=named("trending")),
+        }
+        if summary.talk_expected:
+            kinds["media"] = say("The media carry {stories}, with little talk.", stories=named("media"))
+            kinds["pr"] = say("Mostly one text, copied: {stories}.", stories=named("pr"))
+        if told := say.sentences(sentence for verdict, sentence in kinds.items() if named(verdict)):
+            return told
+        if summary.talk_expected:
+            return say("Both are on the same stories.")
+        return say("The sources hold too little community to compare with the media.")
 
     def elsewhere(self, story: Story) -> str:
         about = dotted(self.kind(story), n_sources(len(outlets_of(story)), self.say))
-        return self.say("{items} ({parts})", items=shorten(self.machine.headline(story), 160), parts=about)
+        return self.say.aside(shorten(self.machine.headline(story), 160), about)
 
     def story_size(self, story: Story) -> str:
-        return self.in_window(self.size(story.items, len(outlets_of(story))), story)
+        return self._in_window(self.size(story.items, len(outlets_of(story))), story)
 
-    def in_window(self, counts: str, story: Story) -> str:
+    def _in_window(self, counts: str, story: Story) -> str:
         period = self._counted_period(story)
         return self.say("{counts} {period}", counts=counts, period=period) if period else counts
 
@@ -191,24 +133,12 @@ class Sentences(Wording):
 
     def verdict(self, story: Story, caveat: bool = True) -> str:
         """Leave out the `caveat` on too little community where `gap` says it once for all."""
-        evidence = {
-            "items": story.items,
-            "voices": story.voices,
-            "media_items": story.media_items,
-            "media_outlets": story.media_outlets,
-            "listed_items": story.listed_items,
-            "talk_voices": story.talk_voices,
-            "hot_lists": story.hot_lists,
-            "talk_items": story.community_items + story.own_items,
-            "copies": story.copies,
-            "flood_items": story.flood_items,
-            "talk_expected": self.report.summary.talk_expected or not caveat,
-        }
-        return verdict_text(story.verdict, evidence, self.say.language)
+        talk_items, expected = story.community_items + story.own_items, self.report.summary.talk_expected or not caveat
+        evidence = msgspec.structs.asdict(story) | {"talk_items": talk_items, "talk_expected": expected}
+        return verdict_text(story.verdict, evidence, self.say)
 
     def verdict_in_window(self, story: Story, caveat: bool = True) -> str:
-        verdict, period = self.verdict(story, caveat), self._counted_period(story)
-        return self.say("{items} ({parts})", items=verdict, parts=period) if period else verdict
+        return self.say.aside(self.verdict(story, caveat), self._counted_period(story))
 
     def path(self, story: Story) -> str:
         """Where it started and how it crossed platforms."""
@@ -251,7 +181,7 @@ class Sentences(Wording):
         return [source for source in self.report.sources if source.name in self.report.summary.sick_sources]
 
     def sick(self, source: SourceRow) -> str:
-        return self.say("{name} ({state})", name=one_line(source.name, 40), state=self.names[str(source.state)])
+        return self.say.aside(one_line(source.name, 40), self.names[str(source.state)])
 
     def sick_list(self, most: int = 8) -> str:
         sick = self.sick_sources()
@@ -268,19 +198,11 @@ class Sentences(Wording):
             return self.say.pgettext("counted", "today")
         return self.say("in the last {span}", span=span_text(seconds // MINUTE, self.say))
 
-    def _turn(self, turn: Angle) -> Line:
-        headline = shorten(self.machine.headline(turn), 110)
-        told = self.say("{headline} ({carriers})", headline=headline, carriers=self.carriers(turn))
-        return entry(f"{self.time(turn.at)} {told}", self.machine.original(turn))
-
     def _leads(self, width: int) -> list[str]:
         say, stories, items = self.say, self.report.news(), self.report.summary.items
         if not stories or stories[0].items < 2:
-            return [
-                say("No story stands out among {items}.", items=n_items(items, say))
-                if items
-                else say("No items came in this time.")
-            ]
+            nothing = say("No story stands out among {items}.", items=n_items(items, say))
+            return [nothing if items else say("No items came in this time.")]
         top = stories[0]
         size = n_sources(len(outlets_of(top)), say) if len(outlets_of(top)) > 1 else n_items(top.items, say)
         leads = [
@@ -288,7 +210,7 @@ class Sentences(Wording):
                 "Top story: “{headline}” ({stage}, {size}).",
                 headline=shorten(self.machine.headline(top), width),
                 stage=self.names[top.stage],
-                size=self.in_window(size, top),
+                size=self._in_window(size, top),
             )
         ]
         rising = [story for story in stories[1:] if story.stage == "emerging" and story.verdict != "thin"]
@@ -306,12 +228,3 @@ class Sentences(Wording):
         if level == "quiet":
             return say("Quieter than usual: {ratio:.0%} of the items.", ratio=ratio)
         return say("Overall heat is as usual.") if level == "usual" else ""
-
-
-def sparkline(curve: Sequence[float], width: int) -> str:
-    """Equal stretches, counted from the start. A last hour that is left over joins the one before."""
-    size = max(1, round(len(curve) / width))
-    sums = [sum(curve[start : start + size]) for start in range(0, len(curve), size)]
-    sums = [*sums[: width - 1], sum(sums[width - 1 :])] if len(sums) > width else sums
-    top = max(sums, default=0) or 1
-    return "".join("▁▂▃▄▅▆▇█"[value and max(1, round(7 * value / top))] for value in map(int, sums))

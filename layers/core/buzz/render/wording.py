@@ -18,7 +18,7 @@ _FREE_ANGLE = 160
 _FEW_ANGLES = 12
 
 
-def turns_of(angles: Sequence[Angle]) -> list[Angle]:
+def timeline_angles(angles: Sequence[Angle]) -> list[Angle]:
     """What a timeline lists. An earlier release marked no turns, so the widest angles then stand in for them."""
     widest = sorted(angles, key=lambda angle: -angle.items)[:_FEW_ANGLES]
     return [angle for angle in angles if angle.turn] or [angle for angle in angles if angle in widest]
@@ -37,9 +37,6 @@ class Wording:
         local = self._local(time)
         return f"{self.day(time)} {local.hour:02}:{local.minute:02}"
 
-    def labelled(self, label: str, text: str) -> str:
-        return self.say("{label}: {text}", label=label, text=text)
-
     def size(self, items: int, sources: int) -> str:
         return self.say("{items}, {sources}", items=n_items(items, self.say), sources=n_sources(sources, self.say))
 
@@ -57,7 +54,7 @@ class Wording:
 
     def free_angle(self, sample: Sample) -> Line:
         text, source = one_line(sample.headline, _FREE_ANGLE), one_line(sample.source, 40)
-        return entry(self.say("{items} ({parts})", items=text, parts=source), link(sample.url))
+        return entry(self.say.aside(text, source), link(sample.url))
 
     def carriers(self, angle: Angle, named: int = 1) -> str:
         """Its size. Up to `named` sources are given by name."""
@@ -72,7 +69,7 @@ class Wording:
         """Where it was first and how it crossed platforms. If its origin is not known, only who carries it."""
         say, sources, times = self.say, story.sources, story.source_times
         if not story.origin_known:
-            return self.labelled(say("Carried by"), self._some([one_line(name, 40) for name in sources]))
+            return self.say.labelled(say("Carried by"), self._some([one_line(name, 40) for name in sources]))
         first = from_iso(times[0])
         lags = [(one_line(name, 40), (from_iso(at) - first) // MINUTE) for name, at in zip(sources, times, strict=True)]
         tied = [name for name, _ in takewhile(lambda step: step[1] == 0, lags)]

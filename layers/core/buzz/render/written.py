@@ -20,7 +20,7 @@ class MachineText:
     """The lines in one reader's language."""
 
     def __init__(self, lines: Iterable[Written], words: Wording) -> None:
-        self._words = words
+        self.say, self._time = words.say, words.time
         self._lines = [line for line in lines if line.language == words.say.language]
 
     def translation(self, message_id: str) -> str:
@@ -31,22 +31,23 @@ class MachineText:
 
     def original(self, shown: Headlined) -> str:
         """The line that goes beneath a translated headline."""
-        label = self._words.say("Machine-translated from")
-        return self._words.labelled(label, one_line(shown.headline)) if self.translation(shown.message_id) else ""
+        if not self.translation(shown.message_id):
+            return ""
+        return self.say.labelled(self.say("Machine-translated from"), one_line(shown.headline))
 
     def passages(self, about: str, key: str) -> list[tuple[str, list[Written]]]:
         """The summary, then any angles for editors, each under a label that marks it."""
-        lines, say = self.on(about, key), self._words.say
+        lines, say = self.on(about, key), self.say
         if not lines:
             return []
         told, angles = ([line for line in lines if (line.role == "angle") == wanted] for wanted in (False, True))
-        marked = say("Machine-written, {time}", time=self._words.time(lines[0].at))
+        marked = say("Machine-written, {time}", time=self._time(lines[0].at))
         passages = [(marked, told), (say("Few have taken up (machine-written)"), angles)]
         return [(label, some) for label, some in passages if some]
 
     def sentence(self, line: Written) -> str:
         text = one_line(line.text)
-        return self._words.labelled(self._words.say("Latest"), text) if line.role == "new" else text
+        return self.say.labelled(self.say("Latest"), text) if line.role == "new" else text
 
     def summary(self, about: str, key: str) -> list[Line]:
         """The passages, then a numbered line for each item that they cite."""
@@ -60,8 +61,7 @@ class MachineText:
             numbers = sorted(list(notes).index(name) + 1 for name, _, _ in items)
             return f"{self.sentence(line)} {''.join(f'[{number}]' for number in numbers)}"
 
-        say = self._words.say
-        text = [labelled(label, " ".join(map(cited, lines)), say) for label, lines in self.passages(about, key)]
+        text = [labelled(label, " ".join(map(cited, lines)), self.say) for label, lines in self.passages(about, key)]
         return [*text, *notes.values()]
 
     def on(self, about: str, key: str) -> list[Written]:

@@ -12,7 +12,8 @@ from buzz.cli.target import Target, target_options
 from buzz.config.delivery import OWNER
 from buzz.delivery.readers import readers
 from buzz.models.errors import BuzzError, WrongCall
-from buzz.stages.notify.samples import channels_of, sample_for, send_samples, unconfirmed
+from buzz.render.messages.sample import sample_message
+from buzz.stages.notify.samples import channels_of, send_samples, unconfirmed
 from buzz.text.plain import one_line
 
 
@@ -41,7 +42,7 @@ def test(target: Target, names: tuple[str, ...], dry_run: bool) -> None:
     channels = channels_of(chosen)
     if dry_run:
         for channel in channels:
-            for part in channel.parts(sample_for(channel.reader, int(time.time()))):
+            for part in channel.parts(sample_message(channel.reader, int(time.time()))):
                 click.echo(f"=== {channel.reader.name}, {channel.name} ===\n{part.text}\n")
         return
     with target.services() as services:

@@ -5,7 +5,6 @@ from typing import Unpack
 from zoneinfo import ZoneInfo
 
 import click
-import msgspec
 
 from buzz.cli.common import print_record, say
 from buzz.cli.read.options import console, filter_options, print_options
@@ -47,7 +46,6 @@ def command(
     language = language or settings.language
     request = replace(Request.read(data, day, **filters), language=language)
     reports = answer(data, request)
-    shown = [msgspec.to_builtins(half) for half in reports.shown]
     if reports.news.window.sifted:
         say(_SIFTED)
     if as_json:
@@ -56,9 +54,9 @@ def command(
         only_own = own and request.scope.tags and not reports.news.summary.items
         print_record(own if only_own else news | {"own": own} if own else news)
     elif digest:
-        subject, body = digest_text(shown, language, ZoneInfo(reports.news.window.timezone))
+        subject, body = digest_text(reports.shown, language, ZoneInfo(reports.news.window.timezone))
         click.echo(f"{subject}\n\n{body}", nl=False)
     else:
-        for number, half in enumerate(shown):
+        for number, half in enumerate(reports.shown):
             click.echo("\n" * bool(number), nl=False)
             print_report(half, console(), language, settings.report.screen_keywords, full)

@@ -3,7 +3,6 @@
 from typing import Unpack
 
 import click
-import msgspec
 
 from buzz.cli.common import print_record, say
 from buzz.cli.read.options import console, filter_options, print_options, span_options
@@ -11,7 +10,7 @@ from buzz.cli.target import Target, target_options
 from buzz.queries.periods import read_span
 from buzz.queries.reports import answer, has_expired_hours
 from buzz.queries.request import Filters, Request, read_scope
-from buzz.render.terminal.topic import print_topic
+from buzz.render.terminal.report import print_topic
 
 _EXPIRED = "Items past storage.retention_days are left out here. `buzz history` and `buzz search` count them."
 
@@ -47,4 +46,4 @@ def command(
     if as_json:
         print_record(report)
     else:
-        print_topic(msgspec.to_builtins(report), console(), language)
+        print_topic(report, console(), language)

@@ -45,9 +45,7 @@ def _command(report: BrandReport) -> str:
 def _overview(brand: Brand, report: BrandReport, say: Phrases) -> str:
     items = n_items(brand.items, say)
     if changed := change(brand, report, say):
-        items = say(
-            "{items} ({parts})", items=items, parts=say.join([_before(f"{brand.before_items:,}", say), changed])
-        )
+        items = say.aside(items, say.join([_before(f"{brand.before_items:,}", say), changed]))
     return say(
         "{group}: {items}, {share:.0%} of the voice, {neg:,} negative",
         group=one_line(brand.group, 60),
@@ -59,8 +57,7 @@ def _overview(brand: Brand, report: BrandReport, say: Phrases) -> str:
 
 def _details(brand: Brand, report: BrandReport, say: Phrases) -> Line:
     def figure(name: str, now: str, before: str) -> str:
-        value = say("{items} ({parts})", items=now, parts=_before(before, say)) if report.comparable else now
-        return f"{name} {value}"
+        return f"{name} {say.aside(now, _before(before, say)) if report.comparable else now}"
 
     figures = [
         figure(say("Share of voice"), f"{brand.share:.0%}", f"{brand.before_share:.0%}"),
@@ -74,7 +71,7 @@ def _details(brand: Brand, report: BrandReport, say: Phrases) -> Line:
     for title, rows in ((say("Main stories"), stories), (say("Worst items"), worst)):
         lines += [Line(title)] if rows else []
         for headline, about, url in rows:
-            named = say("{items} ({parts})", items=one_line(headline, 160), parts=one_line(about, 50))
+            named = say.aside(one_line(headline, 160), one_line(about, 50))
             lines.append(entry(named, link(url)))
     return heading(
         f"{one_line(brand.group, 60)} · {items_and_parts(brand.items, brand.copies, brand.spam, say)}", *lines

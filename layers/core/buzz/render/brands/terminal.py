@@ -1,18 +1,19 @@
 """The brand report and its items in the terminal."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 
 from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
 from buzz.brands.records import Brand, BrandItem, BrandReport
-from buzz.models.times import from_iso
 from buzz.render.brands.wording import change, notes, period_names, standing_names
 from buzz.render.names import code_names, items_and_parts, n_items
 from buzz.render.phrases import Phrases
-from buzz.render.sentences import sparkline
+from buzz.render.strings import dotted
+from buzz.render.terminal.charts import sparkline
+from buzz.render.times import full_time_text
 from buzz.text.plain import one_line
 
 IN_BRIEF = 3  # stories and worst items of a group that was not named
@@ -35,15 +36,15 @@ def print_brands(report: BrandReport, console: Console, say: Phrases, in_full: b
 def print_brand_items(items: Sequence[BrandItem], console: Console, say: Phrases, zone: tzinfo) -> None:
     tones, standings, is_mixed = code_names(say), standing_names(say), len({item.group for item in items}) > 1
     for item in items:
-        facts = [
-            f"{datetime.fromtimestamp(from_iso(item.produced_at), zone):%Y-%m-%d %H:%M}",
-            *([one_line(item.group, 30)] if is_mixed else []),
+        facts = dotted(
+            full_time_text(item.produced_at, zone),
+            one_line(item.group, 30) if is_mixed else "",
             one_line(item.source, 30),
-            *(["★" * item.rating] if item.rating else []),
-            *([standings[item.standing]] if item.standing != "original" else []),
-        ]
+            "★" * (item.rating or 0),
+            standings[item.standing] if item.standing != "original" else "",
+        )
         tone = (f"{tones[item.tone]} ", _TONE_COLOURS[item.tone]) if item.tone else ""
-        console.print(Text.assemble((" · ".join(facts) + " ", "dim"), tone, one_line(item.headline)), soft_wrap=True)
+        console.print(Text.assemble((f"{facts} ", "dim"), tone, one_line(item.headline)), soft_wrap=True)
         if item.url:
             console.print(Text(f"  {one_line(item.url)}", "dim"), soft_wrap=True)
     copies, spam = (sum(item.standing == standing for item in items) for standing in ("copy", "spam"))

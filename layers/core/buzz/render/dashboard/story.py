@@ -10,8 +10,8 @@ from buzz.models.times import HOUR, MINUTE, from_iso, hour_of
 from buzz.render.dashboard.briefing import BriefingView
 from buzz.render.dashboard.charts import Axis, Series, hour_axis
 from buzz.render.languages import across_languages
-from buzz.render.names import span_text
-from buzz.render.wording import Wording, turns_of
+from buzz.render.times import span_text
+from buzz.render.wording import Wording, timeline_angles
 from buzz.stories.languages.sides import MAX_ONLY
 
 MAX_STEPS = 96
@@ -43,7 +43,7 @@ class StoryView:
 
     @property
     def turns(self) -> list[Angle]:
-        return turns_of(self.angles)
+        return timeline_angles(self.angles)
 
 
 def curve_steps(story: StoryAccount, now: int) -> range:

@@ -1,17 +1,18 @@
 """An alert as its reader gets it."""
 
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from urllib.parse import quote
 
-from buzz.config.interests import Interests
 from buzz.models.alert import Alert, AnyAlert, Link, WeatherAlert
 from buzz.models.times import from_iso
-from buzz.render.document import Block, Document, Line, block, entry, heading, labelled, link, quoted
+from buzz.render.document import Block, Document, Line, block, entry, labelled, link, quoted
 from buzz.render.languages import across_languages, alert_in
 from buzz.render.messages.complaints import complaint_facts, complaint_quote, complaint_subject
-from buzz.render.names import category_name, n_community_posts
+from buzz.render.names import n_community_posts
 from buzz.render.phrases import Phrases
-from buzz.render.plain_reasons import verdict_sentence, why_now
+from buzz.render.reasons import why_now
+from buzz.render.times import clock_text, dates_text
+from buzz.render.verdicts import verdict_sentence
 from buzz.text.plain import one_line
 
 MAX_LINKS = 3
@@ -28,8 +29,8 @@ def alert_message(alert: AnyAlert, language: str, zone: tzinfo, page: str | None
     subject, time = alert_subject(alert, say), clock_text(alert.at, zone)
     if isinstance(alert, WeatherAlert):
         footer = block(say("{time} · event {event}", time=time, event=alert.event_id))
-        blocks = filter(None, [_weather_facts(alert, say), footer])
-        return Document(subject, list(blocks), {"type": "event_alert", "alert": alert.record()})
+        blocks = [one for one in (_weather_facts(alert, say), footer) if one]
+        return Document(subject, blocks, {"type": "event_alert", "alert": alert.record()})
     record, footer = {"type": "alert", "alert": alert.record()}, block(time)
     if story := one_line(alert.story):
         whole = Line(say("{time} · The whole story: ", time=time), command=f"buzz story {story}")
@@ -39,18 +40,14 @@ def alert_message(alert: AnyAlert, language: str, zone: tzinfo, page: str | None
         return Document(subject, [complaint_facts(alert, say), *quotes, footer], record)
     shown = alert_in(language, alert)
     lead, *others = _chosen_links(shown)
-    blocks = filter(
-        None,
-        [
-            block(quoted(lead.snippet, _SNIPPET), link(lead.url)),
-            block(
-                _what_came_before(alert, say, zone), *_trend_facts(alert, say), *across_languages(alert.languages, say)
-            ),
-            *(_other_item(one, shown.headline, say) for one in others),
-            footer,
-        ],
-    )
-    return Document(subject, list(blocks), record, link(lead.url).url or None, alert.priority == "high")
+    earlier = _what_came_before(alert, say, zone)
+    blocks = [
+        block(quoted(lead.snippet, _SNIPPET), link(lead.url)),
+        block(earlier, *_trend_facts(alert, say), *across_languages(alert.languages, say)),
+        *(_other_item(one, shown.headline, say) for one in others),
+        footer,
+    ]
+    return Document(subject, list(filter(None, blocks)), record, link(lead.url).url or None, alert.priority == "high")
 
 
 def alert_subject(alert: AnyAlert, say: Phrases) -> str:
@@ -83,67 +80,11 @@ def _weather_subject(alert: WeatherAlert, say: Phrases) -> str:
     return say("Weather warning, {city}: {headline}", **values)
 
 
-def sample_message(name: str, interests: Interests, language: str, zone: tzinfo, now: int) -> Document:
-    say = Phrases(language)
-    headline = say("Example Motors recalls its new hatchback")
-    links = [
-        Link("example-news", headline, "https://example.com/1", say("The maker cites a fault in the door locks.")),
-        Link("example-forum", say("Anyone else got the recall letter?"), "https://example.org/2"),
-    ]
-    alert = Alert(
-        alert_id="",
-        at=now,
-        kind="new",
-        subject="story",
-        story="",
-        message_id="",
-        headline=headline,
-        terms=[],
-        score=0,
-        sources=[link.source for link in links],
-        media_items=3,
-        community_items=9,
-        own_items=0,
-        verdict="broad",
-        why={"recent_sources": 2, "recent_minutes": 40},
-        links=links,
-    )
-    example = alert_message(alert, language, zone)
-    works = say("This channel works. An alert looks like the made-up one below.")
-    opening = say.sentences([works, _chosen_categories(interests, say)])
-    blocks = [block(opening), [heading(example.subject)], *example.blocks]
-    return Document(say("Test message for {name}", name=name), blocks, {"type": "test"})
-
-
-def _chosen_categories(interests: Interests, say: Phrases) -> str:
-    names = say.join(category_name(category, say) for category in sorted(interests.categories or interests.excluded))
-    if interests.categories:
-        return say("Your stories are chosen within: {categories}.", categories=names)
-    return say("Your stories leave out: {categories}.", categories=names) if names else ""
-
-
-def clock_text(at: int, zone: tzinfo) -> str:
-    return f"{datetime.fromtimestamp(at, zone):%m-%d %H:%M}"
-
-
-def local_time_text(stated: str) -> str:
-    """A date, or a time to the minute without its offset."""
-    return one_line(stated)[:16].replace("T", " ")
-
-
-def dates_text(start: str | None, end: str | None, say: Phrases) -> str:
-    """An event's own local dates or times."""
-    start, end = local_time_text(start or ""), local_time_text(end or "")
-    if start and end and start != end:
-        return say("{start} to {end}", start=start, end=end.removeprefix(f"{start[:10]} "))
-    return start or (say("until {end}", end=end) if end else say("no date yet"))
-
-
 def _what_came_before(alert: Alert, say: Phrases, zone: tzinfo) -> Line:
     """It does not presume that this reader was sent the earlier alert, which their scope may have left out."""
     told = one_line(alert.why.get("told") or "", _HEADLINE)
     if told and (at := alert.why.get("told_at")):
-        told = say("{items} ({parts})", items=told, parts=clock_text(from_iso(at), zone))
+        told = say.aside(told, clock_text(from_iso(at), zone))
     return labelled(say("Earlier in this story"), told, say)
 
 
@@ -160,7 +101,7 @@ def _trend_facts(alert: Alert, say: Phrases) -> list[Line]:
         (alert.own_items, say("{n} of your own", n=alert.own_items)),
     ]
     channels = say.join(text for count, text in split if count)
-    carriers = say("{items} ({parts})", items=_names(alert.sources, say), parts=channels)
+    carriers = say.aside(_names(alert.sources, say), channels)
     lines.append(labelled(say("Carried by"), carriers, say))
     if alert.watch and alert.subject != "watch":
         lines.append(labelled(say("You watch"), _names(alert.watch, say), say))
@@ -199,7 +140,7 @@ def _other_item(item: Link, told: str, say: Phrases) -> Block:
     source = one_line(item.source, _NAME)
     if item.headline == told:
         return [entry(source, address)] if (address := link(item.url)) else []
-    title = say("{label}: {text}", label=source, text=one_line(item.headline, _SNIPPET))
+    title = say.labelled(source, one_line(item.headline, _SNIPPET))
     return [entry(title, quoted(item.snippet, _SNIPPET), link(item.url))]
 
 

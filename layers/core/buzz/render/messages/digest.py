@@ -1,14 +1,15 @@
 """The digest: the conclusion, then each story, then words, watch groups and sources."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import tzinfo
-from typing import Any
 
 from buzz.briefing.records import Report
 from buzz.delivery.selection import selected
 from buzz.render.document import Block, Document, block, entry, heading, labelled, link, section
 from buzz.render.messages.text import plain_text
-from buzz.render.sentences import Sentences, dotted, read_report, shorten
+from buzz.render.sentences import Sentences
+from buzz.render.story_entry import story_entry
+from buzz.render.strings import dotted, shorten
 from buzz.text.plain import one_line
 
 STORIES_IN_FULL = 5
@@ -26,14 +27,14 @@ def digest_document(reports: Sequence[Report], language: str, zone: tzinfo, page
     return Document(shorten(subject, _SUBJECT_WIDTH), list(filter(None, blocks)))
 
 
-def digest_text(reports: Sequence[Mapping[str, Any]], language: str, zone: tzinfo) -> tuple[str, str]:
+def digest_text(reports: Sequence[Report], language: str, zone: tzinfo) -> tuple[str, str]:
     """The subject and the body, for a reader who has had no digest before."""
-    document = digest_document([selected(read_report(report)) for report in reports], language, zone)
+    document = digest_document(list(map(selected, reports)), language, zone)
     return document.subject, plain_text(document.blocks) + "\n"
 
 
 def story_blocks(words: Sentences) -> list[Block]:
-    return [[words.entry(story, story.rank <= STORIES_IN_FULL)] for story in words.report.real_stories()]
+    return [[story_entry(story, words, story.rank <= STORIES_IN_FULL)] for story in words.report.real_stories()]
 
 
 def _blocks(words: Sentences) -> Iterator[Block]:

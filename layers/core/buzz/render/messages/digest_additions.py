@@ -8,8 +8,9 @@ from typing import Any
 from buzz.models.alert import AnyAlert, WeatherAlert
 from buzz.models.times import from_iso
 from buzz.render.document import Block, Line, entry, link, section
-from buzz.render.messages.alert import alert_subject, clock_text, dates_text, local_time_text
+from buzz.render.messages.alert import alert_subject
 from buzz.render.phrases import Phrases
+from buzz.render.times import clock_text, dates_text, local_time_text
 from buzz.text.plain import one_line
 
 Record = Mapping[str, Any]

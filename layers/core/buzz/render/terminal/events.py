@@ -11,6 +11,7 @@ from rich.text import Text
 
 from buzz.events.profiles.attendance import rounded
 from buzz.render.phrases import Phrases
+from buzz.render.times import local_time_text
 from buzz.text.plain import one_line
 
 Row = Mapping[str, Any]
@@ -100,14 +101,9 @@ def coverage_gaps(covers: Iterable[Row], language: str) -> Iterator[str]:
             n=len(gaps),
         )
     else:
-        yield from (
-            say(
-                "{city}: no working source for {categories}, so a day without a row may not be quiet.",
-                city=city,
-                categories=", ".join(categories),
-            )
-            for city, categories in gaps.items()
-        )
+        for city, categories in gaps.items():
+            values = {"city": city, "categories": ", ".join(categories)}
+            yield say("{city}: no working source for {categories}, so a day without a row may not be quiet.", **values)
 
 
 def changes_table(changes: Iterable[Row], language: str) -> Table:
@@ -115,7 +111,7 @@ def changes_table(changes: Iterable[Row], language: str) -> Table:
     undated = say("no date")
     rows = (
         (
-            change["at"][:16].replace("T", " ") + "Z",
+            local_time_text(change["at"]) + "Z",
             _code_names(say)[change["change"]],
             change["city"] or change["country"],
             f"{change['title']} ({change['detail'] or _when(change) or undated})",
@@ -169,7 +165,7 @@ def _code_names(say: Phrases) -> Mapping[str, str]:
 
 def _when(event: Row) -> str:
     start, end = event["start"] or "", event["end"] or ""
-    return f"{start[:10]}–{end[5:10]}" if end[:10] > start[:10] else start[:16].replace("T", " ")
+    return f"{start[:10]}–{end[5:10]}" if end[:10] > start[:10] else local_time_text(start)
 
 
 def plain_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *wrapping: int) -> Table:

@@ -7,10 +7,10 @@ from msgspec import structs
 
 from buzz.alerts.explain import Explanation
 from buzz.config.config import Config
-from buzz.render.messages.alert import clock_text
 from buzz.render.names import n_items, n_sources, n_voices
 from buzz.render.phrases import Phrases
-from buzz.render.reasons import why_text
+from buzz.render.reasons import why_in_figures
+from buzz.render.times import clock_text
 
 
 def explanation_lines(word: str, found: Explanation, now: int, language: str, config: Config) -> Iterator[str]:
@@ -28,7 +28,7 @@ def explanation_lines(word: str, found: Explanation, now: int, language: str, co
     yield ("" if found.alerts else say("“{word}” did not alert: ", word=word)) + _reason(found.reason, values, say)
     for alert in found.alerts:
         yield f"{clock_text(alert.at, config.zone)} {alert.headline}"
-        yield why_text(alert, language)
+        yield why_in_figures(alert, say)
     totals = values | {"voices": n_voices(found.voices, say), "sources": n_sources(found.sources, say)}
     yield say("24 hours to {now}: {items}; counted: {voices} in {sources}.", **totals)
     if found.items:

@@ -1,7 +1,7 @@
 """A word's curve, and two periods side by side, in the terminal."""
 
 from collections.abc import Sequence
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 
 from rich.console import Console
 from rich.table import Column, Table
@@ -12,11 +12,11 @@ from buzz.briefing.word_history import DayPoint, WordHistory
 from buzz.models.times import from_iso
 from buzz.render.names import items_and_parts
 from buzz.render.phrases import Phrases
-from buzz.render.sentences import sparkline
+from buzz.render.terminal.charts import bar, column_chart, sparkline
+from buzz.render.times import clock_text
 from buzz.text.plain import one_line
 
 MAX_SOURCES = 15
-_CHART_ROWS = 8
 _BAR_WIDTH = 30
 
 
@@ -27,9 +27,9 @@ def print_history(history: WordHistory, console: Console, language: str, zone: t
         span = say("{start} to {end}", start=days[0].date, end=days[-1].date)
         console.print(Text(say("{word}: {items}, {span}", word=word, items=items, span=span), "bold"))
         if history.hours:
-            first, last = (datetime.fromtimestamp(from_iso(history.hours[end].hour), zone) for end in (0, -1))
+            first, last = (clock_text(from_iso(history.hours[end].hour), zone) for end in (0, -1))
             counts = [_all_items(hour.items, hour.count) for hour in history.hours]
-            console.print(column_chart(counts, f"{first:%m-%d %H:%M}", f"{last:%m-%d %H:%M}", console.width))
+            console.print(column_chart(counts, first, last, console.width))
         console.print(_day_table(days, console.width, say))
     else:
         console.print(Text(say("“{word}” was not counted in any item of this time.", word=word)))
@@ -50,10 +50,10 @@ def _day_table(days: Sequence[DayPoint], width: int, say: Phrases) -> Table:
             table.add_row(str(day.date), "", "", Text(say("no data"), "dim"))
         else:
             items, copies = _all_items(day.items, day.count), f"{day.copies:,}" if day.copies else ""
-            bar = Text(_bar(items / top, min(_BAR_WIDTH, max(width - 64, 5))), "yellow")
+            drawn = Text(bar(items / top, min(_BAR_WIDTH, max(width - 64, 5))), "yellow")
             peak = "" if day.peak_score is None else f"{day.peak_score:.1f}"
             figures = [sparkline(day.hourly_items or day.hourly, 12), peak, str(len(day.sources))]
-            table.add_row(str(day.date), f"{items:,}", copies, bar, *(figures if items else []))
+            table.add_row(str(day.date), f"{items:,}", copies, drawn, *(figures if items else []))
     return table
 
 
@@ -62,33 +62,10 @@ def _all_items(items: int | None, originals: int | None) -> int:
     return (originals or 0) if items is None else items
 
 
-def column_chart(counts: Sequence[int], first: str, last: str, width: int) -> Text:
-    """Columns from the time `first` to `last`. Neighbours are added up where the screen is too narrow."""
-    size = -(-len(counts) // max(width - 8, 8))
-    columns = [sum(counts[start : start + size]) for start in range(0, len(counts), size)]
-    top, repeat = max(*columns, 1), 2 if 2 * len(columns) <= width - 8 else 1
-    eighths = [count and max(1, round(8 * _CHART_ROWS * count / top)) for count in columns]
-    chart = Text(no_wrap=True)
-    for row in reversed(range(_CHART_ROWS)):
-        chart.append(f"{top if row == _CHART_ROWS - 1 else '':>6}│", "dim")
-        chart.append("".join(" ▁▂▃▄▅▆▇█"[min(max(n - 8 * row, 0), 8)] * repeat for n in eighths) + "\n", "yellow")
-    length = len(columns) * repeat
-    chart.append(f"{0:>6}└{'─' * length}\n{'':7}{first} {last:>{max(length - len(first) - 1, 0)}}", "dim")
-    return chart
-
-
 def print_comparison(comparison: Comparison, console: Console, language: str) -> None:
     say, before, after = Phrases(language), comparison.before, comparison.after
-    console.print(
-        Text(
-            say(
-                "{after:,.0f} items a day, against {before:,.0f} before.",
-                before=before.items_a_day,
-                after=after.items_a_day,
-            ),
-            "bold",
-        )
-    )
+    rates = {"before": before.items_a_day, "after": after.items_a_day}
+    console.print(Text(say("{after:,.0f} items a day, against {before:,.0f} before.", **rates), "bold"))
     for side in (before, after):
         if side.copies is not None:
             items = items_and_parts(side.items + (side.spam or 0), side.copies, side.spam or 0, say)
@@ -130,8 +107,3 @@ def _table(*columns: str | Column) -> Table:
 
 def _number(title: str) -> Column:
     return Column(title, justify="right")
-
-
-def _bar(share: float, width: int) -> str:
-    eighths = share and max(1, round(8 * width * share))
-    return ("█" * (int(eighths) // 8) + " ▏▎▍▌▋▊▉"[int(eighths) % 8]).rstrip()

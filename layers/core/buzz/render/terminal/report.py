@@ -1,57 +1,81 @@
-"""The report on one screen. Outside text is only ever put in `Text`, so that it is never read as markup."""
+"""A report or a topic on one screen. Outside text is only put in `Text`, so that it is never read as markup."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 from zoneinfo import ZoneInfo
 
 from msgspec import structs
-from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from buzz.briefing.records import Keyword, Story
+from buzz.briefing.records import Keyword, Report, Story
 from buzz.config.report import ReportSettings
 from buzz.render.document import block, entry
-from buzz.render.sentences import Sentences, dotted, read_report, shorten, sparkline
-from buzz.render.terminal.lines import terminal_lines
+from buzz.render.names import items_and_parts, n_community_posts, n_media_items
+from buzz.render.sentences import Sentences
+from buzz.render.story_entry import story_entry
+from buzz.render.strings import dotted, shorten
+from buzz.render.terminal.charts import column_chart, sparkline
+from buzz.render.terminal.lines import single_line, terminal_lines, wrapped
 from buzz.render.wording import ARROWS
 from buzz.text.plain import one_line
 
 SCREEN_KEYWORDS: int = ReportSettings.model_fields["screen_keywords"].default
 _PIPED_HEIGHT = 40
 _MIN_STORIES, _MAX_STORIES = 3, 8
-_BREAKABLE = re.compile(r"[「（]*(?:[^\s\u2e80-\uffef]+|.)[，。、；：？！」）…]* *")
+_TOPIC_STORIES, _TOPIC_KEYWORDS, _TOPIC_SAMPLES = 5, 10, 3
 _STAGE_COLOURS = {"emerging": "red", "peaking": "yellow", "fading": "white"}
 
 
 def print_report(
-    report: Mapping[str, Any], console: Console, language: str, keywords: int = SCREEN_KEYWORDS, full: bool = False
+    report: Report, console: Console, language: str, keywords: int = SCREEN_KEYWORDS, full: bool = False
 ) -> None:
     """As many stories as the screen has room for; with `full`, all of them in detail."""
-    parsed = read_report(report)
-    words = Sentences(parsed, language, ZoneInfo(parsed.window.timezone))
+    words = Sentences(report, language, ZoneInfo(report.window.timezone))
     head = Group(
-        line(("buzz ", "bold"), (words.heading(), "dim")),
+        single_line(("buzz ", "bold"), (words.heading(), "dim")),
         Text(wrapped(words.conclusion(110 if full else console.width - 32), console.width), "bold"),
     )
-    tail = Group(*below_stories(words, keywords, console.width, full))
-    stories = parsed.real_stories()
+    tail = Group(*_below_stories(words, keywords, console.width, full))
+    stories = report.real_stories()
     if full:
-        console.print(head, *(story_details(story, words) for story in stories), Text(), tail)
+        console.print(head, *(_story_details(story, words) for story in stories), Text(), tail)
         return
     height = console.height if console.is_terminal else _PIPED_HEIGHT
     room = height - 2 - len(console.render_lines(Group(head, tail)))
     roomy = room >= 12
     shown = stories[: min(max((room - 2) // 2 if roomy else room, _MIN_STORIES), _MAX_STORIES)]
-    gap = [Text()] if roomy and shown else []
-    console.print(Group(head, *gap, *_story_lines(shown, words, roomy), *gap, tail))
+    gap = [Text()] if roomy else []
+    listed: list[RenderableType] = [*gap, _story_table(shown, words, roomy), *gap] if shown else []
+    console.print(Group(head, *listed, tail))
 
 
-def story_details(story: Story, words: Sentences, samples: int = 0) -> RenderableType:
+def print_topic(report: Report, console: Console, language: str) -> None:
+    """A report whose scope is a query."""
+    words = Sentences(structs.replace(report, watch=[]), language, ZoneInfo(report.window.timezone))
+    say, summary, topic = words.say, report.summary, one_line(" ".join(report.window.scope), 60)
+    console.print(single_line((words.heading(), "dim")))
+    if not (summary.items or summary.spam):
+        console.print(Text(say("No item holds “{topic}” in this time.", topic=topic)))
+        return
+    state = {
+        "stage": words.names[summary.stage],
+        "shape": words.names[summary.shape],
+        "media": n_media_items(summary.media_items, say),
+        "talk": n_community_posts(summary.community_items + summary.own_items, say),
+    }
+    console.print(Text(say("“{topic}” is {stage} ({shape}): {media}, {talk}.", topic=topic, **state), "bold"))
+    console.print(Text(items_and_parts(summary.items + summary.spam, summary.reposts, summary.spam, say)))
+    ends = words.time(report.window.curve_start), words.time(report.window.end)
+    console.print(column_chart(summary.curve, *ends, console.width))
+    stories = [story for story in report.real_stories() if story.items > 1] or report.real_stories()
+    console.print(Group(*(_story_details(story, words, _TOPIC_SAMPLES) for story in stories[:_TOPIC_STORIES]), Text()))
+    console.print(Group(*_below_stories(words, _TOPIC_KEYWORDS, console.width, full=False)))
+
+
+def _story_details(story: Story, words: Sentences, samples: int = 0) -> RenderableType:
     """Its entry in a digest, with its curve and words. Other items fill up its turns to `samples` lines."""
-    told, turns = words.entry(story), words.turns_beneath(story)
+    told, turns = story_entry(story, words), words.turns_beneath(story)
     quoted = {story.message_id, *(turn.message_id for turn in turns)}
     others = [one for one in words.report.samples_of("story", story.story) if one.message_id not in quoted]
     items = [
@@ -61,29 +85,30 @@ def story_details(story: Story, words: Sentences, samples: int = 0) -> Renderabl
     return Group(Text(), terminal_lines([structs.replace(told, details=block(curve, *told.details, *items))]))
 
 
-def _story_lines(stories: Sequence[Story], words: Sentences, roomy: bool) -> Iterator[RenderableType]:
+def _story_table(stories: Sequence[Story], words: Sentences, roomy: bool) -> Table:
     say = words.say
     beside = [] if roomy else [Column(no_wrap=True), Column(no_wrap=True)]
     table = Table.grid(Column(no_wrap=True), Column(ratio=1), *beside, padding=(0, 1), expand=True)
     for story in stories:
         stage = Text(words.stage(story), _STAGE_COLOURS[story.stage])
-        headline, verdict = line(one_line(story.headline)), (words.names[story.verdict], "cyan")
+        headline, verdict = single_line(one_line(story.headline)), (words.names[story.verdict], "cyan")
         if translation := words.machine.translation(story.message_id):
-            headline = line((say("(machine-translated)"), "dim"), f" {translation}", (f" · {headline.plain}", "dim"))
+            headline = single_line(
+                (say("(machine-translated)"), "dim"), f" {translation}", (f" · {headline.plain}", "dim")
+            )
         size = words.story_size(story)
         if roomy:
             turns = [one_line(turn.headline) for turn in words.turns_beneath(story) if turn.headline != story.headline]
-            more = words.labelled(say("Also"), turns[-1]) if turns else words.path(story)
+            more = say.labelled(say("Also"), turns[-1]) if turns else words.path(story)
             facts = dotted(words.age(story), size, words.outlook(story) or words.kind(story), more)
             table.add_row(stage, headline)
-            table.add_row("", line(verdict, (f" · {facts}", "dim")))
+            table.add_row("", single_line(verdict, (f" · {facts}", "dim")))
         else:
-            table.add_row(stage, headline, line(verdict), line((size, "dim")))
-    if stories:
-        yield table
+            table.add_row(stage, headline, single_line(verdict), single_line((size, "dim")))
+    return table
 
 
-def below_stories(words: Sentences, keywords: int, width: int, full: bool) -> Iterator[RenderableType]:
+def _below_stories(words: Sentences, keywords: int, width: int, full: bool) -> Iterator[RenderableType]:
     report, say = words.report, words.say
 
     def section(label: str, text: str, style: str = "") -> Iterator[Text]:
@@ -104,8 +129,8 @@ def below_stories(words: Sentences, keywords: int, width: int, full: bool) -> It
     watched = [watch for watch in report.watch if watch.items]
     for watch in watched if full else watched[:3]:
         headlines = [one_line(sample.headline) for sample in report.samples_of("watch", watch.label)]
-        yield line((f"{words.watch(watch)} ", "bold"), "" if full else " · ".join(headlines))
-        yield from (line(f"  {headline}") for headline in headlines if full)
+        yield single_line((f"{words.watch(watch)} ", "bold"), "" if full else " · ".join(headlines))
+        yield from (single_line(f"  {headline}") for headline in headlines if full)
     yield from section(
         say("Suspected floods (coordinated)"), " · ".join(words.flood(flood, 40) for flood in report.floods()), "yellow"
     )
@@ -140,19 +165,3 @@ def _keyword_cells(keyword: Keyword, spark: int) -> list[Text]:
         Text(f"{keyword.count:,}"),
         Text(f"{keyword.buzz_score:.1f}", "dim"),
     ]
-
-
-def wrapped(text: str, width: int) -> str:
-    """Rich breaks lines only at spaces, which leaves Chinese text ragged."""
-    lines = [""]
-    for piece in _BREAKABLE.findall(text):
-        if cell_len(lines[-1] + piece.rstrip()) > width:
-            lines.append("")
-        lines[-1] += piece
-    return "\n".join(line.rstrip() for line in lines if line)
-
-
-def line(*parts: str | tuple[str, str]) -> Text:
-    """Cut to one line. A part is a text, or a text and its style."""
-    styled = [(part, "") if isinstance(part, str) else part for part in parts]
-    return Text.assemble(*styled, no_wrap=True, overflow="ellipsis")

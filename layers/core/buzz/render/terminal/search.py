@@ -1,7 +1,7 @@
 """Search results in the terminal."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from typing import Any
 
 from rich.console import Console
@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from buzz.render.phrases import Phrases
+from buzz.render.times import full_time_text
 from buzz.text.plain import one_line
 
 _SOURCES_SHOWN = 4
@@ -23,7 +24,10 @@ def print_found(
         if most and count > most:
             console.print(Text(say("There are more: raise --limit, or give --limit 0 for all."), "dim"))
             return
-        about = _about_story(record, say, zone) if "headline" in record else _about_item(record, zone)
+        if "headline" in record:
+            about = _about_story(record, say, zone)
+        else:
+            about = [full_time_text(record["produced_at"], zone), record["source"]]
         about += [say("story {id}", id=record["story"])] if record["story"] else []
         console.print(Text(one_line(record.get("headline") or record.get("title") or ""), "bold"))
         if snippet := record.get("snippet"):
@@ -35,16 +39,8 @@ def print_found(
         console.print(Text(say("Nothing matches. Every word must be there, as a whole word.")))
 
 
-def _about_item(item: Mapping[str, Any], zone: tzinfo) -> list[str]:
-    return [_time(item["produced_at"], zone), item["source"]]
-
-
 def _about_story(story: Mapping[str, Any], say: Phrases, zone: tzinfo) -> list[str]:
-    times = " – ".join(dict.fromkeys(_time(story[end], zone) for end in ("first_at", "last_at")))
+    times = " – ".join(dict.fromkeys(full_time_text(story[end], zone) for end in ("first_at", "last_at")))
     sources, others = story["sources"][:_SOURCES_SHOWN], len(story["sources"]) - _SOURCES_SHOWN
     matches = say.ngettext("{n} match", "{n} matches", story["items"])
     return [times, matches, say.join(sources) + (f" +{others}" if others > 0 else "")]
-
-
-def _time(stamp: str, zone: tzinfo) -> str:
-    return f"{datetime.fromisoformat(stamp).astimezone(zone):%Y-%m-%d %H:%M}"

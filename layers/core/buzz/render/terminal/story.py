@@ -11,10 +11,10 @@ from buzz.briefing.account import StoryAccount
 from buzz.briefing.records import Report, Story, Written, outlets_of
 from buzz.render.document import block, heading, link
 from buzz.render.languages import across_languages, story_in
-from buzz.render.sentences import Sentences, dotted
-from buzz.render.terminal.lines import terminal_lines
-from buzz.render.terminal.report import wrapped
-from buzz.render.wording import Wording, turns_of
+from buzz.render.sentences import Sentences
+from buzz.render.strings import dotted
+from buzz.render.terminal.lines import terminal_lines, wrapped
+from buzz.render.wording import Wording, timeline_angles
 from buzz.render.written import MachineText
 from buzz.stories.languages.sides import MAX_ONLY
 from buzz.text.plain import one_line
@@ -47,7 +47,7 @@ def print_story(
         terminal_lines(block(*lines, link(story.url), *machine.summary("story", story.story))), soft_wrap=True
     )
 
-    angles = story.angles if all_angles else turns_of(story.angles)
+    angles = story.angles if all_angles else timeline_angles(story.angles)
     timeline = Table.grid(Column(no_wrap=True), Column(), padding=(0, 2))
     for angle in angles:
         timeline.add_row(Text(words.time(angle.at), "cyan"), Text(one_line(machine.headline(angle))))
@@ -55,7 +55,7 @@ def print_story(
             timeline.add_row("", Text(note, "dim"))
     console.print(Text(), Text(say("How it unfolded"), "bold"), timeline, sep="\n")
     if len(angles) < len(story.angles):
-        console.print(Text(words.labelled(say("Show all {n:,} angles", n=len(story.angles)), "--angles"), "dim"))
+        console.print(Text(say.labelled(say("Show all {n:,} angles", n=len(story.angles)), "--angles"), "dim"))
     if story.free_angles:
         free = heading(say("Raised in the community, in no outlet yet"), *map(words.free_angle, story.free_angles))
         console.print(Text(), terminal_lines([free]), sep="\n")

@@ -8,16 +8,11 @@ from buzz.adapters.http.channels import Channel
 from buzz.adapters.services import Services
 from buzz.delivery.outcome import NotSent
 from buzz.delivery.readers import Reader
-from buzz.render.document import Document
-from buzz.render.messages.alert import sample_message
+from buzz.render.messages.sample import sample_message
 
 
 def channels_of(readers: Iterable[Reader]) -> list[Channel]:
     return [Channel(reader, name) for reader in readers for name in reader.channels]
-
-
-def sample_for(reader: Reader, now: int) -> Document:
-    return sample_message(reader.name, reader.subscriber.interests, reader.language, reader.zone, now)
 
 
 def unconfirmed(services: Services) -> dict[tuple[str, str], str]:
@@ -30,7 +25,7 @@ def send_samples(services: Services, channels: Sequence[Channel]) -> Iterator[tu
     sync_subscriptions(services, invite_again=[channel.reader for channel in channels if not channel.chat])
     waiting = unconfirmed(services)
     for channel in channels:
-        message = sample_for(channel.reader, services.now())
+        message = sample_message(channel.reader, services.now())
         try:
             if reason := waiting.get((channel.reader.name, channel.name)):
                 raise NotSent("lasting", reason)

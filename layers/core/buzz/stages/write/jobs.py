@@ -29,7 +29,7 @@ from buzz.models.audience import PUBLIC
 from buzz.models.clock import CLOCK_SLACK
 from buzz.models.times import DAY, HOUR, MINUTE, hours_between
 from buzz.queries.reporter import Reporters, reporters_of
-from buzz.render.sentences import read_report
+from buzz.render.report_json import read_report
 from buzz.text.language import language_of
 from buzz.text.watch.watch_list import WatchList
 
