@@ -48,6 +48,17 @@ def test_days_are_merged_into_their_month_and_outlive_the_working_sets(stack):
     assert "idle_until" in stack.invoke("index")
 
 
+def test_any_of_an_items_categories_finds_it_and_its_story(stack):
+    add(stack, item(3, "Football league sponsor reports quarterly earnings as coach signs striker"))
+    (whole,) = found(stack, "sponsor")
+    assert whole.category == "sports" and whole.story
+    assert found(stack, "sponsor", categories=["business"]) == [whole]
+    periods_at(stack, START + 2 * DAY)
+    stack.services.bucket.delete(list(stack.services.bucket.keys(WORKING_SETS)))
+    assert found(stack, "sponsor", categories=["business"]) == [whole]
+    assert found(stack, "sponsor", categories=["health"]) == []
+
+
 def test_each_kind_of_call_is_within_the_role(stack):
     """The local stack fails an invocation that oversteps its role."""
     calls = set()

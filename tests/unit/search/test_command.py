@@ -72,6 +72,8 @@ def test_items_without_a_kept_analysis_are_analysed_for_a_filter(folder):
     assert found(folder, "phone", "--tone", "negative") == [5]
     assert found(folder, "广东", "--category", "天气") == [2]
     assert found(folder, "广东", "--category", "sports") == []
+    add_to_archive(folder, [item(7, "Football league sponsor reports quarterly earnings as coach signs striker")])
+    assert [found(folder, "sponsor", "--category", name) for name in ("sports", "business")] == [[7], [7]]
 
 
 def test_the_index_is_made_at_the_first_search_and_mends_itself(folder):

@@ -141,9 +141,11 @@ class Matches:
         _, categories, tones = self._search.facets
         if (categories and not analysis.categorised) or (tones and not analysis.tone):
             entry = self._analyzer.analyze(item.as_item())
-            analysis = Analysis(analysis.angle, analysis.tone or entry.tone, entry.category, True)
-        wanted = (not categories or analysis.category in categories) and (not tones or analysis.tone in tones)
-        return analysis if wanted else None
+            analysis = Analysis(
+                analysis.angle, analysis.tone or entry.tone, entry.category, True, entry.further_categories
+            )
+        in_category = not categories or any(name in categories for name in analysis.categories)
+        return analysis if in_category and (not tones or analysis.tone in tones) else None
 
     @cached_property
     def _analyzer(self) -> "Analyzer":

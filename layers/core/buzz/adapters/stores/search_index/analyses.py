@@ -19,6 +19,11 @@ class Analysis(Struct, frozen=True, array_like=True, gc=False):
     tone: Tone | None = None
     category: str | None = None
     categorised: bool = False  # so a missing category means "unsure"
+    further_categories: tuple[str, ...] = ()
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return (self.category, *self.further_categories) if self.category else ()
 
 
 Analyses = dict[str, Analysis]  # by message_id
@@ -34,4 +39,5 @@ def analyses_in_working_set(bucket: ReadableBucket, stamp: str, times: Mapping[s
 def _analysis(entry: Entry) -> Analysis:
     # Angle ids without a day were made before there were categories, or busy hours with entries that have none.
     categorised = bool(entry.category or not entry.angle or day_of_id(entry.angle))
-    return Analysis(entry.angle, entry.tone, entry.category and sys.intern(entry.category), categorised)
+    category = entry.category and sys.intern(entry.category)
+    return Analysis(entry.angle, entry.tone, category, categorised, entry.further_categories)

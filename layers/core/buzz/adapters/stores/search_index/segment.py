@@ -119,8 +119,9 @@ def _checksum(content: bytes | memoryview) -> bytes:
 
 
 def _row(item: ArchivedItem, analysis: Analysis) -> str:
-    category = (analysis.category or "unsure") if analysis.categorised else ""
-    facets = _facet("s", item.source.casefold()), _facet("c", category), _facet("t", analysis.tone or "")
+    categories = (analysis.categories or ["unsure"]) if analysis.categorised else [""]
+    facets = [_facet("s", item.source.casefold()), _facet("t", analysis.tone or "")]
+    facets += [_facet("c", category) for category in categories]
     return " ".join([*tokens(searched_text(item.texts)), *facets])
 
 
