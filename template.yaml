@@ -476,6 +476,7 @@ Resources:
                 Resource:
                   - !Sub ${Bucket.Arn}/work/uploads/*
                   - !Sub ${Bucket.Arn}/work/edited/*
+                  - !Sub ${Bucket.Arn}/work/report/baseline-*
                   - !Sub ${Bucket.Arn}/work/words.json
                   - !Sub ${Bucket.Arn}/work/stories
                   - !Sub ${Bucket.Arn}/sightings/*
@@ -993,6 +994,7 @@ Resources:
                   - !Sub ${Bucket.Arn}/work/slots/*
                   - !Sub ${Bucket.Arn}/work/search/*
                   - !Sub ${Bucket.Arn}/work/writer/*
+                  - !Sub ${Bucket.Arn}/work/report/baseline-*
                   - !Sub ${Bucket.Arn}/work/stories
               - Effect: Allow
                 Action: ["ssm:GetParameter"]

@@ -8,11 +8,15 @@ import feedparser
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from buzz.adapters.stores.baseline_copies import read_baseline
+from buzz.adapters.stores.hour_files import stored_hours
 from buzz.api.assistant.server import mcp_server
 from buzz.api.assistant.tools import Tools
 from buzz.api.calls import SiteCall
 from buzz.api.site import answer
 from buzz.cli.target import Target
+from buzz.config.config import Config
+from buzz.ledger.baseline import baseline_span
 from buzz.local.emulator.stack import LocalStack
 from buzz.local.rounds import settle
 from buzz.models.times import DAY, HOUR
@@ -138,6 +142,15 @@ def test_no_filter_opens_own_data_to_a_feed(get):
     assert get("/api/report", tag="tickets", own="true")["summary"]["items"] == 3
     assert "no source has" in get("/feeds/briefing.xml", 400, tag="tickets")["error"]
     assert "kettle" not in str(get("/feeds/briefing.xml", word="refund").entries)
+
+
+def test_a_report_is_the_same_from_the_copy_of_the_baseline_as_from_a_recount(data, tmp_path):
+    read, report = Target(data, None, None).stored(), printed(data, "report", tag="herald")
+    span = baseline_span(read.now, min(stored_hours(read.bucket)), read.config)
+    assert read_baseline(read.bucket, *span, read.config).sources.keys() >= set(MEDIA)
+    assert read_baseline(read.bucket, *span, Config({"frequency_words.txt": "[Cups]\nfinal"})) is None
+    without = shutil.copytree(data, tmp_path / "copy", ignore=shutil.ignore_patterns("baseline-*"))
+    assert printed(without, "report", tag="herald") == report
 
 
 def test_a_day_past_the_retention_is_sifted_from_its_stored_report(data, tmp_path):

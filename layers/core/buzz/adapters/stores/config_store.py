@@ -1,5 +1,6 @@
 """Where configuration comes from: a folder, the bundled defaults or the copy pushed to the bucket."""
 
+import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -58,6 +59,10 @@ def unpack_config(body: bytes | None, default_zone: str) -> Config:
     """The bundled one if none was pushed."""
     pushed = _Pushed(read_folder(None)) if body is None else decode_json(CONFIG_KEY, body, _Pushed, FORMAT)
     return Config(pushed.files, default_zone, {name: one.id_name for name, one in (pushed.sources or {}).items()})
+
+
+def config_hash(config: Config) -> str:
+    return hashlib.sha256(msgspec.json.encode([config.files, config.zone.key], order="sorted")).hexdigest()[:16]
 
 
 def _last_pushed(bucket: ReadableBucket) -> _Pushed:

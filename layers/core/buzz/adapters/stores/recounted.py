@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from buzz.adapters.aws.bucket import ReadableBucket
+from buzz.adapters.stores.baseline_copies import read_baseline
 from buzz.adapters.stores.learned_words import read_learned
 from buzz.adapters.stores.stored_history import BucketEntries, Folded
 from buzz.config.config import Config
@@ -14,7 +15,7 @@ _CACHED_HOURS = 240
 
 
 class RecountedHistory(BucketEntries):
-    """Works out the counts, and the baseline at `now`, as the fold would."""
+    """Works out the counts as the fold would, and the baseline at `now` unless the bucket has a copy."""
 
     def __init__(self, bucket: ReadableBucket, config: Config, now: int) -> None:
         super().__init__(bucket)
@@ -32,6 +33,11 @@ class RecountedHistory(BucketEntries):
     def baseline(self) -> Baseline:
         if self._baseline is None:
             start, end = baseline_span(self._now, min(self._hours, default=self._now), self._config)
-            rows = filter(None, map(self.counts, range(start, end, HOUR)))
-            self._baseline = build_baseline(rows, start, end, self._config, read_learned(self._bucket))
+            self._baseline = read_baseline(self._bucket, start, end, self._config) or build_baseline(
+                filter(None, map(self.counts, range(start, end, HOUR))),
+                start,
+                end,
+                self._config,
+                read_learned(self._bucket),
+            )
         return self._baseline

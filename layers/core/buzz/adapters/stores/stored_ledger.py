@@ -10,6 +10,7 @@ from buzz.adapters.aws.table import VersionedRow
 from buzz.adapters.services import Services
 from buzz.adapters.stores import archive, slot_files
 from buzz.adapters.stores.archive_scan import archived_items
+from buzz.adapters.stores.baseline_copies import write_baseline
 from buzz.adapters.stores.codec import pack
 from buzz.adapters.stores.commit_row import read_commit
 from buzz.adapters.stores.damage import Damaged, unpacking
@@ -208,6 +209,7 @@ class StoredLedger(StoredHistory):
 
     def save_baseline(self, baseline: Baseline) -> None:
         put_sharded(self._table, BASELINE_KEY, baseline, self._expiry(self._services.now()))
+        write_baseline(self._services.bucket, baseline, self._services.config())
         self._baseline = baseline
 
     def stories(self) -> StoryBook:

@@ -1,6 +1,5 @@
 """The report stage: the latest report and the dashboard each hour, and each day whose items or baseline changed."""
 
-import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, date
 from functools import partial
@@ -10,6 +9,7 @@ import msgspec
 
 from buzz.adapters.services import Services
 from buzz.adapters.stores.alert_log import read_alerts
+from buzz.adapters.stores.config_store import config_hash
 from buzz.adapters.stores.damage import skipping_damage
 from buzz.adapters.stores.event_store import read_demand, read_events
 from buzz.adapters.stores.report_store import (
@@ -125,7 +125,7 @@ def _part_old_days(services: Services, progress: Progress, in_time: Callable[[],
 
 
 def _latest_is_due(progress: Progress, reporters: Reporters, services: Services, now: int) -> bool:
-    if progress.hour != hour_of(now) or progress.config != _fingerprint(services.config()):
+    if progress.hour != hour_of(now) or progress.config != config_hash(services.config()):
         return True
     if last_written(services) != progress.written_at:
         return True
@@ -165,7 +165,7 @@ def _write_latest(
     services.bucket.put(DASHBOARD_KEY, page.encode())
     if folded.generation < progress.generation:  # the counts were rebuilt from nothing
         progress.days, progress.story_days = {}, {}
-    progress.hour, progress.generation, progress.config = hour_of(now), folded.generation, _fingerprint(reporter.config)
+    progress.hour, progress.generation, progress.config = hour_of(now), folded.generation, config_hash(reporter.config)
     progress.alerts = len(reporter.alert_log(day_of(now, reporter.config.zone)))
     progress.first_items_at = progress.first_items_at or (now if folded.touched else 0)
     return {"items": latest.summary.items + own.summary.items, "stories": len(latest.stories) + len(own.stories)}
@@ -248,7 +248,3 @@ def _record_stories(
 
 def _alert_count(services: Services, now: int) -> int:
     return len(read_alerts(services.bucket, day_of(now, services.config().zone)))
-
-
-def _fingerprint(config: Config) -> str:
-    return hashlib.sha256(msgspec.json.encode([config.files, config.zone.key], order="sorted")).hexdigest()[:16]
