@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from buzz.alerts import policy
+from buzz.alerts.desks import GENERAL
 from buzz.alerts.detector import DetectorState
 from buzz.alerts.rhythms import Rhythms
 from buzz.config.config import Config
@@ -127,8 +128,4 @@ def _as_word(found: Explanation, term: str, state: DetectorState, now: int, conf
         return "low"
     if term in state.words.told:
         return "told"
-    return (
-        "spent"
-        if sum(bool(one.desks) and now - one.at < DAY for one in state.policy.told) >= config.settings.alerts.budget
-        else "held"
-    )
+    return "held" if policy.room_left(state.policy.told, GENERAL, now, config) else "spent"

@@ -74,8 +74,7 @@ class Policy:
         return PolicyState(self._told[-MAX_TOLD:], decisions, self._held, list(self._desks))
 
     def room(self, desk: str = GENERAL) -> int:
-        spent = sum(desk in one.desks and self._now - one.at < DAY for one in self._told)
-        return max(self._config.settings.alerts.budget - spent, 0)
+        return room_left(self._told, desk, self._now, self._config)
 
     def decide(self, proposals: Iterable[Proposal], spiking: Collection[str]) -> list[Alert]:
         """`spiking` are the own sources whose complaints have been told, and are still high."""
@@ -84,21 +83,19 @@ class Policy:
         return list(filter(None, map(self._decide, ordered)))
 
     def _decide(self, proposal: Proposal) -> Alert | None:
-        verdicts = {desk.name: self._at_desk(proposal, desk) for desk in self._asked(proposal)}
-        if not verdicts:
+        if not (asked := self._asked(proposal)):
             return None
+        is_high = self._is_high(proposal)
+        verdicts = {desk.name: self._at_desk(proposal, desk, is_high) for desk in asked}
         chosen = [name for name, decision in verdicts.items() if decision.reason == "alerted"]
         order = get_args(Reason)
         decision = min(verdicts.values(), key=lambda one: (order.index(one.reason), one.bar))
-        if (
-            (known := self._decisions.get(decision.angle)) is None
-            or decision.weight > known.weight
-            or known.reason == "held"
-        ):
+        known = self._decisions.get(decision.angle)
+        if known is None or decision.weight > known.weight or known.reason == "held":
             self._decisions[decision.angle] = decision
         if decision.reason == "held":
             self._held.append(Held(self._waiting_since(proposal), decision.item, proposal.fact))
-        return self._send(proposal, chosen, decision.bar) if chosen else None
+        return self._send(proposal, chosen, decision.bar, is_high) if chosen else None
 
     def _asked(self, proposal: Proposal) -> list[Desk]:
         """The desks that may want it. Signals with bars of their own ask one desk, for its record of what was told."""
@@ -111,9 +108,9 @@ class Policy:
         news = [desk for desk in self._desks.values() if not desk.group]
         return {"hot list": watching, "crowd": news}.get(proposal.signal, news + watching)
 
-    def _at_desk(self, proposal: Proposal, desk: Desk) -> Decision:
+    def _at_desk(self, proposal: Proposal, desk: Desk, is_high: bool) -> Decision:
         budget, room, shown = self._config.settings.alerts.budget, self.room(desk.name), proposal.shown
-        is_scored, is_high = proposal.signal in ("turn", "crowd"), self._is_high(proposal)
+        is_scored = proposal.signal in ("turn", "crowd")
         spent = 0 if is_high or not room else 1 - room / budget
         bar = desk.least_score * (1 + BAR_RISE * spent / max(budget, 1)) if is_scored else 0
 
@@ -136,7 +133,7 @@ class Policy:
         kept = 0 if is_high or not is_scored else max(int(KEPT_SHARE * budget), budget > 1)
         if room <= kept and proposal.signal not in ("complaints", "group"):
             return because("spent")
-        return because("held" if self._must_wait(proposal, told) else "alerted")
+        return because("held" if self._must_wait(proposal, told, is_high) else "alerted")
 
     def _is_high(self, proposal: Proposal) -> bool:
         """Likely to be major, and new to the general reader."""
@@ -149,18 +146,14 @@ class Policy:
     def _had(self, desk: Desk) -> list[Told]:
         return [one for one in self._told if one.reached(desk.name, desk.group)]
 
-    def _must_wait(self, proposal: Proposal, told: Sequence[Told]) -> bool:
+    def _must_wait(self, proposal: Proposal, told: Sequence[Told], is_high: bool) -> bool:
         """A turn's first minutes bring better headlines, and show whether it is major. An encoder needs one tick to
         set it beside what was told in the other language.
         """
         if proposal.signal != "turn":
             return False
         settings, waited = self._config.settings, self._now - self._waiting_since(proposal)
-        if (
-            (self._is_live or waited)
-            and not self._is_high(proposal)
-            and waited < (settings.alerts.hold_ticks - 1) * TICK
-        ):
+        if (self._is_live or waited) and not is_high and waited < (settings.alerts.hold_ticks - 1) * TICK:
             return True
         abroad = (one.headline for one in told if language_of(one.headline) != language_of(proposal.shown.headline))
         return bool(settings.meaning.model) and not waited and any(statement_worth(one) >= STATEMENT for one in abroad)
@@ -169,7 +162,7 @@ class Policy:
         same = (one.since for one in self._was_held if proposal.fact.cosine(one.fact) >= ONE_WAIT)
         return min((self._now, *same))
 
-    def _send(self, proposal: Proposal, chosen: Sequence[str], bar: float) -> Alert:
+    def _send(self, proposal: Proposal, chosen: Sequence[str], bar: float, is_high: bool) -> Alert:
         alert, shown = proposal.alert(), proposal.shown
         assert alert
         if proposal.signal in ("complaints", "group"):  # the user's own choice, which takes no place from the news
@@ -177,7 +170,7 @@ class Policy:
             if alert.kind == "update" and proposal.signal == "group":
                 alert = structs.replace(alert, why=_following(same, shown.own_source) | alert.why)
         elif proposal.signal != "word":
-            alert = self._as_turn(alert, proposal, [self._desks[name] for name in chosen], bar)
+            alert = self._as_turn(alert, proposal, [self._desks[name] for name in chosen], bar, is_high)
         self._told.append(
             Told(
                 at=self._now,
@@ -198,7 +191,7 @@ class Policy:
         )
         return alert
 
-    def _as_turn(self, alert: Alert, proposal: Proposal, chosen: Sequence[Desk], bar: float) -> Alert:
+    def _as_turn(self, alert: Alert, proposal: Proposal, chosen: Sequence[Desk], bar: float, is_high: bool) -> Alert:
         """The story decides only whether it is an update."""
         groups = [desk.group for desk in chosen if desk.group]
         same_story = [one for one in self._had(chosen[0]) if alert.story in one.stories(self._book)]
@@ -207,11 +200,17 @@ class Policy:
             alert,
             kind="update" if same_story else "new",
             subject="watch" if len(groups) == len(chosen) else "story",
-            priority="high" if self._is_high(proposal) else "normal",
+            priority="high" if is_high else "normal",
             desks=[desk.name for desk in chosen],
             watch=list(dict.fromkeys([*groups, *alert.watch])),
             why=why,
         )
+
+
+def room_left(told: Iterable[Told], desk: str, now: int, config: Config) -> int:
+    """How many more alerts the desk's budget for 24 hours allows."""
+    spent = sum(desk in one.desks and now - one.at < DAY for one in told)
+    return max(config.settings.alerts.budget - spent, 0)
 
 
 def _following(told: Iterable[Told], own_source: str) -> dict[str, object]:
