@@ -91,7 +91,7 @@ class Stream:
         """The report on the last 24 hours."""
         reporter = Reporter(lambda day: [], self, self.config, covers=covers)
         self._now = now
-        reporter.refresh(now)
+        reporter.refresh(Folded(1, dict.fromkeys(self._hours, 1), now), now)
         if scope and scope.words:
             queries = [SearchQuery(word, self.config) for word in scope.words]
             texts = {item.message_id: searched_text([item.title, item.content]) for item in self.items}
@@ -99,9 +99,6 @@ class Stream:
             scope = dataclasses.replace(scope, mentioning=frozenset(found))
         report = reporter.scoped(hour_of(now) - DAY, now + 1, scope or Scope(), health)
         return json.loads(msgspec.json.encode(report))
-
-    def refresh(self):
-        return Folded(1, dict.fromkeys(self._hours, 1), self._now)
 
     def stories(self):
         return self.book

@@ -1,9 +1,7 @@
 """The news alone, or the user's own data alone. A report that is built on one half cannot quote or count the other."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
-from buzz.adapters.stores.stored_history import Folded
 from buzz.config.config import Config
 from buzz.ledger.baseline import Baseline, build_baseline
 from buzz.ledger.busy.slots import estimate_counts
@@ -14,25 +12,17 @@ from buzz.stories.book import StoryBook
 from buzz.stories.store import StoryHistory
 
 
-class ChangingHistory(StoryHistory, Protocol):
-    def refresh(self) -> Folded: ...
-
-
 class Half:
-    def __init__(self, whole: ChangingHistory, own: bool, config: Config) -> None:
+    def __init__(self, whole: StoryHistory, own: bool, config: Config) -> None:
         self._whole, self._own, self._config = whole, own, config
         self._baselines: tuple[Baseline, Baseline] | None = None  # the whole's, and this half's
-
-    def refresh(self) -> Folded:
-        return self._whole.refresh()
 
     def stories(self) -> StoryBook:
         return self._whole.stories()
 
     def entries(self, hour: int) -> Sequence[Entry]:
-        if self._own and not self.counts(hour):  # most users have no own data, and need not read the hour for it
-            return ()
-        return self._held(hour)
+        # Most users have no own data, and need not read the hour for it.
+        return () if self._own and not self.counts(hour) else self._held(hour)
 
     def sightings(self, hour: int) -> Sequence[Sighting]:
         return () if self._own else self._whole.sightings(hour)

@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Protocol
 
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.services import Services
 from buzz.adapters.stores.alert_log import alerts_between, read_alerts
 from buzz.adapters.stores.busy_hours import StoredBusyHours
-from buzz.adapters.stores.recounted import RecountedHistory
 from buzz.adapters.stores.report_store import read_daily
 from buzz.adapters.stores.stored_history import Folded, StoredHistory
 from buzz.alerts.desks import once_each
@@ -30,13 +29,11 @@ from buzz.ledger.bursts import warming_up
 from buzz.models.alert import Alert
 from buzz.models.audience import EVERYTHING, PUBLIC, Audience
 from buzz.models.times import DAY, HOUR, day_of, hour_of, hours_between
-from buzz.queries.halves import ChangingHistory, Half
-from buzz.queries.periods import TimeSpan
-from buzz.queries.request import Request
+from buzz.queries.halves import Half
 from buzz.queries.stored_data import Reports
 from buzz.queries.written import written_for
 from buzz.render.report_json import add_sentences, alert_row
-from buzz.stories.book import StoryBook
+from buzz.stories.store import StoryHistory
 from buzz.text.watch.watch_list import WatchList
 
 DAILY_CURVE_HOURS = 24
@@ -45,13 +42,17 @@ MAX_SCOPED_SECONDS = 8 * DAY
 Health = Sequence[Mapping[str, Any]]
 
 
+class ChangingHistory(StoryHistory, Protocol):
+    def refresh(self) -> Folded: ...
+
+
 class Reporter:
     """Of the news, the user's own data, or both. Call `refresh` first in each invocation."""
 
     def __init__(
         self,
         read_alert_log: Callable[[date], list[Alert]],
-        history: ChangingHistory,
+        history: StoryHistory,
         config: Config,
         language: str = "",
         store: BusyHours | None = None,
@@ -61,42 +62,21 @@ class Reporter:
     ) -> None:
         self.config, self.covers = config, covers
         self._language = language or config.settings.language
-        self._read_alert_log, self._whole = read_alert_log, history
+        self._read_alert_log, self._written = read_alert_log, written
         self._history = history if covers == "all" else Half(history, covers == "own", config)
-        self._written = written
         self._track_record = track_record or TrackRecord(lambda day: None)
         self._reader = PeriodReader(self._history, config, store)
         self._configured = Scope(
             interests=config.settings.report.interests() if covers == "news" else Interests(routine=True)
         )
         self._watched = WatchList(config).groups
-        self._folded = Folded(0, {}, 0)
-        self._now = 0
+        self._folded, self._now = Folded(0, {}, 0), 0
         self._alert_logs: dict[date, list[Alert]] = {}
         self._today: tuple[int, DayTotals] | None = None  # its settled hours, and the generation that they were read at
 
-    def refresh(self, now: int) -> Folded:
-        self.adopt(self._history.refresh(), now)
-        return self._folded
-
-    def adopt(self, folded: Folded, now: int) -> None:
-        """In place of `refresh`, where another reporter has just refreshed the history that they share."""
+    def refresh(self, folded: Folded, now: int) -> None:
         self._folded, self._now, self._alert_logs = folded, now, {}
         self._reader.refresh(folded.generation, folded.touched, now)
-
-    def with_own_data(self) -> "Reporter":
-        both = Reporter(
-            self._read_alert_log,
-            self._whole,
-            self.config,
-            self._language,
-            None,
-            self._written,
-            "all",
-            self._track_record,
-        )
-        both.adopt(self._folded, self._now)
-        return both
 
     def has_anything(self, start: int, end: int, health: Health = ()) -> bool:
         has_items = any(map(self._history.counts, hours_between(start, end - 1)))
@@ -127,11 +107,8 @@ class Reporter:
     def aggregates(self, day: date) -> list[WordDay]:
         return self._totals(day).extended(self._history, day_hours(day, self.config).stop).words()
 
-    def book(self) -> StoryBook:
-        return self._history.stories()
-
-    def angle_hours(self, hours: range) -> list[AngleHour]:
-        return [part for hour in hours for part in self._reader.angle_hours(hour)]
+    def angle_hours(self, hour: int) -> Sequence[AngleHour]:
+        return self._reader.angle_hours(hour)
 
     def alert_log(self, day: date) -> list[Alert]:
         if day not in self._alert_logs:
@@ -180,48 +157,56 @@ class Reporter:
         return [alert_row(alert, self._language) for alert in once_each(shown)]
 
 
-class Reporters(NamedTuple):
-    news: Reporter
-    own: Reporter
+class Reporters:
+    """One for the news and one for own data, on the same history. Call `refresh` first in each invocation."""
+
+    def __init__(
+        self,
+        bucket: ReadableBucket,
+        history: ChangingHistory,
+        config: Config,
+        language: str = "",
+        stores: tuple[BusyHours | None, BusyHours | None] = (None, None),
+        corrected: bool = True,
+    ) -> None:
+        """With `corrected`, outlooks are corrected by the stored daily reports."""
+        self.history, self._folded, self._now = history, Folded(0, {}, 0), 0
+        self._reporter = partial(
+            Reporter,
+            partial(read_alerts, bucket),
+            history,
+            config,
+            language,
+            written=partial(written_for, bucket, config),
+            track_record=TrackRecord(partial(read_daily, bucket)) if corrected else None,
+        )
+        self.news = self._reporter(store=stores[0], covers="news")
+        self.own = self._reporter(store=stores[1], covers="own", track_record=None)
 
     def refresh(self, now: int) -> Folded:
-        folded = self.news.refresh(now)
-        self.own.adopt(folded, now)
-        return folded
+        self._folded, self._now = self.history.refresh(), now
+        self.news.refresh(self._folded, now)
+        self.own.refresh(self._folded, now)
+        return self._folded
 
-    def rank(self, request: Request, span: TimeSpan, health: Health) -> Reports:
+    def halves(self, audience: Audience, start: int, end: int, scope: Scope, of_own: Scope, health: Health) -> Reports:
         """Own data is read only for a reader who may see it, and only from the sources that they may see."""
-        if request.combined and request.audience == EVERYTHING:
-            return Reports.of(self.news.with_own_data().scoped(*span, request.scope, health))
-        news = self.news.scoped(*span, request.scope, health)
-        if request.audience == PUBLIC or not self.own.has_anything(*span, health):
+        news = self.news.scoped(start, end, scope, health)
+        if audience == PUBLIC or not self.own.has_anything(start, end, health):
             return Reports.of(news)
-        own_scope = replace(request.own_scope or request.scope, audience=request.audience)
-        return Reports.of(news, self.own.scoped(*span, own_scope, health))
+        return Reports.of(news, self.own.scoped(start, end, replace(of_own, audience=audience), health))
+
+    def combined(self, start: int, end: int, scope: Scope, health: Health) -> Reports:
+        """One report on the news and all own data."""
+        both = self._reporter(covers="all")
+        both.refresh(self._folded, self._now)
+        return Reports.of(both.scoped(start, end, scope, health))
 
     def for_digest(self, reader: Reader, start: int, end: int, scope: Scope, health: Health) -> list[Report]:
-        span = TimeSpan(start, end)
-        return self.rank(Request(reader.audience, span, scope, own_scope(scope, reader)), span, health).shown
+        return self.halves(reader.audience, start, end, scope, own_scope(scope, reader), health).shown
 
     def angle_hours(self, hours: range) -> list[AngleHour]:
-        return sorted((part for half in self for part in half.angle_hours(hours)), key=lambda part: part.hour)
-
-
-def reporters_of(
-    bucket: ReadableBucket,
-    history: StoredHistory | RecountedHistory,
-    config: Config,
-    language: str = "",
-    stores: tuple[BusyHours | None, BusyHours | None] = (None, None),
-    corrected: bool = True,
-) -> Reporters:
-    """With `corrected`, outlooks are corrected by the stored daily reports."""
-    history.label_by(WatchList(config))
-    written = partial(written_for, bucket, config)
-    reporter = partial(Reporter, partial(read_alerts, bucket), history, config, language, written=written)
-    track_record = TrackRecord(partial(read_daily, bucket)) if corrected else None
-    news = reporter(store=stores[0], covers="news", track_record=track_record)
-    return Reporters(news, reporter(store=stores[1], covers="own"))
+        return [part for hour in hours for half in (self.news, self.own) for part in half.angle_hours(hour)]
 
 
 def warm_reporters(services: Services) -> Reporters:
@@ -230,5 +215,5 @@ def warm_reporters(services: Services) -> Reporters:
     if not kept or kept[0].news.config is not services.config():
         bucket, config = services.bucket, services.config()
         stores = StoredBusyHours(bucket, config, own=False), StoredBusyHours(bucket, config, own=True)
-        kept[:] = [reporters_of(bucket, StoredHistory(services), config, stores=stores)]
+        kept[:] = [Reporters(bucket, StoredHistory(services, WatchList(config)), config, stores=stores)]
     return kept[0]

@@ -21,15 +21,17 @@ from buzz.briefing.records import Report, Story
 from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.models.alert import Alert
+from buzz.models.audience import EVERYTHING
 from buzz.models.errors import NotFound, WrongCall
 from buzz.models.times import DAY, HOUR, from_iso
 from buzz.queries.mention_scan import WordScan, as_written
 from buzz.queries.periods import TimeSpan
-from buzz.queries.reporter import MAX_SCOPED_SECONDS, Reporters, reporters_of
+from buzz.queries.reporter import MAX_SCOPED_SECONDS, Reporters
 from buzz.queries.request import Request
 from buzz.queries.stored_data import Reports, StoredData
 from buzz.render.report_json import add_sentences
 from buzz.text.search import SearchQuery, searched_text
+from buzz.text.watch.watch_list import WatchList
 
 
 def answer(data: StoredData, request: Request) -> Reports:
@@ -87,20 +89,23 @@ def _ranked(data: StoredData, request: Request, span: TimeSpan) -> Reports:
         items = islice(WordScan(data, words, TimeSpan(min(span.start, curve_start), end)).items(), 2 * MAX_FOUND)
         scope = replace(scope, words=words, mentioning=frozenset(item.message_id for item in items))
     with _reporters(data, live, now, request.language) as reporters:
-        return reporters.rank(replace(request, scope=scope), TimeSpan(span.start, end), health)
+        if request.combined and request.audience == EVERYTHING:
+            return reporters.combined(span.start, end, scope, health)
+        return reporters.halves(request.audience, span.start, end, scope, scope, health)
 
 
 @contextmanager
 def _reporters(data: StoredData, live: Services | None, now: int, language: str) -> Iterator[Reporters]:
     """The last call's are used again, since reading and counting the hours takes longer than ranking them."""
+    bucket, config = data.bucket, data.config
     # Stored history follows the fold by itself. One that is recounted holds only while its files are the same.
-    state = None if live else (now, data.now, data.bucket.get(BOOK_KEY), *data.bucket.listing(WORKING_SETS))
-    key = (*data.config.files.items(), data.config.zone, language, state)
+    state = None if live else (now, data.now, bucket.get(BOOK_KEY), *bucket.listing(WORKING_SETS))
+    key = (*config.files.items(), config.zone, language, state)
     history, reporters = data.warm.pop(key, (None, None))  # taken out, so that no other thread uses them meanwhile
     data.warm.clear()
     if not history:
-        history = StoredHistory(live) if live else RecountedHistory(data.bucket, data.config, now)
-        reporters = reporters_of(data.bucket, history, data.config, language)
+        history = StoredHistory(live, WatchList(config)) if live else RecountedHistory(bucket, config, now)
+        reporters = Reporters(bucket, history, config, language)
     reporters.refresh(now)
     yield reporters
     if history.damage:  # a count that is short would pass for a true one

@@ -52,7 +52,6 @@ class Request:
     audience: Audience
     when: date | TimeSpan | None = None  # a day, any span, or else the hours of the latest report
     scope: Scope = field(default_factory=Scope)
-    own_scope: Scope | None = None  # for the report on own data, where that differs
     language: str = ""  # of the sentences of a report that is ranked anew; by default the configured one
     combined: bool = False  # one report on all that the reader may see, in place of one for each half
 
@@ -69,10 +68,8 @@ class Request:
 def read_scope(data: StoredData, **filters: Unpack[Filters]) -> Scope:
     config, tags, watch = data.config, _names(filters.get("tag")), _names(filters.get("watch"))
     check_tags(data, tags)
-    wanted, excluded = (
-        _categories(config, filters.get("category")),
-        _categories(config, filters.get("exclude_category")),
-    )
+    wanted = _categories(config, filters.get("category"))
+    excluded = _categories(config, filters.get("exclude_category"))
     if both := sorted(wanted & excluded):
         raise WrongCall(f"{both[0]} is both asked for and excluded")
     if watch and ",".join(watch) in group_labels(config):  # a label may itself hold a comma

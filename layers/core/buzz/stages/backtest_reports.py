@@ -1,6 +1,6 @@
 """The daily reports of a backtest, each made at the moment at which a replay would last write it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from itertools import groupby
 
@@ -9,16 +9,12 @@ from buzz.briefing.aggregates import day_hours
 from buzz.briefing.outlook import CORRECTING_DAYS, TrackRecord
 from buzz.briefing.records import Report
 from buzz.config.config import Config
-from buzz.ledger.baseline import Baseline
-from buzz.ledger.counts import HourCounts
 from buzz.models.alert import Alert
-from buzz.models.entry import Entry, Sighting
 from buzz.models.item import Item
 from buzz.models.times import HOUR, day_of
 from buzz.queries.reporter import Reporter
 from buzz.stages.backtest import Backtest, tick_after
 from buzz.stages.report.publishing import DayDone, Progress, stale_days
-from buzz.stories.book import StoryBook
 
 
 def run_with_reports(
@@ -32,10 +28,11 @@ def run_with_reports(
     def alert_log(day: date) -> list[Alert]:
         return [alert for alert in alerts if day_of(alert.at, config.zone) == day]
 
-    reporter = Reporter(alert_log, _Backtested(backtest), config, track_record=TrackRecord(written.get))
+    reporter = Reporter(alert_log, backtest.ledger, config, track_record=TrackRecord(written.get))
     for arrived, until in _stretches(items, config):
         alerts.extend(backtest.run(arrived, until))
-        folded, now, last = reporter.refresh(backtest.now), backtest.now, until is None
+        touched, now, last = backtest.ledger.touched, backtest.now, until is None
+        reporter.refresh(folded := Folded(max(touched.values(), default=0), touched, now), now)
         for day, with_report in list(stale_days(progress, folded, now, config, force=last)):
             if with_report and (last or now >= day_hours(day, config)[-1] + HOUR):
                 written[day] = reporter.daily(day)
@@ -58,29 +55,3 @@ def _stretches(items: Iterable[Item], config: Config) -> Iterator[tuple[list[Ite
         held, until = list(arrived), hour
     if held:
         yield held, None
-
-
-class _Backtested:
-    """The backtest's ledger, as a reporter reads a stack's."""
-
-    def __init__(self, backtest: Backtest) -> None:
-        self._backtest, self._ledger = backtest, backtest.ledger
-
-    def refresh(self) -> Folded:
-        touched = self._ledger.touched
-        return Folded(max(touched.values(), default=0), touched, self._backtest.now)
-
-    def entries(self, hour: int) -> Sequence[Entry]:
-        return self._ledger.entries(hour)
-
-    def sightings(self, hour: int) -> Sequence[Sighting]:
-        return self._ledger.sightings(hour)
-
-    def counts(self, hour: int) -> HourCounts | None:
-        return self._ledger.counts(hour)
-
-    def baseline(self) -> Baseline:
-        return self._ledger.baseline()
-
-    def stories(self) -> StoryBook:
-        return self._ledger.stories()

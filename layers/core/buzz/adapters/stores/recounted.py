@@ -10,6 +10,7 @@ from buzz.config.config import Config
 from buzz.ledger.baseline import Baseline, baseline_span, build_baseline
 from buzz.ledger.counts import HourCounts
 from buzz.models.times import HOUR
+from buzz.text.watch.watch_list import WatchList
 
 _CACHED_HOURS = 240
 
@@ -18,7 +19,7 @@ class RecountedHistory(BucketEntries):
     """Works out the counts as the fold would, and the baseline at `now` unless the bucket has a copy."""
 
     def __init__(self, bucket: ReadableBucket, config: Config, now: int) -> None:
-        super().__init__(bucket)
+        super().__init__(bucket, WatchList(config))
         self._config, self._now = config, now
         self._hours = dict.fromkeys(self.hours(), 0)
         self._baseline: Baseline | None = None

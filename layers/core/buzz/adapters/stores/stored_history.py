@@ -60,16 +60,12 @@ def counts_key(hour: int) -> str:
 class BucketEntries:
     """The working sets and the story book in any copy of the bucket."""
 
-    def __init__(self, bucket: ReadableBucket) -> None:
-        self._bucket = bucket
+    def __init__(self, bucket: ReadableBucket, watch_list: WatchList | None = None) -> None:
+        """With a `watch_list`, entries that another one labelled are labelled again as they are read."""
+        self._bucket, self._watch_list = bucket, watch_list
         self._working_sets = HourCache(self._load_working_set, WorkingSet.weight, _CACHED_WEIGHT)
         self._book: StoryBook | None = None
-        self._watch_list: WatchList | None = None
         self.damage: Damaged | None = None  # what made an hour that was read incomplete
-
-    def label_by(self, watch_list: WatchList) -> None:
-        """Entries that another watch list labelled are labelled again as they are read. Call it before reading any."""
-        self._watch_list = watch_list
 
     def hours(self) -> list[int]:
         return stored_hours(self._bucket)
@@ -133,8 +129,8 @@ class BucketEntries:
 class StoredHistory(BucketEntries):
     """Keep one while the container is warm, and call `refresh` first in each invocation."""
 
-    def __init__(self, services: Services) -> None:
-        super().__init__(services.bucket)
+    def __init__(self, services: Services, watch_list: WatchList | None = None) -> None:
+        super().__init__(services.bucket, watch_list)
         self._services, self._table = services, services.state
         self._counts = HourCache(self._load_counts, _packed_size, _CACHED_COUNT_BYTES)
         self._baseline: Baseline | None = None

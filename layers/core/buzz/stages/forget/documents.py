@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 from buzz.adapters.services import Services
 from buzz.adapters.stores import brand_store, story_records
-from buzz.adapters.stores.alert_log import read_alerts
 from buzz.adapters.stores.archive_scan import hours_with_items
 from buzz.adapters.stores.damage import Damaged
 from buzz.adapters.stores.edited_hours import edited_hours
-from buzz.adapters.stores.report_store import OWN, aggregates_key, daily_key, read_daily, reported_days
+from buzz.adapters.stores.report_store import OWN, aggregates_key, daily_key, reported_days
 from buzz.adapters.stores.search_index.upkeep import Upkeep
-from buzz.adapters.stores.stored_history import FOLD_KEY, FoldRow, StoredHistory
-from buzz.briefing.outlook import TrackRecord
+from buzz.adapters.stores.stored_history import FOLD_KEY, FoldRow
 from buzz.delivery.readers import readers
 from buzz.models.errors import WrongCall
 from buzz.models.order import Order
@@ -22,9 +20,8 @@ from buzz.models.times import DAY, HOUR, day_span, from_iso, iso
 from buzz.queries.brands import brand_report
 from buzz.queries.feeds import BRIEFING_KEY
 from buzz.queries.periods import TimeSpan
-from buzz.queries.reporter import Reporter, Reporters, warm_reporters
+from buzz.queries.reporter import Reporters, warm_reporters
 from buzz.queries.stored_data import StoredData
-from buzz.queries.written import written_for
 from buzz.stages.forget.archived_history import ArchivedHistory
 from buzz.stages.forget.quotes import REACH_DAYS, ids_in
 from buzz.stages.report.publishing import write_day, write_feeds
@@ -55,10 +52,10 @@ def rewrite_edited_days(services: Services) -> None:
 def _rewrite(services: Services, changed: Collection[int], reach: int) -> None:
     """The days of the changed hours, and the reports up to `reach` seconds after them."""
     bucket, config, now = services.bucket, services.config(), services.now()
-    live, kept = warm_reporters(services), StoredHistory(services).refresh().touched
+    live = warm_reporters(services)
     oldest = now - config.settings.storage.retention_days * DAY
     archived = cache(lambda: ArchivedHistory(bucket, config, now))
-    live.refresh(now)
+    kept = live.refresh(now).touched
     for end, start, keys, write in sorted(_days(services, changed, reach), key=lambda day: day[:2]):
         if not (hours := hours_with_items(bucket, start, end)):
             bucket.delete(keys if _overlaps(changed, start, end) else [])
@@ -66,11 +63,7 @@ def _rewrite(services: Services, changed: Collection[int], reach: int) -> None:
             write(live)
         else:
             archived().move_to(start, end)
-            written = partial(written_for, bucket, config)
-            reporter = partial(Reporter, partial(read_alerts, bucket), archived(), config, written=written)
-            reporters = Reporters(
-                reporter(covers="news", track_record=TrackRecord(partial(read_daily, bucket))), reporter(covers="own")
-            )
+            reporters = Reporters(bucket, archived(), config)
             reporters.refresh(now)
             write(reporters)
 

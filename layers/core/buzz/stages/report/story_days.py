@@ -54,7 +54,7 @@ def stale_records(
 
 def record_day(services: Services, reporters: Reporters, day: date) -> None:
     start, end = day_span(day, UTC)
-    book = reporters.news.book()
+    book = reporters.history.stories()
     if services.now() > end + SETTLED_AFTER + HOUR:
         book = _with_forgotten(book, services, day)
     stories = by_story(reporters.angle_hours(range(start, end, HOUR)), book).values()

@@ -28,7 +28,7 @@ from buzz.models.alert import Alert
 from buzz.models.audience import PUBLIC
 from buzz.models.clock import CLOCK_SLACK
 from buzz.models.times import DAY, HOUR, MINUTE, hours_between
-from buzz.queries.reporter import Reporters, reporters_of
+from buzz.queries.reporter import Reporters
 from buzz.render.report_json import read_report
 from buzz.text.language import language_of
 from buzz.text.watch.watch_list import WatchList
@@ -156,8 +156,7 @@ class PendingJobs:
 
     @cached_property
     def _history(self) -> StoredHistory:
-        history = StoredHistory(self._services)
-        history.label_by(WatchList(self._config))
+        history = StoredHistory(self._services, WatchList(self._config))
         history.refresh()
         return history
 
@@ -166,7 +165,7 @@ class PendingJobs:
         """No outlook is sent to the model, so this function is not allowed to read the past reports."""
         bucket, config = self._services.bucket, self._config
         stores = _ReadOnlyBusyHours(bucket, config, own=False), _ReadOnlyBusyHours(bucket, config, own=True)
-        reporters = reporters_of(bucket, self._history, config, stores=stores, corrected=False)
+        reporters = Reporters(bucket, self._history, config, stores=stores, corrected=False)
         reporters.refresh(self._now)
         return reporters
 
