@@ -4,7 +4,7 @@ import pytest
 
 from buzz.events.demand.calendar import demand_calendar
 from buzz.events.places.lookup import named_place
-from buzz.queries.event_selection import EventFilter
+from buzz.queries.events import EventFilter
 from tests.support.events import event_of, events_of
 
 NATIONAL_DAY = {"title": "国庆节假期", "date_text": "2026.10.01-10.07"}

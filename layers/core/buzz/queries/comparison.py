@@ -16,13 +16,11 @@ from buzz.models.errors import NotFound
 from buzz.models.times import HOUR, day_span, from_iso
 from buzz.queries.mention_scan import WordScan, as_written
 from buzz.queries.periods import TimeSpan
-from buzz.queries.request import check_tags
 from buzz.queries.stored_data import StoredData
 
 
 def compare_periods(data: StoredData, periods: Sequence[tuple[date, date]], scope: Scope) -> Comparison:
     """Each period is a first and a last day. A single one is compared with as many days before it."""
-    check_tags(data, scope.tags)
     if len(periods) == 1:
         first, last = periods[0]
         periods = [(first - (last - first) - timedelta(1), first - timedelta(1)), *periods]

@@ -1,6 +1,7 @@
 """Which events are ahead, what demand do they bring, what has changed, and where is there no data?"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
@@ -11,19 +12,19 @@ from msgspec import UNSET, Struct, UnsetType
 from buzz.adapters.stores.event_store import read_changes, read_demand, read_events
 from buzz.adapters.stores.past_events import daily_days, read_daily, read_past
 from buzz.dates.moments import parse_time
-from buzz.events.demand.areas import Area, EventsByArea
+from buzz.events.demand.areas import Area, EventsByArea, counts_in
 from buzz.events.demand.calendar import BASELINE_DAYS, area_rows
 from buzz.events.demand.coverage import COVERED
 from buzz.events.demand.features import feature_rows
 from buzz.events.demand.outlook import cities_of
 from buzz.events.listings.when import horizon, typed_day
-from buzz.events.places.gazetteer import gazetteer
+from buzz.events.places.airports import home_city
+from buzz.events.places.gazetteer import Place, gazetteer
 from buzz.events.places.lookup import city_key, named_place
 from buzz.events.profiles.travellers import with_travellers
 from buzz.models.errors import BadInput, NotFound, WrongCall
 from buzz.models.event import Change, Event
 from buzz.models.times import day_of, day_span, from_iso
-from buzz.queries.event_selection import EventFilter
 from buzz.queries.periods import read_length
 from buzz.queries.stored_data import StoredData
 
@@ -68,6 +69,37 @@ class CityCoverage(Struct):
     sources: int = 0
     events: int = 0
     until: str | None = None
+
+
+@dataclass(frozen=True)
+class EventFilter:
+    """An empty part selects everything. `cities` holds city keys."""
+
+    cities: frozenset[str] = frozenset()
+    airports: frozenset[str] = frozenset()
+    categories: frozenset[str] = frozenset()
+    first: date | None = None
+    last: date | None = None
+
+    def holds(self, event: Event) -> bool:
+        if self.categories and event.category not in self.categories:
+            return False
+        if self.first or self.last:
+            if not (days := event.days):
+                return False
+            end = "9999" if "open_ended" in event.flags else days[1]
+            if end < str(self.first or "") or days[0] > str(self.last or "9999"):
+                return False
+        if event.region and (self.cities or self.airports):
+            return any(counts_in(event, place) for place in self.places.values())
+        in_city = not self.cities or city_key(event.city or "") in self.cities
+        return in_city and (not self.airports or not self.airports.isdisjoint(event.airports))
+
+    @cached_property
+    def places(self) -> dict[str, Place]:
+        """The cities asked for, or the cities of the airports asked for."""
+        places = {name: named_place(name) or Place(name) for name in sorted(self.cities)}
+        return places or {place.city or code: place for code in sorted(self.airports) for place in [home_city(code)]}
 
 
 class Radar:
@@ -202,9 +234,8 @@ class Radar:
         return selection.first or (self.today if last >= self.today else last - timedelta(30))
 
     def _span(self, selection: EventFilter) -> tuple[date, date]:
-        return self._first_day(selection), selection.last or horizon(
-            self.today, self.config.settings.events.months_ahead
-        )
+        last = selection.last or horizon(self.today, self.config.settings.events.months_ahead)
+        return self._first_day(selection), last
 
     def _known_on(self, day: date) -> list[Event]:
         days = daily_days(self._bucket)

@@ -11,7 +11,7 @@ import msgspec
 
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.services import Services
-from buzz.adapters.stores.report_store import DASHBOARD_KEY, OWN, read_aggregates, read_halves, read_word_day
+from buzz.adapters.stores.report_store import OWN, read_aggregates, read_halves, read_word_day
 from buzz.briefing.aggregates import WordDay, added
 from buzz.briefing.records import Report
 from buzz.config.config import Config
@@ -123,6 +123,3 @@ class StoredData:
     def now(self) -> int:
         """The end of the latest report, so that a replay reads like a live stack."""
         return from_iso(self.latest.document["window"]["end"])
-
-    def dashboard(self) -> bytes | None:
-        return self.bucket.get(DASHBOARD_KEY)

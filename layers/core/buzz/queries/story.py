@@ -37,6 +37,8 @@ _ID = re.compile(r"[0-9a-f]{12}|[0-9a-f]{14}")
 
 
 class _Sought(NamedTuple):
+    """A story's angles, and the UTC days on which to look for their items."""
+
     story: str
     angles: Collection[str]
     days: Collection[date]
@@ -63,20 +65,19 @@ def story_account(data: StoredData, name: str, request: Request | None = None) -
     came_from = None
     if request and (request.when or request.is_scoped):
         came_from = answer(data, replace(request, scope=replace(request.scope, story=angle)))
-    reader = _StoryReader(data)
-    if not (timeline := reader.timelines([angle]).get(angle)):
-        raise NotFound(f"there is no story {angle}")
-    return reader.answer(name, timeline, came_from)
+    if found := _StoryReader(data).answers([name], came_from):
+        return found[name]
+    raise NotFound(f"there is no story {angle}")
 
 
 def accounts_of(data: StoredData, ids: Sequence[str | None]) -> Iterator[StoryAccount | None]:
     """As `story_account` gives each, reading a day once for many. None for an id that leads to no story."""
     reader = _StoryReader(data)
     for some in chunks(ids, _STORIES_AT_ONCE):
-        timelines: dict[str, Timeline] = {}
+        found: dict[str, StoryAnswer] = {}
         with skipping_damage():  # the list can still be given under its own items' headlines
-            timelines = reader.timelines({name for name in some if name and _ID.fullmatch(name)})
-        yield from (reader.answer(name, timelines[name]).account if name in timelines else None for name in some)
+            found = reader.answers({name for name in some if name and _ID.fullmatch(name)})
+        yield from (found[name].account if name in found else None for name in some)
 
 
 def stories_of_items(data: StoredData, book: StoryBook, day: date, angles: Mapping[str, str]) -> dict[str, str]:
@@ -108,20 +109,53 @@ class _StoryReader:
         self._channels: dict[str, str] = {}  # by message_id, of the items that were read from working sets
         self._entries: dict[str, Sequence[Entry]] = {}  # some of those, by story
 
-    def timelines(self, angles: Collection[str]) -> dict[str, Timeline]:
-        """The story of each angle, if there is one that the reader may see."""
-        book, self._channels, self._entries = self._book, {}, {}
-        found = self._joined(
-            {
-                angle: _from_book(angle, book) or self._from_records(angle) or _alone(angle, self._kept, self._recorded)
-                for angle in angles
-            }
+    def answers(self, names: Collection[str], came_from: Reports | None = None) -> dict[str, StoryAnswer]:
+        """For each name that leads to a story which the reader may see."""
+        self._channels, self._entries = {}, {}
+        found = self._timelines({name: self._locate(angle_in(name)) for name in names})
+        found |= self._timelines(
+            {name: sought for name, story in found.items() if (sought := self._merged_by_report(angle_in(name), story))}
         )
-        unbooked = (name for name, story in found.items() if not (story.aliases or day_of_id(name) or book.began(name)))
-        found |= self._joined({name: sought for name in unbooked if (sought := self._from_report(found[name]))})
-        return {angle: story for angle, story in found.items() if self._is_seen(story)}
+        return {name: self._answer(name, story, came_from) for name, story in found.items() if self._is_seen(story)}
 
-    def answer(self, name: str, timeline: Timeline, came_from: Reports | None = None) -> StoryAnswer:
+    def _locate(self, angle: str) -> _Sought:
+        """The story book knows the recent stories, and the daily records the older ones. Any other angle is alone."""
+        if known := self._book.stories.get(story := self._book.story_of(angle)):
+            # The book is saved after the working sets, so it can be a tick behind them.
+            return _spanning(story, set(known.angles), known.began, day_of(known.fed, UTC))
+        day, line = self._last_record(angle) or (None, None)
+        if day and line and self._book.began(line.story) is None:  # or else the book has parted them since
+            return _spanning(line.story, line.names, from_iso(line.began), day)
+        if hinted := day_of_id(angle):
+            return _Sought(angle, {angle}, days_between(hinted - timedelta(1), hinted + timedelta(QUIET_DAYS)))
+        unrecorded = set(self._kept).difference(self._recorded)
+        return _Sought(angle, {angle}, unrecorded.union(sorted(self._kept)[-QUIET_DAYS:]))
+
+    def _last_record(self, angle: str) -> tuple[date, Timeline] | None:
+        """The last line that names the angle knows best, since a story goes on merging while it is fed."""
+        hinted = day_of_id(angle)
+        last: tuple[date, Timeline] | None = None
+        for day in self._recorded:
+            if hinted and day < hinted - timedelta(1):
+                continue
+            if (since := last[0] if last else hinted) and (day - since).days > QUIET_DAYS:
+                break
+            last = next(((day, line) for line in self._lines_naming(day, [angle])), last)
+        return last
+
+    def _merged_by_report(self, angle: str, lone: Timeline) -> _Sought | None:
+        """Before there was a book, only reports said which ids were one story."""
+        if lone.aliases or day_of_id(angle) or self._book.began(angle):
+            return None
+        first, last, zone = from_iso(lone.items[0].at), from_iso(lone.items[-1].at), self._data.config.zone
+        days = days_between(day_of(first - QUIET_DAYS * DAY, UTC), day_of(last + QUIET_DAYS * DAY, UTC))
+        for day in (None, *reversed(days_between(day_of(first, zone), day_of(last, zone)))):
+            for told in report.rows("stories") if (report := self._report(day)) else ():
+                if told["merged"] and lone.story in (names := {told["story"], *told["merged"]}):
+                    return _Sought(told["story"], names, days)
+        return None
+
+    def _answer(self, name: str, timeline: Timeline, came_from: Reports | None) -> StoryAnswer:
         names, zone = timeline.names, self._data.config.zone
         days = sorted({day_of(from_iso(item.at), zone) for item in timeline.items}, reverse=True)
         for reports in filter(None, chain([came_from], map(self._report, (None, *days)))):
@@ -132,7 +166,7 @@ class _StoryReader:
                     return StoryAnswer(listed_account(timeline, report, story), report, story)
         return StoryAnswer(unlisted_account(timeline, self._entries.get(timeline.story, ())))
 
-    def _joined(self, sought: Mapping[str, _Sought]) -> dict[str, Timeline]:
+    def _timelines(self, sought: Mapping[str, _Sought]) -> dict[str, Timeline]:
         """The working sets are current and complete, so they come first. The oldest day's may be partly gone."""
         pieces: dict[str, list[Timeline]] = defaultdict(list)
         parts: dict[str, list[AngleHour]] = defaultdict(list)
@@ -179,33 +213,6 @@ class _StoryReader:
         packed = skim(self._data.bucket, hour)
         return len(packed), [one.whole() for one in packed if one.place().angle in angles]
 
-    def _from_records(self, angle: str) -> _Sought | None:
-        """The last line that names the angle knows best, since a story goes on merging while it is fed."""
-        hinted = day_of_id(angle)
-        last: tuple[date, Timeline] | None = None
-        for day in self._recorded:
-            if hinted and day < hinted - timedelta(1):
-                continue
-            if (since := last[0] if last else hinted) and (day - since).days > QUIET_DAYS:
-                break
-            last = next(((day, line) for line in self._lines_naming(day, [angle])), last)
-        if last is None or self._book.began(last[1].story) is not None:  # then the book has parted it from that since
-            return None
-        day, line = last
-        return _Sought(
-            line.story, line.names, days_between(_first_day(from_iso(line.began), line.names), day + timedelta(1))
-        )
-
-    def _from_report(self, lone: Timeline) -> _Sought | None:
-        """Before there was a book, only reports said which ids were one story."""
-        first, last, zone = from_iso(lone.items[0].at), from_iso(lone.items[-1].at), self._data.config.zone
-        days = days_between(day_of(first - QUIET_DAYS * DAY, UTC), day_of(last + QUIET_DAYS * DAY, UTC))
-        for day in (None, *reversed(days_between(day_of(first, zone), day_of(last, zone)))):
-            for told in report.rows("stories") if (report := self._report(day)) else ():
-                if told["merged"] and lone.story in (names := {told["story"], *told["merged"]}):
-                    return _Sought(told["story"], names, days)
-        return None
-
     def _is_seen(self, story: Timeline) -> bool:
         """A story's record does not give channels, so the archive is asked for one item of each source."""
         data = self._data
@@ -239,25 +246,10 @@ class _StoryReader:
         return None
 
 
-def _from_book(angle: str, book: StoryBook) -> _Sought | None:
-    story = book.story_of(angle)
-    if known := book.stories.get(story):
-        first = _first_day(known.began, known.angles)
-        # The book is saved after the working sets, so it can be a tick behind them.
-        return _Sought(story, set(known.angles), days_between(first, day_of(known.fed + DAY, UTC)))
-    return None
-
-
-def _first_day(began: int, angles: Iterable[str]) -> date:
-    """A stray item can be older than its story."""
-    return min([day_of(began, UTC), *filter(None, map(day_of_id, angles))])
-
-
-def _alone(angle: str, kept: Collection[date], recorded: Collection[date]) -> _Sought:
-    """A story of an item or two, or one from before there was a book."""
-    if hinted := day_of_id(angle):
-        return _Sought(angle, {angle}, days_between(hinted - timedelta(1), hinted + timedelta(QUIET_DAYS)))
-    return _Sought(angle, {angle}, {*set(kept).difference(recorded), *sorted(kept)[-QUIET_DAYS:]})
+def _spanning(story: str, angles: Collection[str], began: int, last_fed: date) -> _Sought:
+    """A stray item can be older than its story, so the days start with the oldest angle's."""
+    first = min([day_of(began, UTC), *filter(None, map(day_of_id, angles))])
+    return _Sought(story, angles, days_between(first, last_fed + timedelta(1)))
 
 
 def _items_in(lines: Iterable[Timeline], angles: Collection[str]) -> int:

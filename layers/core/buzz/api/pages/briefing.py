@@ -67,7 +67,7 @@ def sources_page(visit: Visit) -> Reply:
 
 @page(router, f"/{DASHBOARD_KEY}", "briefing")
 def offline_file(visit: Visit) -> Reply:
-    if stored := visit.data.dashboard():
+    if stored := visit.data.bucket.get(DASHBOARD_KEY):
         return text_reply(stored.decode(), "text/html")
     raise NotFound(visit.data.no_report)
 

@@ -9,7 +9,7 @@ from buzz.api.calls import Reply
 from buzz.api.pages.visit import Visit, page
 from buzz.events.places.lookup import city_key
 from buzz.models.errors import NotFound, WrongCall
-from buzz.queries.event_selection import EventFilter
+from buzz.queries.events import EventFilter
 from buzz.render.dashboard.events import NO_CITY, Outlook, PlaceView
 
 router = Router()

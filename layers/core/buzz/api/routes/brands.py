@@ -38,9 +38,8 @@ class BrandItemPage(Struct):
 @router.get("/api/brands", summary="Each watch group in a period, by default 7d", responses=gives(BrandReport))
 def brands(group: Group = None, since: Since = None, until: Until = None, tag: Names = None) -> Reply:
     data = call_of(router).data
-    return json_reply(
-        brand_report(data, affordable_span(data, since, until), [group] if group else [], tuple(tag or ()))
-    )
+    span = affordable_span(data, since, until)
+    return json_reply(brand_report(data, span, [group] if group else [], tuple(tag or ())))
 
 
 @router.get("/api/brands/items", summary="The items behind a figure", responses=gives(BrandItemPage))

@@ -11,8 +11,7 @@ from buzz.api.calls import Cursor, Limit, Names, Reply, call_of, gives, json_rep
 from buzz.models.errors import WrongCall
 from buzz.models.event import CATEGORIES, Event
 from buzz.queries import paging
-from buzz.queries.event_selection import EventFilter
-from buzz.queries.events import DemandDay, Radar
+from buzz.queries.events import DemandDay, EventFilter, Radar
 
 router = Router()
 

@@ -15,8 +15,7 @@ from buzz.cli.target import Target, target_options
 from buzz.events.demand.features import FEATURES
 from buzz.events.places.lookup import city_key
 from buzz.models.event import CATEGORIES, Change, Event
-from buzz.queries.event_selection import EventFilter
-from buzz.queries.events import CityCoverage, DemandDay, Radar
+from buzz.queries.events import CityCoverage, DemandDay, EventFilter, Radar
 from buzz.render.event_calendar import calendar_file
 from buzz.render.terminal import events as tables
 

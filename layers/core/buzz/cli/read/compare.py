@@ -2,13 +2,13 @@
 
 import click
 
-from buzz.briefing.scope import Scope
 from buzz.cli.common import print_record
 from buzz.cli.read.options import console, print_options, tag_option, word_option
 from buzz.cli.target import Target, target_options
 from buzz.models.errors import WrongCall
 from buzz.queries.comparison import compare_periods
 from buzz.queries.periods import read_days
+from buzz.queries.request import read_scope
 from buzz.render.terminal.history import print_comparison
 
 
@@ -37,8 +37,9 @@ def command(
     """
     if len(periods) > 2:
         raise WrongCall("give two periods at most; write one as FIRST..LAST, without spaces")
-    data, scope = target.stored(), Scope(tags, words)
-    comparison = compare_periods(data, [read_days(data, period) for period in periods or ["yesterday"]], scope)
+    data = target.stored()
+    days = [read_days(data, period) for period in periods or ["yesterday"]]
+    comparison = compare_periods(data, days, read_scope(data, tag=tags, word=words))
     if as_json:
         print_record(comparison)
     else:

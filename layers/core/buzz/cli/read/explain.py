@@ -1,19 +1,21 @@
 """`buzz explain`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 import msgspec
 
+from buzz.adapters.stores.alert_log import alerts_between, read_alerts
+from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.alerts.explain import Explanation, explain
 from buzz.cli.common import INPUT_FILE, load_config, print_record, with_progress
 from buzz.cli.read.options import print_options
 from buzz.cli.target import Target, target_options
 from buzz.config.config import Config
 from buzz.dates.moments import parse_time
-from buzz.models.errors import BadInput, WrongCall
-from buzz.models.times import iso
-from buzz.queries.why_alerted import why_alerted
+from buzz.models.errors import BadInput, NotFound, WrongCall
+from buzz.models.times import DAY, iso
 from buzz.render.terminal.explanation import explanation_lines
 from buzz.text.plain import one_line
 from buzz.text.words.terms import term_of
@@ -43,17 +45,23 @@ def command(
     config = load_config(target.config_folder) if files else target.config()
     if not (term := term_of(word, config)):
         raise WrongCall("WORD is empty")
-    if files:
-        found, now = _from_files(term, files, at, config)
-    else:
-        with target.services(write=False) as services:
-            found, now = why_alerted(services, term, config)
+    found, now = _from_files(term, files, at, config) if files else _from_stored(term, target, config)
     if as_json:
         alerts = [alert.record() for alert in found.alerts]
         print_record({"word": word, "term": term, **msgspec.to_builtins(found), "at": iso(found.at), "alerts": alerts})
     else:
         for line in explanation_lines(word, found, now, language or config.settings.language, config):
             click.echo(one_line(line))
+
+
+def _from_stored(term: str, target: Target, config: Config) -> tuple[Explanation, int]:
+    """Also gives the last tick, from which it looks back."""
+    with target.services(write=False) as services:
+        history = StoredHistory(services)
+        if not (now := history.refresh().last_tick):
+            raise NotFound("the detector has not run yet; `buzz run` collects some items")
+        sent = alerts_between(partial(read_alerts, services.bucket), now - 3 * DAY, now + 1)
+        return explain(term, history, history.detector_state(), sent, now, config), now
 
 
 def _from_files(term: str, files: tuple[Path, ...], at: str | None, config: Config) -> tuple[Explanation, int]:

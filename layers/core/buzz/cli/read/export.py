@@ -5,12 +5,10 @@ from pathlib import Path
 import click
 
 from buzz.cli.common import say
-from buzz.cli.read.options import out_option, span_options, word_option, write_rows
+from buzz.cli.read.options import FORMATS, out_option, span_options, word_option, write_rows
 from buzz.cli.target import Target, target_options
 from buzz.models.errors import WrongCall
 from buzz.queries.export import KINDS, export
-
-_FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 
 
 @click.command()
@@ -37,7 +35,7 @@ def command(
     \b
     buzz export keywords --since 30d --out keywords.csv
     """
-    form = form or (_FORMATS.get(out.suffix.lower()) if out else "csv")
+    form = form or (FORMATS.get(out.suffix.lower()) if out else "csv")
     if form is None:
         raise WrongCall(f"{out} ends in neither .csv nor .jsonl; name it so, or give --format")
     write_rows(out, form, *export(target.stored(), kind, since, until, words))

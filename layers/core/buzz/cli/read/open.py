@@ -17,7 +17,7 @@ from buzz.models.errors import BuzzError
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Save the page here and open nothing.")
 def command(target: Target, out: Path | None) -> None:
     """Open the dashboard in a browser, and print where the page is."""
-    page = target.stored().dashboard()
+    page = target.bucket().get(DASHBOARD_KEY)
     if page is None:
         raise BuzzError(f"{target.stack or target.data} has no dashboard yet; it comes with the first report")
     path = out or (Path(tempfile.mkdtemp(prefix="buzz-")) if target.stack else target.data) / DASHBOARD_KEY

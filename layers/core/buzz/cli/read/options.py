@@ -18,6 +18,8 @@ from buzz.render.spreadsheet import write_csv
 
 Command = Callable[..., None]
 
+FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}  # by the suffix of --out
+
 tag_option = click.option("--tag", "tags", multiple=True, help=f"{FILTERS['tag']} May be repeated.")
 word_option = click.option("--word", "words", multiple=True, help=f"{FILTERS['word']} May be repeated.")
 out_option = click.option(

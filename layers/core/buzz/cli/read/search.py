@@ -9,7 +9,7 @@ import msgspec
 
 from buzz.cli.common import say
 from buzz.cli.read.folder_index import forget_segments, update_index
-from buzz.cli.read.options import console, print_options, span_options, write_rows
+from buzz.cli.read.options import FORMATS, console, print_options, span_options, write_rows
 from buzz.cli.target import Target, target_options
 from buzz.models.errors import BuzzError, WrongCall
 from buzz.queries.search.items import FoundItem, found_items
@@ -19,7 +19,6 @@ from buzz.queries.search.stories import FoundStory, accounted, stories_of
 from buzz.render.terminal.search import print_found
 
 SHOWN = 20
-_FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 
 
 # It has no short options, so that -huawei is a word to leave out.
@@ -101,7 +100,7 @@ def _check_options(words: tuple[str, ...]) -> None:
 def _form(as_json: bool, as_csv: bool, out: Path | None) -> str | None:
     if as_json and as_csv:
         raise WrongCall("give --json or --csv, not both")
-    form = "jsonl" if as_json else "csv" if as_csv else _FORMATS.get(out.suffix.lower()) if out else None
+    form = "jsonl" if as_json else "csv" if as_csv else FORMATS.get(out.suffix.lower()) if out else None
     if out and not form:
         raise WrongCall(f"{out} ends in neither .csv nor .jsonl; name it so, or give --csv or --json")
     return form
