@@ -120,7 +120,7 @@ def test_a_warm_container_writes_what_a_cold_one_would(bodies, monkeypatch, busy
             fold(stack, some)
             stack.invoke("report", {"force": True})
         warm = stored(stack, "reports/")
-        assert bool(stored(stack, "work/report/")) == (busy_hour == 5)
+        assert bool(stored(stack, "work/report/hour")) == (busy_hour == 5)
         assert latest(stack)["stories"][0]["items"] == 9
         stack.cold_start()
         stack.services.state.delete("report")
