@@ -11,7 +11,7 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from buzz.config.problems import MAX_SHOWN, ConfigError, Problem
-from buzz.config.section import plain_name
+from buzz.config.section import snake_case
 
 T = TypeVar("T")
 Path = tuple[str | int, ...]
@@ -53,7 +53,7 @@ class Document:
 
     def problem(self, path: Path, cause: str) -> Problem:
         """A problem at the line of `path`, or of the nearest value around it."""
-        path = tuple(plain_name(part) if isinstance(part, str) else part for part in path)
+        path = tuple(snake_case(part) if isinstance(part, str) else part for part in path)
         line = next((self._lines[path[:n]] for n in range(len(path), -1, -1) if path[:n] in self._lines), 1)
         return next((found for found in self._false_spaces if found.line == line), Problem(self.file, line, cause))
 
@@ -98,7 +98,7 @@ class Document:
                 raise ConfigError([Problem(self.file, line, "a name must be plain text; put brackets in quotes")])
             if name in values:
                 raise ConfigError([*self._false_spaces, Problem(self.file, line, f"{name} is given twice")])
-            value = self._read(child, (*path, plain_name(name)), line)
+            value = self._read(child, (*path, snake_case(name)), line)
             if name == "<<" and isinstance(value, dict):
                 inherited |= value
             else:

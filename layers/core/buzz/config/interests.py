@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from buzz.config.section import plain_name
+from buzz.config.section import snake_case
 from buzz.config.values import Names
 
 # Each built-in category, with the other names by which people ask for it.
@@ -35,7 +35,7 @@ def category_name(typed: str) -> str:
     >>> category_name("Sport"), category_name("科技"), category_name("Real Estate")
     ('sports', 'tech', 'real_estate')
     """
-    name = plain_name(typed)
+    name = snake_case(typed)
     return _CATEGORY_OF.get(name, name)
 
 

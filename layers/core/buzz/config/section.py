@@ -16,13 +16,13 @@ class Section(BaseModel):
     def _names_in_any_case(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        known = {name: plain_name(name) for name in given if plain_name(name) in cls.model_fields}
+        known = {name: snake_case(name) for name in given if snake_case(name) in cls.model_fields}
         if len(set(known.values())) < len(known):
             raise ValueError("a setting is given twice, in two spellings")
         return {known.get(name, name): value for name, value in given.items()}
 
 
-def plain_name(name: str) -> str:
+def snake_case(name: str) -> str:
     """`Retention-Days` is `retention_days`."""
     return name.strip().lower().replace("-", "_").replace(" ", "_")
 

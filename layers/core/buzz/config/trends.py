@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field, model_validator
 
 from buzz.config.delivery import Sensitivity
-from buzz.config.section import Section, plain_name
+from buzz.config.section import Section, snake_case
 
 RETIRED_ALERT_SETTINGS = "story_score", "short_window_minutes", "long_window_minutes"
 
@@ -86,7 +86,7 @@ class AlertSettings(Section):
         """A configuration from an earlier release may hold them. `buzz config check` names them."""
         if not isinstance(given, dict):
             return given
-        return {name: value for name, value in given.items() if plain_name(name) not in RETIRED_ALERT_SETTINGS}
+        return {name: value for name, value in given.items() if snake_case(name) not in RETIRED_ALERT_SETTINGS}
 
 
 class ComplaintSettings(Section):

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from buzz.config.section import Section, plain_name
+from buzz.config.section import Section, snake_case
 from buzz.config.sources import web_address
 from buzz.config.values import SecretName
 
@@ -35,7 +35,7 @@ class WriterSettings(Section):
     @model_validator(mode="before")
     @classmethod
     def _holds_no_key(cls, given: Any) -> Any:
-        if isinstance(given, dict) and {"key", "api_key", "token"} & {plain_name(str(name)) for name in given}:
+        if isinstance(given, dict) and {"key", "api_key", "token"} & {snake_case(str(name)) for name in given}:
             raise ValueError("a key is a secret: store it with `buzz secret set NAME`; write `secret: NAME`")
         return given
 

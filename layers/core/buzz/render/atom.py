@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from buzz.briefing.records import Report
 from buzz.models.alert import Alert
 from buzz.models.times import iso
+from buzz.render.conclusion import conclusion
 from buzz.render.document import Document, block
 from buzz.render.messages.alert import alert_message
 from buzz.render.messages.digest import story_blocks
@@ -43,7 +44,7 @@ def briefings_atom(
         stories = words.report.real_stories()
         title = f"{day} · {one_line(words.machine.headline(stories[0]), 100)}" if stories else str(day)
         address = page and f"{page}?{urlencode({'day': day, **scope}, doseq=True)}"
-        document = Document(title, [block(words.conclusion()), *story_blocks(words)], link=address)
+        document = Document(title, [block(conclusion(words)), *story_blocks(words)], link=address)
         entries.append(_Entry(str(day), report.window.end, document))
     return _feed("briefing", say("buzz daily briefing"), entries, language, page)
 

@@ -10,6 +10,7 @@ from buzz.briefing.records import AlertRow, Report
 from buzz.models.alert import Alert
 from buzz.models.errors import BuzzError
 from buzz.models.times import iso
+from buzz.render.conclusion import conclusion, media_gap
 from buzz.render.phrases import Phrases
 from buzz.render.reasons import why_now
 from buzz.render.sentences import Sentences
@@ -47,8 +48,8 @@ def alert_row(alert: Alert, language: str) -> AlertRow:
 
 def add_sentences(report: Report, language: str) -> Report:
     sentences = Sentences(report, language, ZoneInfo(report.window.timezone))
-    report.summary.conclusion = sentences.conclusion()
-    report.summary.gap = sentences.gap()
+    report.summary.conclusion = conclusion(sentences)
+    report.summary.gap = media_gap(sentences)
     for story in report.stories:
         story.advice, story.verdict_reason = sentences.advice(story), sentences.verdict(story)
     return report

@@ -1,4 +1,4 @@
-"""The sentences that the terminal, the digest and the dashboard share."""
+"""A report's stories, watch groups and sources, as the terminal, the digest and the dashboard all word them."""
 
 from datetime import tzinfo
 
@@ -9,7 +9,7 @@ from buzz.briefing.records import Angle, Report, SourceRow, Story, WatchSection,
 from buzz.models.times import HOUR, MINUTE, from_iso
 from buzz.render.advice import advice_on
 from buzz.render.languages import story_in
-from buzz.render.names import arrow_between, items_and_parts, n_items, n_sources
+from buzz.render.names import arrow_between, items_and_parts, n_sources
 from buzz.render.strings import dotted, shorten
 from buzz.render.times import span_text
 from buzz.render.verdicts import verdict_text
@@ -20,8 +20,6 @@ from buzz.text.plain import one_line
 
 _AS_USUAL = 0.2  # a watch group within this share of its usual number gets a level arrow
 _A_DAY = range(20 * HOUR, 26 * HOUR)  # a window of about this length is called today
-_NOTICED = 3  # with this many places on hot lists, a story cannot be said to get little response
-_GAP_STORIES = 8  # a small story on one side says nothing
 
 
 class Sentences(Wording):
@@ -46,48 +44,14 @@ class Sentences(Wording):
             self.say.labelled(self.say("Without"), left_out) if left_out else "",
         )
 
-    def conclusion(self, width: int = 110) -> str:
-        """`width` bounds each headline."""
-        sentences = [*self._leads(width), self._heat()]
-        if self.report.summary.warming_up:
-            sentences.append(self.say("Bursts are warming up: there is too little history yet to say what is unusual."))
-        return self.say.sentences(sentences)
-
-    def gap(self, width: int = 60, most: int = 2) -> str:
-        """What the difference between media and community says, naming the `most` stories of each kind."""
-        say, summary = self.say, self.report.summary
-        stories = [story for story in self.report.news() if story.verdict != "thin"][:_GAP_STORIES]
-        if self.is_own or not stories:
-            return ""
-        if not summary.media_items:
-            return say("There are no media items to compare with.")
-        stories = [one for one in stories if one.verdict != "media" or one.listed_items < _NOTICED]
-
-        def named(verdict: str) -> str:
-            headlines = [shorten(story.headline, width) for story in stories if story.verdict == verdict]
-            return say.join(say("“{text}”", text=headline) for headline in headlines[:most])
-
-        kinds = {
-            "organic": say("People are talking about {stories}, and the media are behind.", stories=named("organic")),
-            "trending": say("Mainly on hot lists: {stories}.", stories=named("trending")),
-        }
-        if summary.talk_expected:
-            kinds["media"] = say("The media carry {stories}, with little talk.", stories=named("media"))
-            kinds["pr"] = say("Mostly one text, copied: {stories}.", stories=named("pr"))
-        if told := say.sentences(sentence for verdict, sentence in kinds.items() if named(verdict)):
-            return told
-        if summary.talk_expected:
-            return say("Both are on the same stories.")
-        return say("The sources hold too little community to compare with the media.")
-
     def elsewhere(self, story: Story) -> str:
         about = dotted(self.kind(story), n_sources(len(outlets_of(story)), self.say))
         return self.say.aside(shorten(self.machine.headline(story), 160), about)
 
     def story_size(self, story: Story) -> str:
-        return self._in_window(self.size(story.items, len(outlets_of(story))), story)
+        return self.in_window(self.size(story.items, len(outlets_of(story))), story)
 
-    def _in_window(self, counts: str, story: Story) -> str:
+    def in_window(self, counts: str, story: Story) -> str:
         period = self._counted_period(story)
         return self.say("{counts} {period}", counts=counts, period=period) if period else counts
 
@@ -132,7 +96,7 @@ class Sentences(Wording):
         return dotted(self.names[story.shape], advice) if advice and not story.backlog else advice
 
     def verdict(self, story: Story, caveat: bool = True) -> str:
-        """Leave out the `caveat` on too little community where `gap` says it once for all."""
+        """Leave out the `caveat` on too little community where `media_gap` says it once for all."""
         talk_items, expected = story.community_items + story.own_items, self.report.summary.talk_expected or not caveat
         evidence = msgspec.structs.asdict(story) | {"talk_items": talk_items, "talk_expected": expected}
         return verdict_text(story.verdict, evidence, self.say)
@@ -183,11 +147,6 @@ class Sentences(Wording):
     def sick(self, source: SourceRow) -> str:
         return self.say.aside(one_line(source.name, 40), self.names[str(source.state)])
 
-    def sick_list(self, most: int = 8) -> str:
-        sick = self.sick_sources()
-        rest = [self.say("{n} more in `buzz sources`", n=len(sick) - most)] if len(sick) > most else []
-        return self.say.join([*map(self.sick, sick[:most]), *rest])
-
     def _counted_period(self, story: Story) -> str:
         """A report counts only its own hours, which has to be said of a story that is older."""
         window = self.report.window
@@ -198,33 +157,5 @@ class Sentences(Wording):
             return self.say.pgettext("counted", "today")
         return self.say("in the last {span}", span=span_text(seconds // MINUTE, self.say))
 
-    def _leads(self, width: int) -> list[str]:
-        say, stories, items = self.say, self.report.news(), self.report.summary.items
-        if not stories or stories[0].items < 2:
-            nothing = say("No story stands out among {items}.", items=n_items(items, say))
-            return [nothing if items else say("No items came in this time.")]
-        top = stories[0]
-        size = n_sources(len(outlets_of(top)), say) if len(outlets_of(top)) > 1 else n_items(top.items, say)
-        leads = [
-            say(
-                "Top story: “{headline}” ({stage}, {size}).",
-                headline=shorten(self.machine.headline(top), width),
-                stage=self.names[top.stage],
-                size=self._in_window(size, top),
-            )
-        ]
-        rising = [story for story in stories[1:] if story.stage == "emerging" and story.verdict != "thin"]
-        if rising and not self.report.summary.warming_up:
-            leads.append(say("Emerging: “{headline}”.", headline=shorten(self.machine.headline(rising[0]), width)))
-        return leads
-
     def _usually(self, items: float | None) -> str:
         return "" if items is None else self.say(" (usually {usual:.0f})", usual=items)
-
-    def _heat(self) -> str:
-        say, level, ratio = self.say, self.report.summary.heat_level, self.report.summary.heat_ratio
-        if level == "busy":
-            return say("Busier than usual: {ratio:.1f} times the items.", ratio=ratio)
-        if level == "quiet":
-            return say("Quieter than usual: {ratio:.0%} of the items.", ratio=ratio)
-        return say("Overall heat is as usual.") if level == "usual" else ""

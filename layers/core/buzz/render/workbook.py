@@ -1,6 +1,6 @@
 """Tables as an xlsx file in which text stays text. Only the command line has openpyxl."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -39,18 +39,14 @@ def workbook_bytes(sheets: Sequence[Sheet]) -> bytes:
         page.auto_filter.ref = f"A1:{get_column_letter(len(sheet.columns))}{len(sheet.rows) + 1}"
         for number, column in enumerate(sheet.columns, 1):
             page.column_dimensions[get_column_letter(number)].width = column.width
-        page.append(_header(page, sheet.columns))
+        header = [_cell(page, column.title, column) for column in sheet.columns]
+        for cell in header:
+            cell.font = Font(bold=True)
+        page.append(header)
         for row in sheet.rows:
             page.append([_cell(page, value, column) for value, column in zip(row, sheet.columns, strict=True)])
     book.save(file := BytesIO())
     return file.getvalue()
-
-
-def _header(page: Any, columns: Iterable[Column]) -> list[Any]:
-    cells = [_cell(page, column.title, column) for column in columns]
-    for cell in cells:
-        cell.font = Font(bold=True)
-    return cells
 
 
 def _cell(page: Any, value: Any, column: Column) -> Any:

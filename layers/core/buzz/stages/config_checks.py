@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from buzz.adapters.stores.config_store import read_folder
 from buzz.config.config import SETTINGS_FILE, Config
 from buzz.config.problems import ConfigError, Problem
-from buzz.config.section import plain_name
+from buzz.config.section import snake_case
 from buzz.config.trends import RETIRED_ALERT_SETTINGS
 from buzz.delivery import checks as delivery
 from buzz.events import checks as radar
@@ -28,8 +28,8 @@ def retired_settings(config: Config) -> Iterator[Problem]:
     """Those of an earlier release, which are dropped as the file is read."""
     document = config.document(SETTINGS_FILE)
     for section, settings in (document.value or {}).items():
-        for name in settings if plain_name(section) == "alerts" and isinstance(settings, dict) else ():
-            if plain_name(name) in RETIRED_ALERT_SETTINGS:
+        for name in settings if snake_case(section) == "alerts" and isinstance(settings, dict) else ():
+            if snake_case(name) in RETIRED_ALERT_SETTINGS:
                 cause = f"alerts.{name} is no longer used; remove it. alerts.least_score now sets the bar"
                 yield document.problem((section, name), cause)
 

@@ -21,6 +21,7 @@ from buzz.events.profiles.corrections import CORRECTIONS_FILE, Correction, Corre
 from buzz.models.errors import BadInput, NotFound, WrongCall
 from buzz.models.event import Event
 from buzz.queries.events import Radar
+from buzz.render.phrases import Phrases
 from buzz.render.terminal import forecast as wording
 from buzz.sources.uploads.tables import MAX_FILE_MB
 
@@ -75,8 +76,8 @@ def forecast(
     if output.form in ("csv", "xlsx"):
         rows = [row | {"drivers": wording.drivers(row)} for row in rows]
     output.rows(rows, ForecastDay.__struct_fields__, wording.forecast_table, language, "")
-    backtests = msgspec.to_builtins(result.backtests)
-    for line in (*wording.history_notes(history, result.too_short, language), *wording.verdicts(backtests, language)):
+    backtests, phrases = msgspec.to_builtins(result.backtests), Phrases(language)
+    for line in (*wording.history_notes(history, result.too_short, phrases), *wording.verdicts(backtests, phrases)):
         say(line)
     if save:
         _save(learn(result.sightings), save / CORRECTIONS_FILE)

@@ -15,10 +15,11 @@ from rich.table import Table
 from buzz.cli.common import say
 from buzz.cli.read.options import Command, console, out_option, write_rows
 from buzz.models.errors import WrongCall
+from buzz.render.phrases import Phrases
 from buzz.render.terminal.events import Row
 from buzz.render.workbook import Column, Sheet, workbook_bytes
 
-Tabulate = Callable[[Sequence[Row], str], Table]
+Tabulate = Callable[[Sequence[Row], Phrases], Table]
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Output:
     ) -> None:
         rows = msgspec.to_builtins(records)
         if table and self.form == "table":
-            console().print(table(rows, language)) if rows else say(empty)
+            console().print(table(rows, Phrases(language))) if rows else say(empty)
         elif self.form == "xlsx":
             cells = [[_cell(column, row.get(column)) for column in columns] for row in rows]
             self.write(workbook_bytes([Sheet("events", list(map(Column, columns)), cells)]))

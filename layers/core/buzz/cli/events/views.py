@@ -17,6 +17,7 @@ from buzz.events.places.lookup import city_key
 from buzz.models.event import CATEGORIES, Change, Event
 from buzz.queries.events import CityCoverage, DemandDay, EventFilter, Radar
 from buzz.render.event_calendar import calendar_file
+from buzz.render.phrases import Phrases
 from buzz.render.terminal import events as tables
 
 _city_option = click.option("--city", "cities", multiple=True, help="In Chinese or English. May be repeated.")
@@ -78,7 +79,7 @@ def calendar(radar: Radar, selection: EventFilter, surges: bool, output: Output)
     days = radar.calendar(selection, surges)
     output.rows(days, columns, tables.calendar_table, radar.language, "Nothing is known for those days.")
     if days and output.form == "table":
-        say(tables.calendar_legend(radar.language))
+        say(tables.calendar_legend(Phrases(radar.language)))
     _say_gaps(radar, selection)
 
 
@@ -93,7 +94,7 @@ def features(radar: Radar, selection: EventFilter, output: Output) -> None:
 
 
 def _say_gaps(radar: Radar, selection: EventFilter) -> None:
-    for line in tables.coverage_gaps(msgspec.to_builtins(radar.coverage(selection)), radar.language):
+    for line in tables.coverage_gaps(msgspec.to_builtins(radar.coverage(selection)), Phrases(radar.language)):
         say(line)
 
 

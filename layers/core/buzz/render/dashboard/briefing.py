@@ -10,6 +10,7 @@ from msgspec import structs
 
 from buzz.briefing.records import Report, SourceRow
 from buzz.models.times import HOUR, from_iso
+from buzz.render.conclusion import conclusion, media_gap
 from buzz.render.dashboard.charts import Axis, Series, hour_axis, steady_colours
 from buzz.render.sentences import Sentences
 
@@ -46,6 +47,10 @@ class BriefingView:
     @property
     def report(self) -> Report:
         return self.words.report
+
+    @property
+    def conclusion(self) -> str:
+        return self.words.say.sentences([conclusion(self.words), media_gap(self.words)])
 
     @cached_property
     def hours(self) -> range:

@@ -5,6 +5,7 @@ from datetime import tzinfo
 
 from buzz.briefing.records import Report
 from buzz.delivery.selection import selected
+from buzz.render.conclusion import conclusion, media_gap
 from buzz.render.document import Block, Document, block, entry, heading, labelled, link, section
 from buzz.render.messages.text import plain_text
 from buzz.render.sentences import Sentences
@@ -39,7 +40,8 @@ def story_blocks(words: Sentences) -> list[Block]:
 
 def _blocks(words: Sentences) -> Iterator[Block]:
     say, report = words.say, words.report
-    yield block(words.heading(), words.conclusion()) if words.is_own else block(words.conclusion(), words.heading())
+    opening = [conclusion(words), words.heading()]
+    yield block(*reversed(opening) if words.is_own else opening)  # that it is private comes first
     for alert in report.alerts:
         if summary := words.machine.summary("complaints", alert.alert_id):
             title = say("What users are saying: the complaints of {time}", time=words.time(alert.at))
@@ -47,7 +49,7 @@ def _blocks(words: Sentences) -> Iterator[Block]:
     yield from story_blocks(words)
     outside = (entry(words.elsewhere(story), link(story.url)) for story in report.elsewhere)
     yield from section(say("Big outside your subjects"), outside)
-    yield block(labelled(say("Media and community"), words.gap(), say))
+    yield block(labelled(say("Media and community"), media_gap(words), say))
     yield _keywords(words)
     for watch in report.watch:
         items = (

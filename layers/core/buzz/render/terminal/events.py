@@ -20,9 +20,8 @@ _MAX_GAPS = 3
 _WIDE = 100
 
 
-def events_table(events: Iterable[Row], language: str, width: int) -> Table:
+def events_table(events: Iterable[Row], say: Phrases, width: int) -> Table:
     """A narrow terminal gives up two columns to the titles."""
-    say = Phrases(language)
     wide, names = width >= _WIDE, _code_names(say)
     headers = [say("When"), say("City"), say("Event"), say("Impact"), say("Heat")]
     rows = (
@@ -40,8 +39,7 @@ def events_table(events: Iterable[Row], language: str, width: int) -> Table:
     return plain_table([*headers, *([say("People"), say("Category")] if wide else []), say("Id")], rows, 2)
 
 
-def calendar_table(days: Sequence[Row], language: str) -> Table:
-    say = Phrases(language)
+def calendar_table(days: Sequence[Row], say: Phrases) -> Table:
     directions = {"outbound": say(", outbound"), "homeward": say(", homeward")}
     place = "airport" if days and "airport" in days[0] else "city"
     rows = (
@@ -63,8 +61,7 @@ def calendar_table(days: Sequence[Row], language: str) -> Table:
     return plain_table([say("Date"), where, say("Demand"), say("Disrupt"), moving, "", say("Why")], rows, 6)
 
 
-def calendar_legend(language: str) -> str:
-    say = Phrases(language)
+def calendar_legend(say: Phrases) -> str:
     return say(
         "In and out are rough estimates of extra people; the truth may be 2.5 times more or fewer. "
         "+? marks a day that also has events of unknown size."
@@ -77,9 +74,8 @@ def _moving(day: Row, say: Phrases) -> str | None:
     return say.pgettext("events table", "unknown") if day["unknown"] else None
 
 
-def coverage_table(covers: Sequence[Row], language: str) -> Table:
+def coverage_table(covers: Sequence[Row], say: Phrases) -> Table:
     """A covered cell holds the number of events ahead."""
-    say = Phrases(language)
     names = _code_names(say)
     cities: dict[str, list[object]] = defaultdict(list)
     for cover in covers:
@@ -88,8 +84,7 @@ def coverage_table(covers: Sequence[Row], language: str) -> Table:
     return plain_table([say("City"), *categories], ((city, *cells) for city, cells in cities.items()), 0)
 
 
-def coverage_gaps(covers: Iterable[Row], language: str) -> Iterator[str]:
-    say = Phrases(language)
+def coverage_gaps(covers: Iterable[Row], say: Phrases) -> Iterator[str]:
     gaps: dict[str, list[str]] = defaultdict(list)
     for cover in covers:
         if cover["state"] != "covered":
@@ -106,8 +101,7 @@ def coverage_gaps(covers: Iterable[Row], language: str) -> Iterator[str]:
             yield say("{city}: no working source for {categories}, so a day without a row may not be quiet.", **values)
 
 
-def changes_table(changes: Iterable[Row], language: str) -> Table:
-    say = Phrases(language)
+def changes_table(changes: Iterable[Row], say: Phrases) -> Table:
     undated = say("no date")
     rows = (
         (

@@ -14,8 +14,7 @@ _CLEAR_CHANGE = 0.01  # of the error
 _A_YEAR = 365
 
 
-def forecast_table(days: Sequence[Row], language: str) -> Table:
-    say = Phrases(language)
+def forecast_table(days: Sequence[Row], say: Phrases) -> Table:
     rows = (
         (
             day["date"],
@@ -36,8 +35,7 @@ def drivers(day: Row, most: int | None = None) -> str:
     return "; ".join(f"{driver['name']} {driver['effect']:+,}" for driver in day["drivers"][:most])
 
 
-def history_notes(history: Sequence[Series], too_short: Sequence[Series], language: str) -> Iterator[str]:
-    say = Phrases(language)
+def history_notes(history: Sequence[Series], too_short: Sequence[Series], say: Phrases) -> Iterator[str]:
     last = max(max(series.values) for series in history)
     left_out = {series.label for series in too_short}
     for series in history:
@@ -71,8 +69,7 @@ def history_notes(history: Sequence[Series], too_short: Sequence[Series], langua
         yield say("With under a year of history the season is unknown, and unseen holidays follow rules of thumb.")
 
 
-def verdicts(backtests: Sequence[Row], language: str) -> Iterator[str]:
-    say = Phrases(language)
+def verdicts(backtests: Sequence[Row], say: Phrases) -> Iterator[str]:
     for test in backtests:
         gain = test["without_events"] - test["error"]
         if not test["events"]:

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from buzz.briefing.records import Keyword, Report, Story
 from buzz.config.report import ReportSettings
+from buzz.render.conclusion import conclusion, media_gap
 from buzz.render.document import block, entry
 from buzz.render.names import items_and_parts, n_community_posts, n_media_items
 from buzz.render.sentences import Sentences
@@ -34,7 +35,7 @@ def print_report(
     words = Sentences(report, language, ZoneInfo(report.window.timezone))
     head = Group(
         single_line(("buzz ", "bold"), (words.heading(), "dim")),
-        Text(wrapped(words.conclusion(110 if full else console.width - 32), console.width), "bold"),
+        Text(wrapped(conclusion(words, 110 if full else console.width - 32), console.width), "bold"),
     )
     tail = Group(*_below_stories(words, keywords, console.width, full))
     stories = report.real_stories()
@@ -121,7 +122,7 @@ def _below_stories(words: Sentences, keywords: int, width: int, full: bool) -> I
         columns = say("{hours} h curve, items, buzz score", hours=len(shown[0].curve) // 2 * 2)
         yield from section(say("Keywords"), f"({columns})")
         yield _keyword_table(shown, width)
-    if gap := words.gap(60 if full else width // 4, 2 if full or width >= 120 else 1):
+    if gap := media_gap(words, 60 if full else width // 4, 2 if full or width >= 120 else 1):
         title = say("Media and community")
         text = Text(wrapped(f"{title} {gap}", width))
         text.stylize("bold", 0, len(title))
@@ -137,9 +138,10 @@ def _below_stories(words: Sentences, keywords: int, width: int, full: bool) -> I
     active = [f"{shorten(source.name, 24)} {source.items:,}" for source in report.sources if source.items]
     yield from section(say("Sources"), " · ".join(active))
     yield from section(say("Unusually busy"), " · ".join(words.busy_sources()))
-    yield from section(
-        say("Sources in trouble"), words.sick_list(len(report.sources) if full else max(width // 40, 1)), "red"
-    )
+    sick = list(map(words.sick, words.sick_sources()))
+    if not full and len(sick) > (most := max(width // 40, 1)):
+        sick[most:] = [say("{n} more in `buzz sources`", n=len(sick) - most)]
+    yield from section(say("Sources in trouble"), say.join(sick), "red")
 
 
 def _keyword_table(keywords: Sequence[Keyword], width: int) -> Table:
