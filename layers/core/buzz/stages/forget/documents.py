@@ -1,7 +1,7 @@
 """Has the publishing code write again each document that the items had a part in."""
 
 from collections.abc import Callable, Collection, Iterator
-from datetime import UTC, date, tzinfo
+from datetime import UTC
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -29,8 +29,8 @@ from buzz.stages.report.story_days import record_day
 
 
 class _Day(NamedTuple):
-    end: int
     start: int
+    end: int
     keys: list[str]
     write: Callable[[Reporters], None]
 
@@ -56,7 +56,7 @@ def _rewrite(services: Services, changed: Collection[int], reach: int) -> None:
     oldest = now - config.settings.storage.retention_days * DAY
     archived = cache(lambda: ArchivedHistory(bucket, config, now))
     kept = live.refresh(now).touched
-    for end, start, keys, write in sorted(_days(services, changed, reach), key=lambda day: day[:2]):
+    for start, end, keys, write in sorted(_days(services, changed, reach), key=lambda day: (day.end, day.start)):
         if not (hours := hours_with_items(bucket, start, end)):
             bucket.delete(keys if _overlaps(changed, start, end) else [])
         elif start >= oldest and kept.keys() >= set(hours):
@@ -96,20 +96,15 @@ def rewrite_index(services: Services, order: Order) -> None:
 
 
 def _days(services: Services, changed: Collection[int], reach: int) -> Iterator[_Day]:
-    def day_of_zone(day: date, zone: tzinfo, keys: list[str], write: Callable[[Reporters], None]) -> _Day:
-        start, end = day_span(day, zone)
-        return _Day(end, start, keys, write)
-
-    config = services.config()
     for day in reported_days(services.bucket):
         write = partial(write_day, services, day=day, with_report=True)
         # The aggregates say that the day is there, so they go last.
         keys = [half + key for half in (OWN, "") for key in (daily_key(day), aggregates_key(day))]
-        reported = day_of_zone(day, config.zone, keys, write)
+        reported = _Day(*day_span(day, services.config().zone), keys, write)
         if _overlaps(changed, reported.start - reach, reported.end + DAY):  # it may have been written in another zone
             yield reported
     for day in story_records.recorded_days(services.bucket):
-        recorded = day_of_zone(day, UTC, [story_records.day_key(day)], partial(record_day, services, day=day))
+        recorded = _Day(*day_span(day, UTC), [story_records.day_key(day)], partial(record_day, services, day=day))
         if _overlaps(changed, recorded.start, recorded.end):
             yield recorded
 

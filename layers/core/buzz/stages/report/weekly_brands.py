@@ -4,7 +4,6 @@ A busy stream's two weeks take many ticks to count, so the work starts early and
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any
@@ -21,7 +20,7 @@ from buzz.brands.summary import CountedPeriods
 from buzz.brands.tally import Tallies, add_tallies, tally_mentions
 from buzz.briefing.scope import Scope
 from buzz.delivery.outbox import Outbox
-from buzz.delivery.readers import Reader, readers
+from buzz.delivery.readers import readers
 from buzz.delivery.weekly import Issue, next_issue
 from buzz.models.audience import PUBLIC
 from buzz.models.times import DAY, HOUR, day_span, hours_between
@@ -51,7 +50,7 @@ def send_due_brand_reports(services: Services, in_time: Callable[[], bool] = lam
     counter, queued, errors = WeekCounter(services, in_time), 0, []
     for box, issue in begun:
         try:
-            counted = counter.count(issue, _sources_of(box.reader))
+            counted = counter.count(issue, BrandSources(box.reader.subscriber.tags, box.reader.audience))
             if counted and issue.due <= now:
                 queued += _queue(services, box, counted)
         except Exception as error:  # the others still get theirs
@@ -61,10 +60,6 @@ def send_due_brand_reports(services: Services, in_time: Callable[[], bool] = lam
     if queued or counter.has_worked:
         return {"brand_reports": queued}
     return {"idle_until": min(issue.due for _, issue in begun)}
-
-
-def _sources_of(reader: Reader) -> BrandSources:
-    return BrandSources(reader.subscriber.tags, reader.audience)
 
 
 def _begins(issue: Issue) -> int:
@@ -122,7 +117,7 @@ class WeekCounter:
         return counted
 
     def _day(self, day: date, due: int, wanted: BrandSources, store: StoredDayTallies) -> Tallies | None:
-        zone, data = self._data.config.zone, replace(self._data, audience=wanted.audience)
+        zone, data = self._data.config.zone, self._data.seen_by(wanted.audience)
         start, end = day_span(day, zone)
         if self._data_start is None or end <= self._data_start:
             return {}
