@@ -27,7 +27,7 @@ from evaluation.spans import Span
 SNAPSHOT_GAP = 12 * HOUR
 PASSES, C = 2, 1
 # A merge is judged as it is made, but a right one also opens the way to more. So its gain in recall counts extra.
-RECALL_WORTH = 1.6
+RECALL_WORTH = 1.45
 UNLABELLED = -1
 
 

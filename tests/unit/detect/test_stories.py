@@ -151,3 +151,8 @@ def test_the_demos_chatter_makes_no_large_story(tmp_path):
     titles = ["".join(phrases[n % len(phrases)] for phrases in PHRASES) for n in range(200)]
     # At most the 16 posts that open with one phrase.
     assert largest_story(tmp_path, titles, 45 * MINUTE) <= 16
+
+
+def test_a_title_that_is_a_number_holds_its_story_together(tmp_path):
+    titles = ["《947》首映票房破亿", "《947》导演谈票房", "电影947首映观众落泪", "《947》导演回应质疑", "947导演落泪"]
+    assert largest_story(tmp_path, titles, MINUTE) == len(titles)

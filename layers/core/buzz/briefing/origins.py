@@ -1,6 +1,8 @@
 """Where and when a story began. Only its core items count, since a stray one at its edge may be older than it."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from buzz.briefing.coverage import LOOSE, StoryCoverage
 from buzz.briefing.tallies import Tally, earliest
@@ -13,16 +15,26 @@ from buzz.stories.languages.sides import by_language
 ONSET_SPAN, ONSET_SHARE = 6 * HOUR, 0.25  # of the items in its busiest such span
 
 
-def source_times(story: Tally, shown: Entry) -> dict[str, int]:
-    """When each source first had a core item, the earliest first; then the other sources. `shown` speaks for it."""
-    core = _core_times(story, _core_items(story, shown))
-    return core | {source: at for source, at in story.first_at.items() if source not in core}
+class Origin(NamedTuple):
+    source_times: dict[str, int]  # when each source first had a core item, the earliest first; then the other sources
+    onset: int
 
 
-def onset(story: Tally, shown: Entry) -> int:
-    """When it took off. A trickle of items ahead of that is mostly on other matters with the same names."""
+def origin_of(story: Tally, shown: Entry) -> Origin:
+    """`shown` speaks for it."""
     core = _core_items(story, shown)
-    times = [entry.at for entry in story.entries if entry.id in core]
+    entries = [entry for entry in story.entries if entry.id in core]
+    times = [(entry.source, entry.at) for entry in entries]
+    for part in story.parts:
+        if part.items > len(part.sample) and core.issuperset(entry.id for entry in part.sample):
+            times += part.first_at.items()  # a sample can miss a source's first item
+    first = earliest(times)
+    others = {source: at for source, at in story.first_at.items() if source not in first}
+    return Origin(first | others, _onset([entry.at for entry in entries]))
+
+
+def _onset(times: Sequence[int]) -> int:
+    """When it took off. A trickle of items ahead of that is mostly on other matters with the same names."""
     following = [bisect_right(times, at + ONSET_SPAN) - place for place, at in enumerate(times)]
     least = ONSET_SHARE * max(following)
     return next(at for at, count in zip(times, following, strict=True) if count >= least)
@@ -42,11 +54,3 @@ def _core_items(story: Tally, shown: Entry) -> set[str]:
     if not all(any(statement_worth(entry.headline) >= STATEMENT for entry in own) for own in languages):
         languages = [side]
     return {shown.id}.union(*map(core_ids, languages))
-
-
-def _core_times(story: Tally, core: set[str]) -> dict[str, int]:
-    times = [(entry.source, entry.at) for entry in story.entries if entry.id in core]
-    for part in story.parts:
-        if part.items > len(part.sample) and core.issuperset(entry.id for entry in part.sample):
-            times += part.first_at.items()  # a sample can miss a source's first item
-    return earliest(times)

@@ -94,8 +94,8 @@ class Period:
 
     def subject(self, story: str) -> Subject:
         if story not in self._subjects:
-            tally = self.stories.get(story) or self.lives[story]
-            self._subjects[story] = subject_of(tally.read, self.config)
+            # Its whole life votes, so that reports on different hours agree.
+            self._subjects[story] = subject_of(self.lives[story].read, self.config)
         return self._subjects[story]
 
     def coverage(self, story: str) -> StoryCoverage:

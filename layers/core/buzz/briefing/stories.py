@@ -9,7 +9,7 @@ from buzz.briefing.angles import angle_record, by_news, turns_of
 from buzz.briefing.curves import STEP_HOURS, shape_of, stage_of
 from buzz.briefing.free_angles import free_angles
 from buzz.briefing.hours import FLOOD
-from buzz.briefing.origins import has_forerunner, onset, source_times
+from buzz.briefing.origins import has_forerunner, origin_of
 from buzz.briefing.period import Period
 from buzz.briefing.quotes import extract_of, headline_of, link_of, samples_of, varied
 from buzz.briefing.ranking import Ranked
@@ -43,9 +43,9 @@ def story_record(chosen: Ranked, period: Period, alerted: Collection[str]) -> Li
     coverage = period.coverage(tally.id)
     flood, ranked = tally.id.startswith(FLOOD), by_news(entries, coverage)
     terms = _naming_terms(chosen, ranked[0])
-    first_at = source_times(life, ranked[0])
+    first_at, onset = origin_of(life, ranked[0])
     path = [source for source in first_at if source in tally.sources]
-    began = _began(life, ranked[0], period)
+    began = _began(life, onset, period)
     curve = period.curve_of(life)
     steps = period.steps(curve, STEP_HOURS)
     # A hot list gives no times, so all of its first poll looks as if it broke just now.
@@ -117,12 +117,12 @@ def _naming_terms(chosen: Ranked, shown: Entry) -> list[str]:
     return (shared or list(shown.keywords or weights))[:MAX_WORDS]
 
 
-def _began(life: Tally, shown: Entry, period: Period) -> int | None:
+def _began(life: Tally, onset: int, period: Period) -> int | None:
     """The book remembers further back than the curve. Nobody knows how old a first poll's items are."""
-    at, booked, start = onset(life, shown), period.book.began(life.id), period.hours[0].hour
-    if booked is not None and booked < start and at < start + EDGE:
+    booked, start = period.book.began(life.id), period.hours[0].hour
+    if booked is not None and booked < start and onset < start + EDGE:
         return booked
-    return None if any(entry.backlog and entry.rank and entry.at <= at for entry in life.entries) else at
+    return None if any(entry.backlog and entry.rank and entry.at <= onset for entry in life.entries) else onset
 
 
 def _entities(entries: Sequence[Entry]) -> list[str]:

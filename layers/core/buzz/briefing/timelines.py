@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from buzz.briefing.angles import angle_record, by_news, turns_of
 from buzz.briefing.coverage import StoryCoverage
 from buzz.briefing.hours import AngleHour, tally_angles
-from buzz.briefing.origins import source_times
+from buzz.briefing.origins import origin_of
 from buzz.briefing.quotes import headline_of, link_of
 from buzz.briefing.records import Angle, Carried, Link, Time, outlets_of
 from buzz.briefing.tallies import Tally, earliest
@@ -70,7 +70,7 @@ def timeline_of(story: Tally, book: StoryBook, config: Config) -> Timeline:
     ranked = by_news(story.read, coverage) if story.items > 1 else story.read
     turns = {turn.shown.angle: turn for turn in turns_of(ranked, coverage, MAX_TURNS)} if story.items > 1 else {}
     best = ranked[0]
-    times = source_times(story, best)
+    times = origin_of(story, best).source_times
     subject = subject_of(story.read, config)
     return Timeline(
         story=story.id,

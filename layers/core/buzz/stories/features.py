@@ -15,6 +15,9 @@ TITLE, KEYWORD, BODY, PART = 4, 3, 2, 4
 IS_PART = 1
 IN_ORDER = attrgetter("order")
 _OPENING = re.compile(r"[a-z]{5}")
+_MODEL = re.compile(r"(\D+[0-9]+)[a-z]{3,}")  # with its grade, as in iphone17pro
+# A toll or a title such as 731 is no term, but tells stories apart. Years and round numbers do not.
+_FIGURE = re.compile(r"(?<![0-9A-Za-z.,])(?!19\d\d|20\d\d)\d[\d,.]+\d(?<!00)(?![0-9])")
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 
 
@@ -60,7 +63,8 @@ def _side(entry: Entry) -> int:
 def _features(entry: Entry, titled: list[str]) -> dict[str, int]:
     if not entry.terms:
         return {}
-    features = dict.fromkeys(titled, TITLE)
+    models = [found[1] for term in titled if (found := _MODEL.fullmatch(term))]
+    features = dict.fromkeys([*titled, *models, *_FIGURE.findall(entry.headline)], TITLE)
     parts = _HAN.findall(entry.headline)[:MAX_CHARACTERS]
     parts += [part for term in features if term.isascii() for part in parts_of(term)]
     for terms, strength in ((entry.keywords, KEYWORD), (map(sys.intern, parts), PART), (entry.terms, BODY)):

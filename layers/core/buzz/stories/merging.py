@@ -13,9 +13,9 @@ from buzz.stories.pairs import TERMS, Pairs
 
 # A logistic model of whether two groups are one story. `make fit` writes it.
 WEIGHTS: dict[str, float] = json.loads(files("buzz.stories").joinpath("weights.json").read_bytes())
-HOPELESS = -2  # log odds: such a pair is given up when either side merges
+PRUNED_BELOW = -2  # log odds: such a pair is given up when either side merges
 # A word must run through this share of both groups, or posts made of stock phrases would chain into one story.
-THREAD = 0.5
+THREAD = 0.3
 # A large story whose words are twice as common as usual is exempt, since a big event has many sides.
 EVENT_ITEMS, BURSTING = 15, math.log(2)
 
@@ -37,7 +37,7 @@ def merge_groups(groups: Groups, active: Flags, rounds: Sequence[float], judge: 
     odds = np.where(_allowed(pairs), judge(pairs), -np.inf)
     for least in rounds[:-1]:
         if moves := _choices(pairs, odds, least):
-            pairs.merge(np.array(list(moves)), np.array(list(moves.values())), odds > HOPELESS)
+            pairs.merge(np.array(list(moves)), np.array(list(moves.values())), odds > PRUNED_BELOW)
             odds = np.where(_allowed(pairs), judge(pairs), -np.inf)
     if moves := _choices(pairs, odds, rounds[-1]):
         groups.merge(np.array(list(moves)), np.array(list(moves.values())))
