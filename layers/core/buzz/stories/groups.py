@@ -63,6 +63,7 @@ class Totals(NamedTuple):
     hours: Floats
     square_hours: Floats
     words: Floats
+    posts: Floats
     square: Floats  # of its vector's length
     names: Floats  # the part of that which is in names
     lift: Floats  # each feature's, times its part of that
@@ -78,7 +79,7 @@ class Groups:
         """`labels` gives the group of each of the index's items, numbered from 0, the older first."""
         self.features, owner, cells = _cells_of(numbers, index, rarity)
         seconds, words = index.times[numbers] - index.times[numbers[0]], self.features.is_word.take(cells.feature)
-        by_item = np.ones(len(seconds)), seconds / HOUR, (seconds / HOUR) ** 2, sums(owner, words)
+        by_item = np.ones(len(seconds)), seconds / HOUR, (seconds / HOUR) ** 2, sums(owner, words), index.posts[numbers]
         totals = [sums(labels, values) for values in by_item]
         self.labels, self._first = labels, np.arange(len(totals[0]))
         self._side = np.zeros(len(self), np.int64)
@@ -137,7 +138,7 @@ class Groups:
             new[part],
             count,
             self.cells.take(places),
-            [sums(new, column[parts]) for column in self.totals[:4]],
+            [sums(new, column[parts]) for column in self.totals[:5]],
         )
         ends = keys.searchsorted(np.arange(count + 1, count + len(hosts) + 1) * len(self.features.holders))
         self._starts = np.concatenate([self._starts, len(self._keys) + ends])

@@ -41,6 +41,7 @@ class Index:
         self.ties = np.zeros(0, np.int64)  # by time, and then by chance
         self.sides = np.zeros(0, np.int64)
         self.categories = np.zeros(0, np.int64)  # 0 for none
+        self.posts = np.zeros(0, bool)  # somebody's own words: no outlet's headline, and no place on a hot list
         self._shares = np.zeros(0, np.int64)
         self._starts = np.zeros(1, np.intp)
         # By cell.
@@ -83,6 +84,7 @@ class Index:
         self.times[new] = [doc.entry.at for doc in docs]
         self.ties[new] = [doc.entry.at << TIE_BITS | zlib.crc32(doc.entry.id.encode()) % 2**TIE_BITS for doc in docs]
         self.sides[new] = [doc.side for doc in docs]
+        self.posts[new] = [doc.entry.channel != "media" and not doc.entry.rank for doc in docs]
         self.categories[new] = [zlib.crc32((doc.entry.category or "").encode()) for doc in docs]
         self._recount(np.arange(new.start, new.stop), np.array([SETTLED if doc.settled else 1 for doc in docs]))
 
@@ -156,7 +158,7 @@ class Index:
 
     def _make_room(self, cells: int) -> None:
         for names, needed in (
-            (("times", "ties", "sides", "categories", "_shares", "_starts"), self.numbered + 1),
+            (("times", "ties", "sides", "posts", "categories", "_shares", "_starts"), self.numbered + 1),
             (("features", "strengths", "named"), cells),
             (("codes", "holder_counts", "_commonness"), len(self._ids) + 1),
         ):

@@ -14,8 +14,8 @@ from buzz.stories.pairs import TERMS, Pairs
 # A logistic model of whether two groups are one story. `make fit` writes it.
 WEIGHTS: dict[str, float] = json.loads(files("buzz.stories").joinpath("weights.json").read_bytes())
 PRUNED_BELOW = -2  # log odds: such a pair is given up when either side merges
-# A word must run through this share of both groups, or posts made of stock phrases would chain into one story.
-THREAD = 0.3
+# A word must run through this share of both groups. Posts need more, or their stock phrases would chain them together.
+THREAD, THREAD_OF_POSTS = 0.3, 0.5
 # A large story whose words are twice as common as usual is exempt, since a big event has many sides.
 EVENT_ITEMS, BURSTING = 15, math.log(2)
 
@@ -44,8 +44,9 @@ def merge_groups(groups: Groups, active: Flags, rounds: Sequence[float], judge: 
 
 
 def _allowed(pairs: Pairs) -> Flags:
-    is_event = (pairs.groups.sizes[pairs.large] >= EVENT_ITEMS) & (pairs["bursting"] >= BURSTING)
-    return (pairs["thread"] >= THREAD) | is_event
+    sizes, posts = pairs.groups.sizes[pairs.large], pairs.groups.totals.posts[pairs.large]
+    is_event = (sizes >= EVENT_ITEMS) & (pairs["bursting"] >= BURSTING)
+    return (pairs["thread"] >= np.where(2 * posts > sizes, THREAD_OF_POSTS, THREAD)) | is_event
 
 
 def _choices(pairs: Pairs, odds: Floats, least: float) -> dict[int, int]:
