@@ -86,7 +86,9 @@ def _stories(period: Period, alerted: Sequence[str]) -> tuple[list[Ranked], list
     flooded = Counter(period.story_of(entry) for flood in period.floods.values() for entry in flood.entries)
     suspect = {story.id for story in period.stories.values() if story.id in flooded and flooded[story.id] > story.items}
     credible = (story for story in period.stories.values() if story.id not in suspect)
-    for story in strongest(credible, period, period.config.settings.report.stories):
+    # A digest of what changed will drop the stories that have no new turn, so it needs more to choose from.
+    places = period.config.settings.report.stories * (2 if period.scope.generations else 1)
+    for story in strongest(credible, period, places):
         record = story_record(story, period, alerted)
         if record.story.verdict == "coordinated":  # too slow a flood to show within any one hour
             suspect.add(story.tally.id)
