@@ -279,7 +279,7 @@ Resources:
             Resource: !GetAtt Logs.Arn
           - Effect: Allow
             Action: ["s3:GetObject"]
-            Resource: !Sub ${Bucket.Arn}/config/*
+            Resource: [!Sub "${Bucket.Arn}/config/*", !Sub "${Bucket.Arn}/feedback/*"]
           - Effect: Allow # without it S3 answers 403, not 404, for a missing key
             Action: ["s3:ListBucket"]
             Resource: !GetAtt Bucket.Arn
@@ -930,7 +930,7 @@ Resources:
     Metadata:
       SkipBuild: true
     Properties:
-      Description: Serves the dashboard and JSON, read-only, to holders of the token.
+      Description: Serves the dashboard and JSON, and takes feedback, from holders of the token or a signed link.
       CodeUri: functions/web
       MemorySize: 512
       Timeout: 60
@@ -996,6 +996,9 @@ Resources:
                   - !Sub ${Bucket.Arn}/work/writer/*
                   - !Sub ${Bucket.Arn}/work/report/baseline-*
                   - !Sub ${Bucket.Arn}/work/stories
+              - Effect: Allow
+                Action: ["s3:PutObject"]
+                Resource: !Sub ${Bucket.Arn}/feedback/*
               - Effect: Allow
                 Action: ["ssm:GetParameter"]
                 Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/buzz/${AWS::StackName}/web-token

@@ -19,7 +19,7 @@ from benchmarks.generated import Stream
 from buzz.adapters.aws.batches import chunks
 from buzz.adapters.aws.secrets import write_secret
 from buzz.adapters.stores.alert_log import read_alerts
-from buzz.api.web import TOKEN_SECRET
+from buzz.delivery.signed_links import TOKEN_SECRET
 from buzz.local.emulator.session import release_memory
 from buzz.local.emulator.stack import LocalStack
 from buzz.models.times import DAY, HOUR, MINUTE, TICK, day_of, iso, slots_of

@@ -174,6 +174,7 @@ Resources:
             Action: ["s3:DeleteObject", "s3:PutObject"]
             Resource:
               - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/config/*
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/feedback/*
               - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/rejected/*
               - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/work/*
           - Effect: Allow # buzz forget rewrites all that holds items

@@ -93,6 +93,7 @@ delivery: 如何发送消息。
 delivery.digest_time: 没有设置 digest_times 的订阅者在几点收到早间简报。
 delivery.current_hours: “当前热点”简报覆盖多少小时。
 delivery.retry_hours: 渠道出错时重试多少小时，之后该消息并入下一份简报。
+delivery.dashboard: 读者访问 `buzz serve` 的地址，如 http://127.0.0.1:8765。设置后消息里会带上链接。
 delivery.email: 如何发送邮件。
 delivery.email.via: sns 发纯文本，ses 和 smtp 发网页邮件。在本机用 `buzz run` 时，只有 smtp 会真正发信。
 delivery.email.sender: ses 和 smtp 使用的发件地址。

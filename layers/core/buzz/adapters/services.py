@@ -79,6 +79,11 @@ class Services:
         self._config_checked = time.monotonic()
         return self._config
 
+    def site(self) -> str | None:
+        """The address at which readers reach the dashboard, ending in a slash."""
+        address = self.config().settings.delivery.dashboard or self.environment.get("BUZZ_WEB_URL")
+        return address.rstrip("/") + "/" if address else None
+
     @property
     def config_version(self) -> str:
         """Of the configuration last read; empty for the bundled one."""

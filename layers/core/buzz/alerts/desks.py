@@ -1,6 +1,7 @@
 """Readers who want the same kinds of story share a desk, which chooses its own alerts on a budget of its own.
 
 Each watch group has a desk too, with a lower bar. What that chooses goes to everyone who takes the group.
+A followed story has a desk with a low bar and no budget, for its followers alone.
 """
 
 import math
@@ -15,9 +16,10 @@ from buzz.text.watch.watch_file import WATCH_FILE, read_watch_file
 
 GENERAL = "general"
 WATCH = "watch:"  # and the group's label
+FOLLOW = "follow:"  # and the story's id
 MAX_DESKS = 8  # for categories; further ones pick from the general desk's alerts
 # Shares of the least score. Few sources cover any one subject, and fewer any one name.
-SUBJECT_SHARE = 0.8
+SUBJECT_SHARE, FOLLOW_SHARE = 0.8, 0.3
 WATCH_SHARES = {"high": 0.25, "normal": 0.4, "low": 0.8, "off": math.inf}
 
 
@@ -27,6 +29,7 @@ class Desk:
     interests: Interests
     least_score: float
     group: str = ""
+    story: str = ""
 
 
 @lru_cache(4)
@@ -44,6 +47,10 @@ def desks(config: Config) -> dict[str, Desk]:
     return {desk.name: desk for desk in found}
 
 
+def follow_desk(story: str, config: Config) -> Desk:
+    return Desk(FOLLOW + story, Interests(routine=True), FOLLOW_SHARE * config.settings.alerts.least_score, story=story)
+
+
 def desk_of(interests: Interests, config: Config) -> str:
     return name if (name := _name(interests)) in desks(config) else GENERAL
 
@@ -58,7 +65,8 @@ def is_for(chosen_by: Collection[str], desk: str) -> bool:
 
 
 def once_each(alerts: Sequence[Alert]) -> list[Alert]:
-    """Without the alerts of further desks on an angle that the general desk, or another before, told in the list."""
+    """Without those for followers alone, nor a further desk's on an angle that the general desk or another has told."""
+    alerts = [one for one in alerts if not one.desks or not all(name.startswith(FOLLOW) for name in one.desks)]
     general = [is_for(alert.desks, GENERAL) for alert in alerts]
     told = {_told_as(alert) for alert, is_general in zip(alerts, general, strict=True) if is_general}
     kept = []

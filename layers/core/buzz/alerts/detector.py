@@ -61,7 +61,7 @@ class Detector:
         told = [one if one.fact.centroid else self._with_fact(one) for one in state.policy.told]
         # A busy stream's window is so short that a turn would leave it while it waits.
         is_live = 0 < now - state.fed_at <= 2 * TICK and scene.window.start < now - RECENT
-        policy = Policy(structs.replace(state.policy, told=told), self.grouper.book, is_live, now, config)
+        policy = Policy(structs.replace(state.policy, told=told), scene, is_live)
         fresh = self._fresh(new, sightings, [held.item for held in state.policy.held], now)
         proposals = list(hot_list_proposals(fresh, scene))
         if (fresh or words.held) and not warming_up(ledger, now, config):

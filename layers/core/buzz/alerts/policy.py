@@ -5,14 +5,14 @@ from typing import Literal, get_args
 
 from msgspec import Struct, structs
 
-from buzz.alerts.desks import GENERAL, Desk, desks
+from buzz.alerts.desks import GENERAL, Desk
 from buzz.alerts.facts import Fact, repeat_chance
 from buzz.alerts.proposals import Proposal, Signal
+from buzz.alerts.scene import Scene
 from buzz.alerts.told import MAX_HEADLINE, MAX_TOLD, REMEMBERED, Told, repeated
 from buzz.config.config import Config
 from buzz.models.alert import Alert
 from buzz.models.times import DAY, TICK, iso
-from buzz.stories.book import StoryBook
 from buzz.stories.headlines import STATEMENT, statement_worth
 from buzz.text.language import language_of
 
@@ -57,10 +57,17 @@ class PolicyState(Struct, omit_defaults=True):
 class Policy:
     """For one tick. The stream `is_live` if the ticks just before it brought items too."""
 
-    def __init__(self, state: PolicyState, book: StoryBook, is_live: bool, now: int, config: Config) -> None:
-        self._book, self._is_live, self._now, self._config = book, is_live, now, config
+    def __init__(self, state: PolicyState, scene: Scene, is_live: bool) -> None:
+        now, config = scene.now, scene.config
+        self._scene, self._book, self._is_live, self._now, self._config = (
+            scene,
+            scene.grouper.book,
+            is_live,
+            now,
+            config,
+        )
         self._spiking: Collection[str] = ()
-        self._desks, self._was_held = desks(config), state.held
+        self._desks, self._was_held = scene.desks, state.held
         # The readers of a new desk have had the general desk's alerts.
         added = tuple(name for name, desk in self._desks.items() if not desk.group and name not in state.desks)
         told = (one for one in state.told if 0 <= now - one.at < REMEMBERED)
@@ -104,14 +111,14 @@ class Policy:
         if proposal.signal == "group":
             labels = alert.watch[:1] if (alert := proposal.alert()) else []
             return [desk for desk in self._desks.values() if desk.group in labels]
-        watching = [desk for desk in self._desks.values() if desk.group in proposal.shown.watch]
-        news = [desk for desk in self._desks.values() if not desk.group]
+        asked = self._scene.desks_for(proposal.shown)
+        watching, news = [desk for desk in asked if desk.group], [desk for desk in asked if not desk.group]
         return {"hot list": watching, "crowd": news}.get(proposal.signal, news + watching)
 
     def _at_desk(self, proposal: Proposal, desk: Desk, is_high: bool) -> Decision:
         budget, room, shown = self._config.settings.alerts.budget, self.room(desk.name), proposal.shown
         is_scored = proposal.signal in ("turn", "crowd")
-        spent = 0 if is_high or not room else 1 - room / budget
+        spent = 0 if is_high or desk.story or not room else 1 - room / budget
         bar = desk.least_score * (1 + BAR_RISE * spent / max(budget, 1)) if is_scored else 0
 
         def because(reason: Reason, told: Told | None = None) -> Decision:
@@ -131,7 +138,7 @@ class Policy:
         if is_scored and not (desk.group or desk.interests.wants(alert.categories, alert.routine)):
             return because("routine" if alert.routine else "low")
         kept = 0 if is_high or not is_scored else max(int(KEPT_SHARE * budget), budget > 1)
-        if room <= kept and proposal.signal not in ("complaints", "group"):
+        if room <= kept and not desk.story and proposal.signal not in ("complaints", "group"):
             return because("spent")
         return because("held" if self._must_wait(proposal, told, is_high) else "alerted")
 
@@ -189,7 +196,7 @@ class Policy:
                 outlets=alert.why.get("sources", 0),
             )
         )
-        return alert
+        return structs.replace(alert, continues=self._scene.continued_by(shown))
 
     def _as_turn(self, alert: Alert, proposal: Proposal, chosen: Sequence[Desk], bar: float, is_high: bool) -> Alert:
         """The story decides only whether it is an update."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import structs
 
+from buzz.alerts.desks import FOLLOW, Desk, desks, follow_desk
 from buzz.alerts.evidence import build_alert, spelling
 from buzz.alerts.surprise import Key, Spans, leading_terms
 from buzz.config.config import Config
@@ -19,6 +20,7 @@ from buzz.stories.features import Doc
 from buzz.stories.grouper import Grouper
 from buzz.stories.languages.sides import sides_of
 from buzz.stories.subjects import subject_of
+from buzz.stories.threads import Thread, thread_of
 
 MAX_TERMS = 12
 MAX_SUBJECT_VOTES = 60
@@ -35,6 +37,31 @@ class Scene:
     @cached_property
     def spans(self) -> Spans:
         return Spans(self.window, self._history, self.now, self.config)
+
+    @cached_property
+    def threads(self) -> dict[str, Thread]:
+        """By the id under which it was marked, each followed or muted story that has recent items."""
+        book, found = self.grouper.book, {}
+        for mark in book.feedback.of("follow", "mute"):
+            stories = book.marked(mark)
+            if entries := [doc.entry for story in sorted(stories) for doc in self.grouper.members(story)]:
+                found[mark.story] = thread_of(stories, entries, self.window.index.holder_count)
+        return found
+
+    def continued_by(self, entry: Entry) -> list[str]:
+        story = self.grouper.book.story_of(entry.angle)
+        return [name for name, thread in self.threads.items() if thread.holds(story, [entry])]
+
+    @cached_property
+    def desks(self) -> dict[str, Desk]:
+        """By name: the configured ones, and one for each followed story that has recent items."""
+        followed = {mark.story for mark in self.grouper.book.feedback.of("follow")}.intersection(self.threads)
+        return desks(self.config) | {FOLLOW + story: follow_desk(story, self.config) for story in sorted(followed)}
+
+    def desks_for(self, entry: Entry) -> list[Desk]:
+        """Those that may want it."""
+        groups, stories = ("", *entry.watch), ("", *self.continued_by(entry))
+        return [desk for desk in self.desks.values() if desk.group in groups and desk.story in stories]
 
     @cached_property
     def ranks(self) -> dict[str, int]:
@@ -64,7 +91,7 @@ class Scene:
             now=self.now,
             config=self.config,
         )
-        subject = subject_of(members[-MAX_SUBJECT_VOTES:], self.config)
+        subject = subject_of(members[-MAX_SUBJECT_VOTES:], self.config, book.category_of(story))
         sides = sides_of(story, members, book)
         return structs.replace(
             alert,

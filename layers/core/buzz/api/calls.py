@@ -1,7 +1,10 @@
 """What routes share: the call that they answer, their common parameters, and their replies."""
 
+import base64
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, cast
+from urllib.parse import parse_qsl, quote
 
 import msgspec
 from aws_lambda_powertools.event_handler import Response
@@ -34,7 +37,8 @@ class SiteCall:
     data: StoredData
     address: str  # of the site, ending in a slash
     clock: int | None = None  # None for a data folder, whose time is that of its latest report
-    feed_key: str = ""
+    feed_key: str = ""  # empty where the site asks for no token
+    subscriber: str = ""  # whom a signed link has let in, for feedback on its story alone
 
     @property
     def now(self) -> int:
@@ -43,6 +47,24 @@ class SiteCall:
 
 def call_of(router: Router) -> SiteCall:
     return cast(SiteCall, router.context["call"])
+
+
+def form_of(event: Mapping[str, Any]) -> dict[str, str]:
+    """The fields of a posted form; none if it cannot be read."""
+    body = event.get("body") or ""
+    try:
+        return dict(
+            parse_qsl(base64.b64decode(body).decode() if event.get("isBase64Encoded") else body, max_num_fields=20)
+        )
+    except ValueError:
+        return {}
+
+
+def redirect(address: str) -> Reply:
+    """To a place on this site. One leading slash and no backslash, or a browser would read it as another host."""
+    reply = text_reply("", "text/plain", 303)
+    reply.headers["Location"] = quote("/" + address.lstrip("/"), safe="/?&=%+,:;@#", errors="replace")
+    return reply
 
 
 def filtered(route: F) -> F:

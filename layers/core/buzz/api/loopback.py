@@ -9,9 +9,10 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from buzz.api.calls import SiteCall
-from buzz.api.site import Payload, answer, refusal
+from buzz.api.site import Payload, answer, is_cross_site, method_of, refusal
 from buzz.queries.stored_data import StoredData
 
+MAX_BODY = 20_000
 _OWN_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?", re.IGNORECASE)  # a tunnel may change the port
 
 
@@ -32,6 +33,8 @@ class LoopbackServer(ThreadingHTTPServer):
         # Another site's page can send requests here, and can point a name of its own at this address.
         if not _OWN_HOST.fullmatch(host) or origin not in (None, f"http://{host}"):
             return refusal(f"only for pages of {self.address}: the Host or Origin is another", 403)
+        if method_of(event) == "POST" and is_cross_site(event, f"http://{host}"):
+            return refusal(f"only pages of {self.address} may post to it", 403)
         with self._one_at_a_time:
             try:
                 data = self._read_data()
@@ -47,10 +50,15 @@ class _Handler(BaseHTTPRequestHandler):
     def _serve(self) -> None:
         # curl sends Chinese as it is typed, and the request line was read as Latin-1.
         path, _, query = self.path.encode("latin-1").decode(errors="replace").partition("?")
+        length = self.headers.get("Content-Length", "0")
+        if not (length.isdecimal() and len(length) < 9 and int(length) <= MAX_BODY):
+            self.send_error(413, f"a request may have {MAX_BODY} bytes at most")
+            return
         reply = self.server.respond(
             {
                 "rawPath": path,
                 "rawQueryString": query,
+                "body": self.rfile.read(int(length)).decode(errors="replace"),
                 "queryStringParameters": {name: ",".join(values) for name, values in parse_qs(query).items()},
                 "headers": {name.lower(): ",".join(self.headers.get_all(name, ())) for name in self.headers},
                 "requestContext": {"http": {"method": self.command}},

@@ -20,11 +20,12 @@ from buzz.models.errors import NotFound, WrongCall
 
 Payload = dict[str, Any]  # a function URL's reply
 
+FEEDBACK_PATH = "/feedback"
 OPENAPI_PATH = "/api/openapi.json"
 _SUBJECTS = (search, stories, reports, words, brands, events, feeds)
 _HEADERS = {
     "Cache-Control": "no-store",
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "same-origin",  # with none at all, a browser hides the origin of the site's own posts
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
@@ -32,9 +33,10 @@ _HEADERS = {
 
 def answer(call: SiteCall, event: Mapping[str, Any]) -> Payload:
     """Takes a function URL's event. Not for two threads at once."""
-    if method_of(event) not in ("GET", "HEAD"):
+    method, path = method_of(event).replace("HEAD", "GET"), path_of(event)
+    if method != "GET" and not (method == "POST" and path.startswith(FEEDBACK_PATH)):
         return refusal("read-only: use GET", 405)
-    request = {**event, "rawPath": path_of(event), "requestContext": {"http": {"method": "GET"}, "stage": "$default"}}
+    request = {**event, "rawPath": path, "requestContext": {"http": {"method": method}, "stage": "$default"}}
     app = _app()
     app.append_context(call=call)
     reply = app.resolve(request, LambdaContext())
@@ -47,6 +49,16 @@ def method_of(event: Mapping[str, Any]) -> str:
 
 def path_of(event: Mapping[str, Any]) -> str:
     return str(event.get("rawPath", "/")).rstrip("/") or "/"
+
+
+def header_of(event: Mapping[str, Any], name: str) -> str:
+    return str((event.get("headers") or {}).get(name, ""))
+
+
+def is_cross_site(event: Mapping[str, Any], address: str) -> bool:
+    """Whether a browser says that another site's page sent it. Other programs send neither header."""
+    origin, sender = header_of(event, "origin"), header_of(event, "sec-fetch-site")
+    return origin not in ("", address.rstrip("/")) or sender not in ("", "same-origin", "none")
 
 
 def payload(reply: Reply) -> Payload:

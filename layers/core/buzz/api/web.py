@@ -1,21 +1,20 @@
-"""The function URL: the site, for holders of the token."""
+"""The function URL: the site, for holders of the token or of a signed link."""
 
-import base64
-import binascii
 import hashlib
 import hmac
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
-from urllib.parse import parse_qs, quote
 
 from buzz.adapters.aws.secrets import MissingSecret, read_secret
 from buzz.adapters.services import Services
-from buzz.api.calls import SiteCall, text_reply
-from buzz.api.site import Payload, answer, method_of, path_of, payload, refusal
+from buzz.api.calls import SiteCall, form_of, redirect, text_reply
+from buzz.api.site import FEEDBACK_PATH, Payload, answer, header_of, is_cross_site, method_of, path_of, payload, refusal
+from buzz.delivery.readers import Reader, readers
+from buzz.delivery.signed_links import TOKEN_SECRET, opens
 from buzz.models.times import DAY
 from buzz.queries.stored_data import StoredData
 
-TOKEN_SECRET = "web-token"
 COOKIE = "__Host-buzz"
 
 Event = Mapping[str, Any]
@@ -28,6 +27,9 @@ _SIGN_IN = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="v
 <input name="token" type="password" autocomplete="current-password" style="font: inherit" required autofocus></label>
 <button style="font: inherit">Sign in <span lang="zh">登录</span></button></form>{}</main></html>"""
 _WRONG_TOKEN = '<p role="alert">That is not the token. <span lang="zh">令牌不正确。</span></p>'
+_OLD_LINK = (
+    '<p role="alert">That link has expired. Use a newer one. <span lang="zh">链接已过期，请用较新的链接。</span></p>'
+)
 
 
 def respond(services: Services, event: Event) -> Payload:
@@ -36,18 +38,33 @@ def respond(services: Services, event: Event) -> Payload:
         token = read_secret(services, TOKEN_SECRET)
     except MissingSecret:
         return refusal(f"closed until `buzz secret set {TOKEN_SECRET}` is run", 403)
-    if method_of(event) == "POST" and _is_from_browser(event):
-        return _sign_in(event, token)
-    if not _is_let_in(event, token):
-        if _is_from_browser(event):
-            return _sign_in_page()
-        return refusal("send Authorization: Bearer TOKEN, or for a feed the ?key= that /api/feeds gives", 401)
-    address = f"https://{_header(event, 'host')}/"
-    return answer(SiteCall(StoredData.of(services), address, services.now(), _feed_key(token)), event)
+    call = SiteCall(StoredData.of(services), f"https://{header_of(event, 'host')}/", services.now())
+    if method_of(event) == "POST":
+        if is_cross_site(event, call.address):
+            return refusal("only this site's own pages may post to it", 403)
+        if path_of(event) == "/sign-out":
+            return _with_cookie("/", "", 0)
+        if "token" in (form := form_of(event)):
+            return _sign_in(event, form["token"], token)
+    if _is_let_in(event, token):
+        return answer(replace(call, feed_key=_feed_key(token)), event)
+    if reader := _linked_reader(call, event, token):
+        return answer(replace(call, data=call.data.seen_by(reader.audience), subscriber=reader.name), event)
+    if _is_from_browser(event):
+        return _sign_in_page(_OLD_LINK if path_of(event).startswith(FEEDBACK_PATH) and _asked(event, "key") else "")
+    return refusal("send Authorization: Bearer TOKEN, or for a feed the ?key= that /api/feeds gives", 401)
+
+
+def _linked_reader(call: SiteCall, event: Event, token: str) -> Reader | None:
+    folder, _, story = path_of(event).rpartition("/")
+    name = _asked(event, "reader")
+    if folder == FEEDBACK_PATH and opens(_asked(event, "key"), token, name, story, call.now):
+        return next((reader for reader in readers(call.data.config) if reader.name == name), None)
+    return None
 
 
 def _is_from_browser(event: Event) -> bool:
-    return path_of(event) == "/" or ("text/html" in _header(event, "accept") and not _is_for_feed(event))
+    return path_of(event) == "/" or ("text/html" in header_of(event, "accept") and not _is_for_feed(event))
 
 
 def _is_for_feed(event: Event) -> bool:
@@ -58,38 +75,28 @@ def _sign_in_page(note: str = "") -> Payload:
     return payload(text_reply(_SIGN_IN.format(note), "text/html", 401))
 
 
-def _sign_in(event: Event, token: str) -> Payload:
-    body = event.get("body") or ""
-    try:
-        form = parse_qs(base64.b64decode(body).decode() if event.get("isBase64Encoded") else body, max_num_fields=5)
-    except (binascii.Error, ValueError):
-        form = {}
-    if not _same(form.get("token", [""])[0].strip(), token):
+def _sign_in(event: Event, given: str, token: str) -> Payload:
+    if not _same(given.strip(), token):
         return _sign_in_page(_WRONG_TOKEN)
-    reply = text_reply("", "text/plain", 303)
-    reply.headers["Location"] = _own_address(event)
-    cookie = f"{COOKIE}={_pass(token)}; Path=/; Max-Age={30 * DAY}; Secure; HttpOnly; SameSite=Lax"
-    return {**payload(reply), "cookies": [cookie]}
+    return _with_cookie("?".join(filter(None, [path_of(event), event.get("rawQueryString")])), _pass(token), 30 * DAY)
 
 
-def _own_address(event: Event) -> str:
-    """With one leading slash and no backslash, which a browser would read as the start of another host."""
-    asked = "?".join(filter(None, ["/" + path_of(event).lstrip("/"), event.get("rawQueryString")]))
-    return quote(asked, safe="/?&=%+,:;@", errors="replace")
+def _with_cookie(address: str, value: str, seconds: int) -> Payload:
+    cookie = f"{COOKIE}={value}; Path=/; Max-Age={seconds}; Secure; HttpOnly; SameSite=Lax"
+    return {**payload(redirect(address)), "cookies": [cookie]}
 
 
 def _is_let_in(event: Event, token: str) -> bool:
-    scheme, _, given = _header(event, "authorization").partition(" ")
-    key = (event.get("queryStringParameters") or {}).get("key", "")
+    scheme, _, given = header_of(event, "authorization").partition(" ")
     return (
         (scheme.lower() == "bearer" and _same(given.strip(), token))
         or any(_same(cookie, f"{COOKIE}={_pass(token)}") for cookie in event.get("cookies") or ())
-        or (_is_for_feed(event) and _same(key, _feed_key(token)))
+        or (_is_for_feed(event) and _same(_asked(event, "key"), _feed_key(token)))
     )
 
 
-def _header(event: Event, name: str) -> str:
-    return str((event.get("headers") or {}).get(name, ""))
+def _asked(event: Event, name: str) -> str:
+    return str((event.get("queryStringParameters") or {}).get(name, ""))
 
 
 def _pass(token: str) -> str:

@@ -63,6 +63,7 @@ def build_report(
             categories=sorted(scope.interests.categories),
             exclude_categories=sorted(scope.interests.excluded),
             routine=scope.interests.routine,
+            corrections=period.book.feedback.stamp(period.as_of),
         ),
         summary=summary_of(period, sources, len(alerts)),
         keywords=[keyword for keyword, _ in keywords],

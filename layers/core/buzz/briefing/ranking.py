@@ -62,9 +62,7 @@ def _news_in(story: Tally, period: Period) -> float:
 
 def _for_reader(story: Tally, strength: float, period: Period) -> Ranked:
     interests, (categories, routine) = period.scope.interests, period.subject(story.id)
-    weight = interests.weight(
-        categories, names_in(story.read) if interests.more or interests.less else (), story.sources
-    )
+    weight = interests.weight(categories, names_in(story.read) if interests.weighs else (), story.sources)
     return Ranked(story, _profile(story, period), strength * weight, not interests.wants(categories, routine))
 
 

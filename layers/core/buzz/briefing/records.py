@@ -50,6 +50,7 @@ class Window(Struct, kw_only=True):
     routine: Annotated[bool, _is("Routine stories were asked for, so they may lead.")] = False
     covers: Annotated[Covers, _is("The news, your own data, or both. Only `news` is safe to pass on.")] = "all"
     sifted: Annotated[bool, _is("Picked from the stored report: smaller stories are missing from the scope.")] = False
+    corrections: Annotated[str, _is("Changes with the readers' corrections that it follows.")] = ""
 
 
 class Summary(Struct, kw_only=True):

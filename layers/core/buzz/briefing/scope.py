@@ -8,6 +8,7 @@ from buzz.config.interests import Interests
 from buzz.models.audience import EVERYTHING, Audience
 from buzz.models.entry import Glimpse
 from buzz.models.errors import WrongCall
+from buzz.models.feedback import Mark
 from buzz.text.normalise import normalise
 
 Test = Callable[[Glimpse], bool]
@@ -20,7 +21,7 @@ class Scope:
     tags: tuple[str, ...] = ()  # a source's name is also a tag of it
     words: tuple[str, ...] = ()
     watch: tuple[str, ...] = ()
-    muted: tuple[str, ...] = ()  # ids of stories to leave out
+    muted: tuple[Mark, ...] = ()  # the stories to leave out
     # List only what has an item first folded after the first generation, up to the second.
     generations: tuple[int, int] | None = None
     interests: Interests = field(default_factory=Interests)  # these choose among whole stories

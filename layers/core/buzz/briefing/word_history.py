@@ -58,7 +58,7 @@ class DayMentions:
 
 def mentions_by_day(mentions: Iterable[Mention], config: Config) -> dict[date, DayMentions]:
     days: dict[date, DayMentions] = defaultdict(DayMentions)
-    for _, entry, standing, _ in mentions:
+    for _, entry, standing, *_ in mentions:
         day = day_of(entry.at, config.zone)
         hour = max(hour_of(entry.at), day_hours(day, config).start)  # in some zones a day begins within an hour
         days[day].standings[standing] += 1

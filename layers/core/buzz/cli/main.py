@@ -12,6 +12,7 @@ from buzz.models.errors import BuzzError
 _FOLDERS = {
     "Start": "start",
     "Read": "read",
+    "Answer": "feedback",
     "Plan": "events",
     "Collect and deliver": "collect",
     "Tune": "tune",
@@ -39,6 +40,14 @@ COMMANDS = {
         "export": "Write records as CSV or JSON Lines.",
         "mcp": "Answer an assistant over MCP.",
         "explain": "Say why a word did or did not alert.",
+    },
+    "Answer": {
+        "follow": "Get each turn of a story.",
+        "mute": "Hear no more of a story.",
+        "more": "Rank stories like one higher.",
+        "less": "Rank stories like one lower.",
+        "correct": "Correct a story's category, its grouping or an item's stance.",
+        "feedback": "List or undo what readers have asked for and corrected.",
     },
     "Plan": {
         "events": "List upcoming events and the demand that they bring.",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from msgspec import structs
 
-from buzz.adapters.aws.bucket import FolderBucket, ReadableBucket
+from buzz.adapters.aws.bucket import FolderBucket, WritableBucket
 from buzz.adapters.aws.stack_outputs import environment_of, read_outputs
 from buzz.adapters.services import Services
 from buzz.adapters.stores.config_store import CONFIG_KEY, unpack_config
@@ -49,7 +49,7 @@ class Target:
             raise WrongCall("this needs a deployed stack; name it with --stack")
         return read_outputs(self.session, self.stack)
 
-    def bucket(self) -> ReadableBucket:
+    def bucket(self) -> WritableBucket:
         if self.stack:
             return self._deployed.bucket
         if not self.data.is_dir():

@@ -157,6 +157,11 @@ class DeliverySettings(Section):
     retry_hours: int = Field(
         24, ge=1, le=168, description="Hours that a failing channel is retried before a message joins the next digest."
     )
+    dashboard: str | None = Field(
+        None,
+        pattern=r"^https?://[^\s/?#]+/?$",
+        description="Where readers reach `buzz serve`, such as http://127.0.0.1:8765. Messages then link to it.",
+    )
     email: EmailSettings = Field(default_factory=EmailSettings)
 
     @property

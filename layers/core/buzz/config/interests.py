@@ -1,13 +1,14 @@
 """The categories of stories, and what a reader wants of them."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, Self
 
 from pydantic import AfterValidator
 
 from buzz.config.section import snake_case
 from buzz.config.values import Names
+from buzz.models.feedback import Mark
 
 # Each built-in category, with the other names by which people ask for it.
 _OTHER_NAMES = {
@@ -28,6 +29,7 @@ CATEGORIES = tuple(_OTHER_NAMES)
 _CATEGORY_OF = {name: category for category, names in _OTHER_NAMES.items() for name in names.split()}
 
 MORE = 2.0  # how many times a story weighs for a reader who asked for more of it; for less, the inverse
+CATEGORY_SHARE = 1 / 3
 
 
 def category_name(typed: str) -> str:
@@ -60,6 +62,14 @@ class Interests:
     routine: bool = False
     more: frozenset[str] = frozenset()  # as `wish_key` spells them
     less: frozenset[str] = frozenset()
+    examples: tuple[Mark, ...] = ()  # the stories of which they asked for more or less
+
+    def nudged(self, examples: Iterable[Mark]) -> Self:
+        return replace(self, examples=tuple(examples))
+
+    @property
+    def weighs(self) -> bool:
+        return bool(self.more or self.less or self.examples)
 
     def covers(self, categories: Sequence[str]) -> bool:
         """Any of a story's categories brings it in, but only its first keeps it out."""
@@ -72,11 +82,19 @@ class Interests:
 
     def weight(self, categories: Sequence[str], names: Iterable[str] = (), sources: Collection[str] = ()) -> float:
         """A factor for a story's score. `names` are its entities, as `stories.subjects.names_in` gives them."""
-        if not (self.more or self.less):
+        if not self.weighs:
             return 1.0
         about = {wish_key(name) for name in (*categories[:1], *names)}
         carriers = {wish_key(source) for source in sources}
         raised = not self.more.isdisjoint({*about, *carriers, *map(wish_key, categories)})
         # A story that everyone carries is not the story of the one source that the reader is tired of.
         lowered = 1.0 if self.less & about else len(self.less & carriers) / max(len(carriers), 1)
-        return float(MORE ** (raised - lowered))
+        nudge = sum((1 if one.kind == "more" else -1) * _share_alike(one, about) for one in self.examples)
+        return float(MORE ** (raised - lowered + min(max(nudge, -1), 1)))
+
+
+def _share_alike(example: Mark, about: Collection[str]) -> float:
+    """One story says much about the names in it, and only a little about its whole category."""
+    if any(wish_key(name) in about for name in example.names):
+        return 1
+    return CATEGORY_SHARE if wish_key(example.category) in about else 0

@@ -6,11 +6,12 @@ from msgspec import Struct, field
 
 from buzz.delivery.allowance import Offer, bar_of, earns_place, offer_of, recent_offers
 from buzz.delivery.channel_queue import ChannelQueue, Coverage, HoldReason, Pending
-from buzz.delivery.readers import Reader
+from buzz.delivery.readers import NO_ALIASES, Reader
 from buzz.delivery.schedule import NEARLY_DUE
 from buzz.models.alert import Alert, AnyAlert, WeatherAlert
 from buzz.models.clock import is_ahead, not_ahead
 from buzz.models.times import DAY, HOUR
+from buzz.stories.book import StoryBook
 
 REMEMBER_SECONDS = 15 * DAY  # SQS keeps a message for at most 14
 MAX_REMEMBERED = 4000
@@ -55,20 +56,24 @@ class Outbox(Struct, omit_defaults=True):
             if name not in self.queues:
                 self.queues[name] = _successor(gone.pop(0)) if gone else ChannelQueue()
 
-    def take_alert(self, alert: AnyAlert, payload: str, reader: Reader, now: int) -> None:
+    def take_alert(self, alert: AnyAlert, payload: str, reader: Reader, now: int, book: StoryBook = NO_ALIASES) -> None:
         if self.has_taken(alert):
             return
         self._forget(now)
         self.taken[_hash(alert.alert_id)] = now
-        reason = self._hold_reason(alert, reader, now) if reader.digest_minutes else None
+        # A storm warning does not lose its place to news, nor does a turn of a story that they follow.
+        offer = None
+        if isinstance(alert, Alert) and not reader.followed_in(alert, book):
+            offer = offer_of(alert, reader.interests(book), now)
+        reason = self._hold_reason(alert, offer, reader, now) if reader.digest_minutes else None
         for queue in self.queues.values():
             if reason:
                 queue.hold(payload, reason)
             else:
                 queue.add_alert(payload, alert.priority, now)
-        if isinstance(alert, Alert) and reader.subscriber.alerts_per_day:
+        if offer and reader.subscriber.alerts_per_day:
             if reason in (None, "budget", "room"):
-                self.offers.append(offer_of(alert, reader.subscriber.interests, now))
+                self.offers.append(offer)
             if not reason:
                 self.spent.append(now)
 
@@ -109,16 +114,15 @@ class Outbox(Struct, omit_defaults=True):
         if self.undelivered and self.undelivered[0] == message.payload:
             self.delivered, self.undelivered = self.undelivered[1], None
 
-    def _hold_reason(self, alert: AnyAlert, reader: Reader, now: int) -> HoldReason | None:
+    def _hold_reason(self, alert: AnyAlert, offer: Offer | None, reader: Reader, now: int) -> HoldReason | None:
         if reader.is_quiet(now, alert.priority):
             return "quiet"
-        if isinstance(alert, WeatherAlert):  # a storm warning does not lose its place to news
+        if isinstance(alert, WeatherAlert):
             return None
         if now - alert.at > LATE_SECONDS:
             return "late"
         places = reader.subscriber.alerts_per_day
-        offer = offer_of(alert, reader.subscriber.interests, now)
-        if places is None or earns_place(offer, bar_of(alert), places, self.spent, self.offers):
+        if places is None or not offer or earns_place(offer, bar_of(alert), places, self.spent, self.offers):
             return None
         return "budget" if len(self.spent) >= places else "room"
 

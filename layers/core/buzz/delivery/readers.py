@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from buzz.alerts.desks import desk_of, is_for, is_watched
+from buzz.alerts.desks import FOLLOW, desk_of, is_for, is_watched
 from buzz.config.channels import Chat
 from buzz.config.config import Config
 from buzz.config.delivery import OWNER, Subscriber
+from buzz.config.interests import Interests
 from buzz.config.sources import Source
 from buzz.events.places.lookup import city_key, named_place
 from buzz.models.alert import Alert, AnyAlert, Priority, WeatherAlert
 from buzz.models.audience import EVERYTHING, Audience
+from buzz.models.errors import WrongCall
+from buzz.models.feedback import Mark
 from buzz.models.times import day_of
 from buzz.stories.book import StoryBook
 
@@ -46,6 +49,9 @@ class Reader:
             return alert.event_id not in wishes.mute and self._is_exposed_to(alert)
         if self._mutes(alert, book) or not self.audience.sees_alert(alert):
             return False
+        if followed := self.followed_in(alert, book):
+            # Another desk may choose a turn later than theirs did, and they must not get it twice.
+            return any(is_for(alert.desks, FOLLOW + story) for story in followed)
         if wishes.priority == "high" and alert.priority != "high":
             return False
         if alert.subject == "complaints" and self._asked_for(alert):
@@ -76,7 +82,22 @@ class Reader:
     def _mutes(self, alert: Alert, book: StoryBook) -> bool:
         """By any alias: a muted story may since have merged into another."""
         about = {book.story_of(name) for name in (alert.story, alert.angle) if name}
-        return any(book.story_of(name) in about for name in self.subscriber.mute)
+        return any(
+            mark.story in alert.continues or not about.isdisjoint(book.marked(mark)) for mark in self.mutes(book)
+        )
+
+    def mutes(self, book: StoryBook) -> tuple[Mark, ...]:
+        """Those that they have asked for, and those in their configuration."""
+        listed = (Mark(id="", kind="mute", subscriber=self.name, at=0, story=name) for name in self.subscriber.mute)
+        return *book.feedback.of("mute", subscriber=self.name), *listed
+
+    def interests(self, book: StoryBook) -> Interests:
+        return self.subscriber.interests.nudged(book.feedback.of("more", "less", subscriber=self.name))
+
+    def followed_in(self, alert: AnyAlert, book: StoryBook) -> list[str]:
+        """The stories that they follow, and that the alert carries on."""
+        marks = book.feedback.of("follow", subscriber=self.name)
+        return [mark.story for mark in marks if isinstance(alert, Alert) and mark.story in alert.continues]
 
     def follows(self, city: str | None) -> bool:
         return any(city and city_key(city) == city_key(followed) for followed in self.subscriber.cities)
@@ -106,6 +127,17 @@ class Reader:
 def readers(config: Config) -> list[Reader]:
     """With no subscribers there is one: the stack's owner."""
     return [_reader(subscriber, config) for subscriber in config.subscribers or [Subscriber(name=OWNER)]]
+
+
+def reader_named(config: Config, name: str | None = None) -> Reader:
+    """By default the owner or, where the subscribers do not include one, the first."""
+    known = {reader.name.casefold(): reader for reader in readers(config)}
+    if not name:
+        return known.get(OWNER) or next(iter(known.values()))
+    if name.casefold() not in known:
+        names = ", ".join(reader.name for reader in known.values())
+        raise WrongCall(f"there is no subscriber {name[:60]!r}; they are: {names[:500]}")
+    return known[name.casefold()]
 
 
 def tags_of(source: Source) -> set[str]:

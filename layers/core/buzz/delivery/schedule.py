@@ -8,6 +8,7 @@ from buzz.config.interests import Interests
 from buzz.delivery.channel_queue import Coverage
 from buzz.delivery.readers import Reader
 from buzz.models.times import DAY, HOUR, day_of
+from buzz.stories.book import StoryBook
 
 LONGEST_SPAN = 7 * DAY
 LATE_ITEM_SECONDS = 6 * HOUR
@@ -37,11 +38,11 @@ def covered(delivered: Coverage, now: int) -> Coverage:
     return delivered if delivered.until else first_coverage(now)
 
 
-def news_scope(reader: Reader, since: Coverage, generation: int, config: Config) -> Scope:
+def news_scope(reader: Reader, since: Coverage, generation: int, book: StoryBook, config: Config) -> Scope:
     """What their next digest is about, when the fold has come to `generation`."""
     wishes = reader.subscriber
-    interests = config.settings.report.interests(wishes.interests)
-    scope = Scope(tags=wishes.tags, watch=wishes.watch, muted=wishes.mute, interests=interests)
+    interests = config.settings.report.interests(reader.interests(book))
+    scope = Scope(tags=wishes.tags, watch=wishes.watch, muted=reader.mutes(book), interests=interests)
     if wishes.digest != "incremental":
         return scope
     after = since.generation if since.generation <= generation else 0  # a rebuild starts the generations again

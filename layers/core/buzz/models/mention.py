@@ -13,7 +13,8 @@ class Mention(NamedTuple):
     entry: Entry
     standing: Standing
     has_tone: bool = True  # not if its analysis has expired and cannot be made again
+    corrected: Tone | None = None  # by a reader
 
     @property
     def tone(self) -> Tone | None:
-        return self.entry.tone if self.has_tone else None
+        return self.corrected or (self.entry.tone if self.has_tone else None)

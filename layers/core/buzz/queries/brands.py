@@ -11,9 +11,10 @@ from buzz.brands.periods import with_period_before
 from buzz.brands.records import BrandItem, BrandReport
 from buzz.brands.summary import CountedPeriods, StoryOf, brand_item, summarise_brands
 from buzz.brands.tally import Tallies, tally_mentions
+from buzz.briefing.timelines import Timeline
 from buzz.models.entry import Tone
 from buzz.models.mention import Standing
-from buzz.models.times import day_of
+from buzz.models.times import day_of, from_iso
 from buzz.queries.mention_scan import group_mentions
 from buzz.queries.periods import TimeSpan
 from buzz.queries.request import check_tags, group_labels
@@ -82,6 +83,14 @@ def brand_items(
         and (figure.story is None or story_of(figure.story) == item.story)
     ]
     return sorted(items, key=lambda item: (item.produced_at, item.message_id, item.group), reverse=True)
+
+
+def watched_items(data: StoredData, story: Timeline) -> list[BrandItem]:
+    """Those of a story that name a watch group."""
+    if not WatchList(data.config).groups:
+        return []
+    span = TimeSpan(from_iso(story.items[0].at), from_iso(story.items[-1].at) + 1)
+    return brand_items(data, span, figure=Figure(story=story.story))
 
 
 def _story_finder(data: StoredData, span: TimeSpan) -> StoryOf:

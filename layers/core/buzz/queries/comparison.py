@@ -16,6 +16,7 @@ from buzz.models.errors import NotFound
 from buzz.models.times import HOUR, day_span, from_iso
 from buzz.queries.mention_scan import WordScan, as_written
 from buzz.queries.periods import TimeSpan
+from buzz.queries.reports import report_on
 from buzz.queries.stored_data import StoredData
 
 
@@ -42,7 +43,7 @@ def _tally(data: StoredData, first: date, last: date, scope: Scope) -> Tally:
     tally, holds = Tally(first, last), scope.test(config)
     kept = set(stored_hours(bucket)) if scope.limits else set()
     for day in reported_days(bucket):
-        if first <= day <= last and (report := data.report(day)):
+        if first <= day <= last and (report := report_on(data, day)):
             # A day that is under way counts as far as its report goes.
             whole, end = day_hours(day, config), from_iso(report.document["window"]["end"])
             hours = range(whole.start, end, HOUR)
@@ -67,7 +68,7 @@ def _tally(data: StoredData, first: date, last: date, scope: Scope) -> Tally:
 def _add_mentions(tally: Tally, data: StoredData, scope: Scope) -> None:
     zone, tally.standings = data.config.zone, Counter()
     span = TimeSpan(day_span(tally.first, zone)[0], day_span(tally.last, zone)[1])
-    for _, entry, standing, _ in WordScan(data, scope.words, span).mentions():
+    for _, entry, standing, *_ in WordScan(data, scope.words, span).mentions():
         if scope.has_source(entry.source, data.config):
             tally.standings[standing] += 1
             _add_entries(tally, [] if standing == "spam" else [entry])

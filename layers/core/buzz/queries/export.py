@@ -15,6 +15,7 @@ from buzz.models.errors import WrongCall
 from buzz.models.times import day_of, iso
 from buzz.queries.mention_scan import WordScan
 from buzz.queries.periods import TimeSpan, read_span
+from buzz.queries.reports import report_on
 from buzz.queries.stored_data import StoredData
 
 _IN_REPORTS: dict[str, type[msgspec.Struct]] = {
@@ -56,8 +57,8 @@ def export(
         return ExportedRows(WordDay.__struct_fields__, map(msgspec.structs.asdict, lines))
     columns = _IN_REPORTS[kind].__struct_fields__
     if not (since or until):
-        return ExportedRows(columns, data.latest.rows(kind))
-    reports = ((str(day), report) for day in _days(data, span) if (report := data.report(day)))
+        return ExportedRows(columns, (report_on(data, None) or data.latest).rows(kind))
+    reports = ((str(day), report) for day in _days(data, span) if (report := report_on(data, day)))
     return ExportedRows(
         ["date", *columns], ({"date": day, **row} for day, report in reports for row in report.rows(kind))
     )

@@ -121,7 +121,9 @@ def group_mentions(
         )
         return {item.message_id: _Found(item, labels) for item in wanted if (labels := watch_list.labels(item))}
 
-    return _with_analysis(data, ((hour, found_in(items)) for hour, items in archived_hours(data.bucket, *span)))
+    stances = {(mark.message_id, mark.group): mark.stance for mark in data.feedback.of("stance")}
+    mentions = _with_analysis(data, ((hour, found_in(items)) for hour, items in archived_hours(data.bucket, *span)))
+    return (one._replace(corrected=stances.get((one.entry.id, one.label))) for one in mentions)
 
 
 def _with_analysis(data: StoredData, hours: Iterable[tuple[int, _ById]]) -> Iterator[Mention]:

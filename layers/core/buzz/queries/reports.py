@@ -1,7 +1,7 @@
 """The answer to a `Request`: the stored report, or else one that is ranked anew within its scope."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
 from itertools import islice
@@ -16,6 +16,7 @@ from buzz.adapters.stores.recounted import RecountedHistory
 from buzz.adapters.stores.report_store import reported_days
 from buzz.adapters.stores.stored_history import StoredHistory
 from buzz.adapters.stores.story_book import KEY as BOOK_KEY
+from buzz.briefing.amendments import amended
 from buzz.briefing.period_reader import MAX_FOUND
 from buzz.briefing.records import Report, Story
 from buzz.briefing.scope import Scope
@@ -40,7 +41,8 @@ def answer(data: StoredData, request: Request) -> Reports:
     if isinstance(request.when, TimeSpan):
         return _ranked(data, request, request.when)
     stored = _stored(data, request.when)
-    if not request.is_scoped:
+    is_outdated = stored.news.window.corrections != data.feedback.stamp(from_iso(stored.news.window.end))
+    if not ((is_scoped := request.is_scoped) or is_outdated):
         return stored
     interests = data.config.settings.report.interests(request.scope.interests)
     request = replace(request, scope=replace(request.scope, interests=interests))
@@ -48,8 +50,16 @@ def answer(data: StoredData, request: Request) -> Reports:
     span = TimeSpan(start, end + (end == data.now))
     too_many = data.max_ranked is not None and sum(half.summary.items for half in stored.halves) > data.max_ranked
     if too_many or has_expired_hours(data, span):
-        return Reports.of(*(_sifted(half, request, data.config) for half in stored.halves))
+        halves = (amended(half, data.feedback) for half in stored.halves)
+        return Reports.of(*(_sifted(half, request, data.config) if is_scoped else half for half in halves))
     return _ranked(data, request, span)
+
+
+def report_on(data: StoredData, day: date | None) -> Reports | None:
+    """The whole of a day's, or the latest."""
+    with suppress(NotFound):
+        return answer(data, Request(data.audience, day))
+    return None
 
 
 def alerts_for(request: Request, alerts: Iterable[Alert], config: Config) -> Iterable[Alert]:
@@ -99,7 +109,7 @@ def _reporters(data: StoredData, live: Services | None, now: int, language: str)
     """The last call's are used again, since reading and counting the hours takes longer than ranking them."""
     bucket, config = data.bucket, data.config
     # Stored history follows the fold by itself. One that is recounted holds only while its files are the same.
-    state = None if live else (now, data.now, bucket.get(BOOK_KEY), *bucket.listing(WORKING_SETS))
+    state = None if live else (now, data.now, bucket.get(BOOK_KEY), data.feedback, *bucket.listing(WORKING_SETS))
     key = (*config.files.items(), config.zone, language, state)
     history, reporters = data.warm.pop(key, (None, None))  # taken out, so that no other thread uses them meanwhile
     data.warm.clear()
@@ -116,8 +126,9 @@ def _reporters(data: StoredData, live: Services | None, now: int, language: str)
 def _sifted(report: Report, request: Request, config: Config) -> Report:
     """Those of a stored report's stories that are in scope. Smaller ones are missing, and counts stay the whole's."""
     scope, holds = request.scope, _record_test(request.scope, config)
+    muted = {name for mark in scope.muted for name in (mark.story, *mark.angles)}
     stories: list[Story] = []
-    for story in report.stories:
+    for story in (one for one in report.stories if one.story not in muted):
         names = {story.story, *story.merged}
         samples = [sample for sample in report.samples if sample.story in names]
         groups = [sample.key for sample in samples if sample.about == "watch"]

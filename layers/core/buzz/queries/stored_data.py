@@ -9,8 +9,9 @@ from typing import Any, Self
 
 import msgspec
 
-from buzz.adapters.aws.bucket import ReadableBucket
+from buzz.adapters.aws.bucket import WritableBucket
 from buzz.adapters.services import Services
+from buzz.adapters.stores.feedback_store import read_feedback
 from buzz.adapters.stores.report_store import OWN, read_aggregates, read_halves, read_word_day
 from buzz.briefing.aggregates import WordDay, added
 from buzz.briefing.records import Report
@@ -19,6 +20,7 @@ from buzz.ledger.hour import WorkingSet
 from buzz.models.audience import EVERYTHING, Audience
 from buzz.models.entry import Entry
 from buzz.models.errors import NotFound
+from buzz.models.feedback import Feedback
 from buzz.models.item import Item
 from buzz.models.times import from_iso
 from buzz.render.report_json import read_report
@@ -65,7 +67,7 @@ class Reports:
 class StoredData:
     """Make one for each call: it keeps what it has read."""
 
-    bucket: ReadableBucket
+    bucket: WritableBucket
     read_config: Callable[[], Config]
     services: Services | None = None  # a copy of the bucket has no tables or queues
     no_report: str = "there is no report yet"
@@ -92,13 +94,17 @@ class StoredData:
         return self.read_config()
 
     @cached_property
+    def feedback(self) -> Feedback:
+        return read_feedback(self.bucket)
+
+    @cached_property
     def latest(self) -> Reports:
         if report := self.report():
             return report
         raise NotFound(self.no_report)
 
     def report(self, day: date | None = None) -> Reports | None:
-        """A day's, or the latest."""
+        """A day's, or the latest, as it is stored. `reports.answer` brings it up to readers' corrections."""
         halves = read_halves(self.bucket, day, with_own=OWN in self._halves)
         return Reports(*halves) if halves else None
 

@@ -9,6 +9,8 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from msgspec import structs
+
 from buzz.adapters.aws.batches import chunks
 from buzz.adapters.stores.archive_scan import archived_items
 from buzz.adapters.stores.damage import skipping_damage
@@ -24,7 +26,7 @@ from buzz.models.audience import EVERYTHING
 from buzz.models.entry import Entry
 from buzz.models.errors import NotFound, WrongCall
 from buzz.models.times import DAY, day_of, days_between, from_iso, hour_of
-from buzz.queries.reports import answer
+from buzz.queries.reports import answer, report_on
 from buzz.queries.request import Request
 from buzz.queries.stored_data import Reports, StoredData
 from buzz.stories.book import StoryBook, day_of_id
@@ -156,6 +158,8 @@ class _StoryReader:
         return None
 
     def _answer(self, name: str, timeline: Timeline, came_from: Reports | None) -> StoryAnswer:
+        if category := self._book.category_of(timeline.story):  # an old day's record is not written again
+            timeline = structs.replace(timeline, category=category, categories=[category])
         names, zone = timeline.names, self._data.config.zone
         days = sorted({day_of(from_iso(item.at), zone) for item in timeline.items}, reverse=True)
         for reports in filter(None, chain([came_from], map(self._report, (None, *days)))):
@@ -242,7 +246,7 @@ class _StoryReader:
 
     def _read_report(self, day: date | None) -> Reports | None:
         with skipping_damage():
-            return self._data.report(day)
+            return report_on(self._data, day)
         return None
 
 

@@ -1,11 +1,11 @@
 """A message as structure. It is built once, and a writer lays it out as text, HTML, a chat's markup or a terminal's."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any
 from urllib.parse import quote
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from buzz.render.phrases import Phrases
 from buzz.text.plain import one_line
@@ -34,6 +34,7 @@ class Line(Struct, frozen=True, omit_defaults=True):
     number: int = 0  # of an entry in a ranked list
     url: str = ""  # of a link
     details: tuple["Line", ...] = ()
+    story: str = ""  # a link for feedback on it follows this line, once the message's reader is known
 
     def __bool__(self) -> bool:
         return bool(self.text or self.url or self.command)
@@ -75,6 +76,11 @@ def link(url: str | None, text: str = "") -> Line:
     """Only a web address, in characters that no client takes for its end."""
     address = quote(web_link(url) or "", "%/:=&?~#+!$,;'@()*[]", errors="replace")
     return Line(one_line(text), Kind.LINK, url=address) if 0 < len(address) <= MAX_ADDRESS else Line()
+
+
+def with_feedback_links(lines: Iterable[Line], link_for: Callable[[str], Line]) -> tuple[Line, ...]:
+    linked = (structs.replace(line, details=with_feedback_links(line.details, link_for)) for line in lines)
+    return block(*(one for line in linked for one in (line, link_for(line.story) if line.story else "")))
 
 
 def section(title: str, lines: Iterable[Line]) -> list[Block]:

@@ -27,7 +27,7 @@ def story_entry(story: Story, words: Sentences, in_full: bool = True) -> Line:
         ]
     if in_full and (free := words.report.samples_of("free_angle", story.story)[:_FREE_ANGLES]):
         lines.append(Line(say("Raised in the community, in no outlet yet"), details=tuple(map(words.free_angle, free))))
-    footer = link(story.url), Line(command=f"buzz story {one_line(story.story)}")
+    footer = link(story.url), Line(command=f"buzz story {one_line(story.story)}", story=story.story)
     return entry(shorten(machine.headline(story), 200), *lines, *footer, number=story.rank)
 
 

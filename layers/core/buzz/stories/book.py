@@ -8,6 +8,7 @@ from functools import cached_property
 from msgspec import Struct, structs
 
 from buzz.models.entry import Entry
+from buzz.models.feedback import Feedback, Mark
 from buzz.models.times import DAY, day_of
 
 _DAY_DIGITS, _HASH_DIGITS = 4, 10
@@ -19,7 +20,7 @@ class KnownStory(Struct, frozen=True, array_like=True):
     fed: int  # the time of its latest item
 
 
-class StoryBook(Struct, frozen=True, dict=True):
+class StoryBook(Struct, frozen=True, dict=True, omit_defaults=True):
     """A story that is not listed has one angle, and that angle's id."""
 
     stories: dict[str, KnownStory] = {}
@@ -28,11 +29,18 @@ class StoryBook(Struct, frozen=True, dict=True):
     parts: dict[str, KnownStory] = {}  # the listed stories that they were joined from
     unmatched: tuple[str, ...] = ()  # their angles that say what the other language does not
     probable: tuple[tuple[str, str], ...] = ()  # pairs of stories that fall just short of a link
+    # These two are never stored: `corrections.corrected` sets them as the book is read.
+    feedback: Feedback = Feedback()
+    uncorrected: "StoryBook | None" = None
+
+    @property
+    def grouped(self) -> "StoryBook":
+        return self.uncorrected or self
 
     @property
     def apart(self) -> "StoryBook":
         """As grouped within each language. Grouping goes on from this, so a join neither sways it nor is undone."""
-        return self._unjoined if self.joined else self
+        return self.grouped._unjoined if self.joined else self.grouped
 
     def story_of(self, name: str) -> str:
         """The present id of the story that holds an angle. Every alias of a story is one of its angles."""
@@ -49,6 +57,14 @@ class StoryBook(Struct, frozen=True, dict=True):
         """The time of its first core item. None for a story of an item or two, and for one that is forgotten."""
         known = self.stories.get(self.story_of(story))
         return known.began if known else None
+
+    def marked(self, mark: Mark) -> frozenset[str]:
+        """What a marked story is now: its heir, and each piece that has split off under one of its angles' ids."""
+        return frozenset({self.story_of(mark.story), *(name for name in mark.angles if self.story_of(name) == name)})
+
+    def category_of(self, name: str) -> str | None:
+        """The one that a reader has set for its story."""
+        return self._categories.get(self.story_of(name))
 
     def with_stories(self, stories: Mapping[str, KnownStory], other: "StoryBook") -> "StoryBook":
         """With stories of another book that this one lacks. Those that are joined there stay joined."""
@@ -85,6 +101,10 @@ class StoryBook(Struct, frozen=True, dict=True):
             by_angle.update(dict.fromkeys(known.angles, story))
         book.__dict__["_story_by_angle"] = by_angle  # far quicker than working it out again at each tick
         return book
+
+    @cached_property
+    def _categories(self) -> dict[str, str]:
+        return {self.story_of(mark.story): mark.category for mark in self.feedback.of("category")}
 
     @cached_property
     def _unjoined(self) -> "StoryBook":

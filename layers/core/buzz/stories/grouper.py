@@ -96,7 +96,7 @@ class Grouper(LiveStories):
 
     def _save(self, apart: StoryBook, told: Collection[str]) -> None:
         links = self._ledger.links() if self._config.settings.meaning.model else Links()
-        if (book := join(apart, links, self.book, told)) != self.book:
+        if (book := join(apart, links, self.book.grouped, told)) != self.book.grouped:
             self._ledger.save_stories(book)
 
     def _search_for(self, docs: Sequence[Doc]) -> Search:

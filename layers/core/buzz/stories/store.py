@@ -4,7 +4,9 @@ from typing import Protocol
 
 from buzz.ledger.history import History
 from buzz.ledger.store import Ledger, MemoryLedger
+from buzz.models.feedback import Feedback
 from buzz.stories.book import StoryBook
+from buzz.stories.corrections import corrected
 from buzz.stories.languages.links import Links
 
 
@@ -21,11 +23,14 @@ class StoryLedger(StoryHistory, Ledger, Protocol):
 class MemoryStoryLedger(MemoryLedger):
     _book = StoryBook()
     linked = Links()
+    feedback = Feedback()
 
     def links(self) -> Links:
         return self.linked
 
     def stories(self) -> StoryBook:
+        if self._book.feedback != self.feedback:
+            self._book = corrected(self._book.grouped, self.feedback)
         return self._book
 
     def save_stories(self, book: StoryBook) -> None:

@@ -13,8 +13,8 @@ _FURTHER_SHARE, _FURTHER_OUTLETS = 0.25, 2  # of the votes, and the least outlet
 _NAMED_IN = 0.25  # the share of a story's items that must use a name for the story to be about it
 
 
-def subject_of(entries: Iterable[Entry], config: Config) -> Subject:
-    """First the category that most of a story's items have. It is routine if most of them are."""
+def subject_of(entries: Iterable[Entry], config: Config, corrected: str | None = None) -> Subject:
+    """First the category that most of a story's items have, unless a reader has set one. Routine if most are."""
     marked, unmarked = [], []
     for entry in sorted(entries, key=lambda entry: entry.order):
         if entry.category or entry.routine:
@@ -25,6 +25,8 @@ def subject_of(entries: Iterable[Entry], config: Config) -> Subject:
     # An entry that an earlier release stored looks like one that gave no clue, so both are read again.
     read = marked + [(entry.outlet, classifier_for(config).subject(entry)) for entry in unmarked[:_MAX_READ_AGAIN]]
     routine = 2 * sum(subject.routine for _, subject in read) > len(read)
+    if corrected:
+        return Subject((corrected,), routine)
     if not (votes := Counter(subject.category for _, subject in read if subject.category)):
         return Subject((), routine)
     first = max(votes, key=votes.__getitem__)

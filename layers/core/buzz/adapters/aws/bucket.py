@@ -50,6 +50,11 @@ class ReadableBucket(Protocol):
 class WritableBucket(ReadableBucket, Protocol):
     def put(self, key: str, body: bytes) -> None: ...
 
+    def get_stored(self, key: str) -> Stored | None: ...
+
+    def replace(self, key: str, body: bytes, read: Stored | None) -> None:
+        """Raises Conflict unless the object is still as it was read; None stands for absent."""
+
     def delete(self, keys: Iterable[str]) -> None: ...
 
 
@@ -80,7 +85,6 @@ class S3Bucket:
         self._put(key, body)
 
     def replace(self, key: str, body: bytes, read: Stored | None) -> None:
-        """Write only if the object is still as it was read; None stands for absent."""
         try:
             self._put(key, body, **({"IfMatch": read.etag} if read else {"IfNoneMatch": "*"}))
         except ClientError as error:
@@ -153,6 +157,14 @@ class FolderBucket:
         part = path.with_name(f".{uuid4().hex}.part")  # another process may be reading, or writing the same key
         part.write_bytes(body)
         part.replace(path)
+
+    def get_stored(self, key: str) -> Stored | None:
+        return None if (body := self.get(key)) is None else Stored(body, "")
+
+    def replace(self, key: str, body: bytes, read: Stored | None) -> None:
+        if self.get_stored(key) != read:
+            raise Conflict(f"{key} changed while it was being rewritten")
+        self.put(key, body)
 
     def delete(self, keys: Iterable[str]) -> None:
         for key in keys:

@@ -20,6 +20,7 @@ _WRITE_AGAIN = f"`buzz rebuild` writes a day within the retention again; if it i
 _DROP_LINE = "its other lines are still read; restore it from a copy, or remove the damaged line"
 _REMEDIES = {
     "config/": "store your configuration again with `buzz config push FOLDER`",
+    "feedback/": "mend its JSON, or delete it to start without readers' feedback",
     "inbox/": "its items were not counted; send them again if they were your own",
     "work/hours/": "detect makes it again from the archive when it next needs it, and `buzz rebuild` does so at once",
     "work/slots/": "detect makes it again when it next needs it, and `buzz rebuild` does so at once",

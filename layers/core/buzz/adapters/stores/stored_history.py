@@ -12,6 +12,7 @@ from buzz.adapters.services import Services
 from buzz.adapters.stores.archive_scan import archived_items
 from buzz.adapters.stores.commit_row import read_commit
 from buzz.adapters.stores.damage import Damaged
+from buzz.adapters.stores.feedback_store import read_feedback
 from buzz.adapters.stores.hour_cache import HourCache
 from buzz.adapters.stores.hour_files import read_working_set, stored_hours
 from buzz.adapters.stores.slot_files import read_summary
@@ -26,8 +27,10 @@ from buzz.ledger.counts import HourCounts, count_hour
 from buzz.ledger.hour import WorkingSet
 from buzz.models.clock import TrustedTime
 from buzz.models.entry import Entry, Sighting
+from buzz.models.feedback import Feedback
 from buzz.models.times import iso, slots_of
 from buzz.stories.book import StoryBook
+from buzz.stories.corrections import corrected
 from buzz.text.watch.watch_list import WatchList
 
 FOLD_KEY = "fold"
@@ -65,6 +68,7 @@ class BucketEntries:
         self._bucket, self._watch_list = bucket, watch_list
         self._working_sets = HourCache(self._load_working_set, WorkingSet.weight, _CACHED_WEIGHT)
         self._book: StoryBook | None = None
+        self._feedback: Feedback | None = None
         self.damage: Damaged | None = None  # what made an hour that was read incomplete
 
     def hours(self) -> list[int]:
@@ -84,10 +88,11 @@ class BucketEntries:
 
     def stories(self) -> StoryBook:
         if self._book is None:
-            try:
-                self._book = whole_book(self._bucket)
-            except Damaged as damage:
-                self._book = self._replace_book(damage)
+            self._book = self._load_book()
+        if self._feedback is None:
+            self._feedback = read_feedback(self._bucket)
+        if self._book.feedback != self._feedback:
+            self._book = corrected(self._book.grouped, self._feedback)
         return self._book
 
     def recounted(self, hour: int, config: Config) -> HourCounts | None:
@@ -121,6 +126,12 @@ class BucketEntries:
         log.warning("%s", damage)
         self.damage = damage
 
+    def _load_book(self) -> StoryBook:
+        try:
+            return whole_book(self._bucket)
+        except Damaged as damage:
+            return self._replace_book(damage)
+
     def _replace_book(self, damage: Damaged) -> StoryBook:
         log.warning("%s", damage)
         return recorded_book(self._bucket)
@@ -152,6 +163,7 @@ class StoredHistory(BucketEntries):
             self._baseline = None
         if self._commit.generation != known.generation:
             self._book = None
+        self._feedback = None
         return Folded(self._commit.generation, self.touched, self._commit.last_tick)
 
     def detector_state(self) -> DetectorState:

@@ -72,6 +72,7 @@ class StoredLedger(StoredHistory):
         now = self._services.now()
         unknown = TrustedTime() if self.touched else TrustedTime(now, now)
         self.trusted = (read.value.trusted if read else unknown).after(now)
+        self._feedback = None
         self._write_row(now + LEASE_SECONDS)
 
     def release(self) -> None:
@@ -212,18 +213,17 @@ class StoredLedger(StoredHistory):
         write_baseline(self._services.bucket, baseline, self._services.config())
         self._baseline = baseline
 
-    def stories(self) -> StoryBook:
-        if self._book is None and super().stories() == StoryBook():
-            self._book = recorded_book(self._bucket)
-        return super().stories()
+    def _load_book(self) -> StoryBook:
+        return book if (book := super()._load_book()) != StoryBook() else recorded_book(self._bucket)
 
     def links(self) -> Links:
         return read_links(self._services.bucket)
 
     def save_stories(self, book: StoryBook) -> None:
         if self.trusted.leapt_to:  # nor is a story forgotten
-            gone = {name: known for name, known in self.stories().stories.items() if self._is_spared(known, book)}
-            book = book.with_stories(gone, self.stories())
+            before = self.stories().grouped
+            gone = {name: known for name, known in before.stories.items() if self._is_spared(known, book)}
+            book = book.with_stories(gone, before)
         write_book(self._services.bucket, book)
         self._book = book
 

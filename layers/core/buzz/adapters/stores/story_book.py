@@ -3,21 +3,24 @@
 from buzz.adapters.aws.bucket import ReadableBucket, S3Bucket
 from buzz.adapters.stores.codec import pack, unpack
 from buzz.adapters.stores.damage import skipping_damage
+from buzz.adapters.stores.feedback_store import read_feedback
 from buzz.stories.book import StoryBook
+from buzz.stories.corrections import corrected
 
 KEY = "work/stories"
 FORMAT = 1
 
 
 def read_book(bucket: ReadableBucket) -> StoryBook:
-    """Without a readable one each angle is a story, until the next tick makes it again."""
+    """With readers' corrections. Without a readable one each angle is a story, until the next tick makes it again."""
+    grouped = StoryBook()
     with skipping_damage():
-        return whole_book(bucket)
-    return StoryBook()
+        grouped = whole_book(bucket)
+    return corrected(grouped, read_feedback(bucket))
 
 
 def whole_book(bucket: ReadableBucket) -> StoryBook:
-    """Raises Damaged."""
+    """As it was grouped. Raises Damaged."""
     body = bucket.get(KEY)
     return StoryBook() if body is None else unpack(KEY, body, StoryBook, FORMAT)
 

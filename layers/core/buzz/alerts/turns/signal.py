@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from buzz.alerts.desks import desks
 from buzz.alerts.proposals import Proposal
 from buzz.alerts.scene import Scene
 from buzz.alerts.turns.candidates import Candidates
@@ -25,11 +24,11 @@ MIN_SURPRISE = 2.0  # of its words; below it, they are steady chatter or a daily
 def turn_proposals(fresh: Sequence[Doc], scene: Scene) -> Iterator[Proposal]:
     candidates = Candidates(fresh, scene.grouper, scene.ranks, scene.now)
     notable, major = candidates.chances()
-    scores, bars = (50 * (notable + major)).round(1), desks(scene.config).values()
+    scores = (50 * (notable + major)).round(1)
     passed, places = set[Doc](), {doc: place for place, doc in enumerate(candidates.docs)}
     for place in (-scores).argsort(kind="stable")[:MAX_PROPOSED].tolist():
         doc, score = candidates.docs[place], float(scores[place])
-        least = min(desk.least_score for desk in bars if not desk.group or desk.group in doc.entry.watch)
+        least = min(desk.least_score for desk in scene.desks_for(doc.entry))
         if score < NOTED_SHARE * least or (doc in passed and not doc.entry.watch):
             continue
         if candidates.is_confirmed(place, scene.config.settings.bursts.min_voices):

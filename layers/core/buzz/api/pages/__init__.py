@@ -1,5 +1,5 @@
 """The dashboard's routes: what a browser shows. One module for each section, each with a `router`."""
 
-from buzz.api.pages import brands, briefing, events, search
+from buzz.api.pages import brands, briefing, events, feedback, search
 
-ROUTERS = (briefing.router, search.router, brands.router, events.router)
+ROUTERS = (briefing.router, search.router, brands.router, events.router, feedback.router)

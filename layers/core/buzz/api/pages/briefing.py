@@ -34,7 +34,9 @@ def front_page(visit: Visit) -> Reply:
     report = reports.own if reports.own and visit.asked.get("view") == "own" else reports.news
     collected = set(hours_with_items(data.bucket, from_iso(report.window.curve_start), from_iso(report.window.end) + 1))
     briefing, choices = BriefingView(_told(visit, report), collected), _choices(visit, request)
-    return visit.show("briefing", briefing=briefing, choices=choices, sifted=report.window.sifted, own=reports.own)
+    return visit.show(
+        "briefing", briefing=briefing, choices=choices, sifted=report.window.sifted, own=reports.own, marks=visit.marks
+    )
 
 
 @page(router, "/story/<name>", "briefing")
@@ -49,6 +51,7 @@ def story_page(visit: Visit, name: str) -> Reply:
         story=whole_story_view(story, steps, set(hours_with_items(data.bucket, steps.start, steps.stop)), visit.words),
         machine=MachineText(written_on(data.bucket, data.config, story), visit.words),
         reported=reported,
+        marks=visit.marks,
         told=report and _told(visit, report),
         listing=visit.listing(
             [one for one in story.items if angle in (None, one.angle) and source in (None, one.source)]

@@ -1,17 +1,22 @@
 """What the pages share: the address that was asked for, the reader's language, and failures shown as pages."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
 
 from buzz.adapters.stores.damage import Damaged
+from buzz.adapters.stores.story_book import read_book
 from buzz.api.calls import Reply, call_of, text_reply
+from buzz.delivery.readers import Reader, reader_named
 from buzz.models.errors import NotFound, WrongCall
 from buzz.queries.request import FILTERS, Request
 from buzz.render.dashboard.links import SiteLinks
 from buzz.render.dashboard.listing import Listing
+from buzz.render.dashboard.marks import Marks
 from buzz.render.dashboard.templating import Pages
 from buzz.render.phrases import LANGUAGES
 from buzz.render.wording import Wording
@@ -19,7 +24,7 @@ from buzz.render.wording import Wording
 # Each with its greatest length. Any other, such as a mail program adds to a link, is dropped.
 _PARAMETERS = {
     **dict.fromkeys(("lang", "day", "date", "since", "until", "tone", "view", "angle", "angles", "before"), 120),
-    **dict.fromkeys(("group", "source", "city"), 500),
+    **dict.fromkeys(("group", "source", "city", "reader", "key", "muted"), 500),
     **dict.fromkeys(FILTERS, 500),
     **{"page": 9, "q": 2000, "cursor": 8000},
 }
@@ -28,14 +33,29 @@ _PARAMETERS = {
 class Visit:
     def __init__(self, router: Router) -> None:
         event = router.current_event
-        self.data = call_of(router).data
+        self.call = call_of(router)
+        self.data = self.call.data
         given = event.query_string_parameters
         self.asked = {name: value for name in _PARAMETERS if (value := given.get(name, "").strip())}
         if self.asked.get("lang") not in LANGUAGES:
             self.asked.pop("lang", None)
-        self.words = Wording(self.asked.get("lang") or self.data.config.settings.language, self.data.config.zone)
+        linked = reader_named(self.data.config, self.call.subscriber) if self.call.subscriber else None
+        language, zone = (
+            (linked.language, linked.zone) if linked else (self.data.config.settings.language, self.data.config.zone)
+        )
+        self.words = Wording(self.asked.get("lang") or language, zone)
         self.say = self.words.say
-        self._pages = Pages(self.words, SiteLinks(quote(unquote(event.path)), self.asked))
+        self.links = SiteLinks(quote(unquote(event.path)), self.asked, signed_in=bool(self.call.feed_key))
+        self._pages = Pages(self.words, self.links)
+
+    @cached_property
+    def reader(self) -> Reader:
+        """Whose feedback the pages show and take."""
+        return reader_named(self.data.config, self.call.subscriber or self.asked.get("reader"))
+
+    @cached_property
+    def marks(self) -> Marks:
+        return Marks(read_book(self.data.bucket), self.reader.name)
 
     def show(self, template: str, status: int = 200, /, **values: object) -> Reply:
         return text_reply(self._pages.document([self._pages.view(template, **values)]), "text/html", status)
@@ -43,7 +63,11 @@ class Visit:
     def request(self) -> Request:
         filters: Any = {name: self.asked.get(name) for name in FILTERS}
         filters["routine"] = self.asked.get("routine", "false").lower() not in ("false", "0")
-        return Request.read(self.data, self.asked.get("day"), **filters)
+        request = Request.read(self.data, self.asked.get("day"), **filters)
+        feedback, name = self.data.feedback, self.reader.name
+        interests = request.scope.interests.nudged(feedback.of("more", "less", subscriber=name))
+        muted = () if self.asked.get("muted") else tuple(feedback.of("mute", subscriber=name))
+        return replace(request, scope=replace(request.scope, interests=interests, muted=muted))
 
     def listing(self, rows: Sequence[object]) -> Listing:
         page = self.asked.get("page", "1")
@@ -55,7 +79,7 @@ class Visit:
 Page = Callable[..., Reply]
 
 
-def page(router: Router, path: str, section: str) -> Callable[[Page], Page]:
+def page(router: Router, path: str, section: str, methods: Sequence[str] = ("GET",)) -> Callable[[Page], Page]:
     """Adds a route whose function takes the `Visit`, and then the path's `<name>` if it has one."""
 
     def add(show: Page) -> Page:
@@ -73,7 +97,7 @@ def page(router: Router, path: str, section: str) -> Callable[[Page], Page]:
                 status, heading, reason = 500, visit.say("That cannot be shown"), str(error)
             return visit.show("problem", status, section=section, heading=heading, reason=reason, hint="")
 
-        router.get(path, include_in_schema=False)(route)
+        router.route(path, list(methods), include_in_schema=False)(route)
         return show
 
     return add

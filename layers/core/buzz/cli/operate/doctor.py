@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import click
 
 from buzz.adapters.services import Services
-from buzz.api.web import TOKEN_SECRET
 from buzz.cli.common import print_record
 from buzz.cli.target import Target, target_options
 from buzz.config.config import Config
+from buzz.delivery.signed_links import TOKEN_SECRET
 from buzz.models.errors import BuzzError, WrongCall
 from buzz.queries.damage import damage_by_stage
 from buzz.stages.doctor.channels import check_channels

@@ -12,6 +12,7 @@ from typing import Any, cast
 import msgspec
 
 from buzz.adapters.aws.bucket import FolderBucket
+from buzz.adapters.stores.feedback_store import KEY as FEEDBACK_KEY
 from buzz.local.emulator.calls import Call
 from buzz.local.emulator.database import Database
 from buzz.local.emulator.layout import LOCAL
@@ -102,7 +103,8 @@ class DataFolder:
 
     def _load_objects(self, keys: Iterable[str]) -> None:
         for key in keys:
-            if key not in self._loaded_objects:
+            # Commands and `buzz serve` write feedback straight to the folder, also while the stack runs.
+            if key not in self._loaded_objects or key == FEEDBACK_KEY:
                 self._loaded_objects.add(key)
                 if (body := self._files.get(self._inside(key))) is not None:
                     backend("s3").put_object(self._bucket, key, body)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlencode
 
+_OF_READER = ("lang", "reader")
 _OF_REPORT = ("day", "tag", "word", "watch", "category", "exclude_category", "routine")
 
 
@@ -34,14 +35,15 @@ class FileLinks:
 
 @dataclass(frozen=True)
 class SiteLinks:
-    """Knows the address that was asked for. A `lang` in it goes along with every link."""
+    """Knows the address that was asked for. The language and the reader in it go along with every link."""
 
     path: str = "/"
     asked: Mapping[str, str] = field(default_factory=dict)
+    signed_in: bool = False
     served = True
 
     def to(self, path: str, /, **query: object) -> str:
-        return "?".join(filter(None, [path, anchor(**{"lang": self.asked.get("lang"), **query})]))
+        return "?".join(filter(None, [path, anchor(**{name: self.asked.get(name) for name in _OF_READER} | query)]))
 
     def here(self, **changes: object) -> str:
         """This view with other parameters. None takes one away."""
@@ -55,6 +57,10 @@ class SiteLinks:
         of_report = self.path == "/" or self.path.startswith("/story/")
         kept = {name: self.asked.get(name) for name in _OF_REPORT if of_report}
         return self.to(f"/story/{quote(story, safe='')}", **kept)
+
+    def feedback(self, story: str) -> str:
+        """With the key of the signed link that the reader came by, if any."""
+        return self.to(f"/feedback/{quote(story, safe='')}", key=self.asked.get("key"))
 
     def source(self, name: str) -> str:
         return f"{self.tab('sources')}#{anchor(source=name)}"

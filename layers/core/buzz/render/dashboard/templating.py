@@ -13,10 +13,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from buzz.models.times import iso
 from buzz.render.dashboard.events import NO_CITY, SHADES
 from buzz.render.dashboard.glossary import meanings
 from buzz.render.dashboard.labels import CODED_FIELDS, code_labels, field_labels, weekdays
 from buzz.render.dashboard.links import FileLinks, SiteLinks, anchor
+from buzz.render.feedback import mark_label
 from buzz.render.names import n_items, n_sources
 from buzz.render.wording import ARROWS, Wording
 from buzz.text.plain import one_line
@@ -95,7 +97,9 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.globals.update(ARROWS=ARROWS, CODED_FIELDS=CODED_FIELDS, NO_CITY=NO_CITY, SHADES=SHADES)
-    environment.globals.update(anchor=anchor, web_link=web_link, n_items=n_items, n_sources=n_sources)
+    environment.globals.update(
+        anchor=anchor, iso=iso, mark_label=mark_label, web_link=web_link, n_items=n_items, n_sources=n_sources
+    )
     environment.filters.update(marked=_marked, number="{:,}".format, percent="{:.0%}".format, date=date.fromisoformat)
     return environment
 

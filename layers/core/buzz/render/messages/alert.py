@@ -33,7 +33,7 @@ def alert_message(alert: AnyAlert, language: str, zone: tzinfo, page: str | None
         return Document(subject, blocks, {"type": "event_alert", "alert": alert.record()})
     record, footer = {"type": "alert", "alert": alert.record()}, block(time)
     if story := one_line(alert.story):
-        whole = Line(say("{time} · The whole story: ", time=time), command=f"buzz story {story}")
+        whole = Line(say("{time} · The whole story: ", time=time), command=f"buzz story {story}", story=story)
         footer = block(whole, link(page and f"{page}#story={quote(story)}"))
     if alert.subject == "complaints":
         quotes = [[entry(complaint_quote(one, alert, say), link(one.url))] for one in alert.links]

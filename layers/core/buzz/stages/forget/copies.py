@@ -11,10 +11,13 @@ from buzz.adapters.stores import outbox_rows
 from buzz.adapters.stores.alert_log import alerted_days, read_records, rewrite_alerts
 from buzz.adapters.stores.commit_recovery import drop_kept_commit
 from buzz.adapters.stores.commit_row import COMMIT_KEY, read_commit
+from buzz.adapters.stores.feedback_store import change_feedback
 from buzz.adapters.stores.learned_words import read_learned, write_learned
 from buzz.adapters.stores.set_aside import keep_only
 from buzz.models.alert import Alert
 from buzz.models.errors import BadInput
+from buzz.models.feedback import Feedback, Mark
+from buzz.models.order import Order
 from buzz.models.times import day_of, from_iso
 from buzz.sources.records.items import parse_record
 from buzz.sources.records.messages import message_body
@@ -118,3 +121,12 @@ def _parsed(body: str) -> Record:
     with suppress(BadInput):
         return parse_record(body)
     return {}
+
+
+def clear_feedback(services: Services, order: Order) -> None:
+    """A mark stays, without what it took from a forgotten item."""
+
+    def cleared(mark: Mark) -> Mark:
+        return structs.replace(mark, message_id="", headline="", names=()) if order.holds(mark.message_id) else mark
+
+    change_feedback(services.bucket, lambda feedback: Feedback(tuple(map(cleared, feedback.marks))))

@@ -120,6 +120,7 @@ class _Erasure:
             inbox.keep_only(services.bucket, key, lambda arrival: not order.holds(arrival.entry.id), services.now())
         # Again, for the damaged objects that the removal has set aside and the digests that were made meanwhile.
         self._clear_input_and_output(quotes, bad_rows)
+        copies.clear_feedback(services, order)
         working_data.prune_stories(services, self._ledger, order, self._beat)
         working_data.recount(services, self._ledger, order, self._beat)
 

@@ -25,7 +25,7 @@ _HOURS_AT_ONCE = 50
 
 def prune_stories(services: Services, ledger: StoredLedger, order: Order, beat: Callable[[], None]) -> None:
     """A story goes with its last item, and otherwise begins and ends with those that are left."""
-    book, oldest = ledger.stories(), min(ledger.touched, default=0)
+    book, oldest = ledger.stories().grouped, min(ledger.touched, default=0)
 
     def is_affected(known: KnownStory) -> bool:
         """Of a story whose first hours have expired, nothing can be said."""

@@ -1,19 +1,23 @@
 """From a pending entry of an outbox to the message that one channel gets."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
+from msgspec import structs
 
+from buzz.adapters.aws.secrets import channel_secret
 from buzz.adapters.http.channels import Channel
 from buzz.adapters.services import Services
 from buzz.adapters.stores.damage import skipping_damage, unpacking
 from buzz.adapters.stores.outbox_rows import get_payload
 from buzz.adapters.stores.story_book import read_book
 from buzz.delivery.channel_queue import Pending
-from buzz.delivery.readers import NO_ALIASES
+from buzz.delivery.outcome import NotSent
+from buzz.delivery.signed_links import TOKEN_SECRET, feedback_link
 from buzz.models.alert import Alert, AnyAlert, alert_from
 from buzz.models.audience import PUBLIC
-from buzz.render.document import Block, Document
+from buzz.render.document import Block, Document, Line, link, with_feedback_links
 from buzz.render.messages.alert import alert_message
 from buzz.render.messages.digest_additions import held_blocks
 from buzz.render.phrases import Phrases
@@ -22,14 +26,28 @@ from buzz.text.personal_data import masked
 
 def stored_message(services: Services, pending: Pending, channel: Channel) -> Document | None:
     """None if there is nothing left to say on this channel."""
+    message, reader = _message(services, pending, channel), channel.reader
+    if not (message and (site := services.site())):
+        return message
+    token, say = "", Phrases(reader.language)
+    with suppress(NotSent):  # an unsigned link still works for a reader who is signed in
+        token = channel_secret(services, TOKEN_SECRET)
+
+    def link_for(story: str) -> Line:
+        return link(feedback_link(site, token, reader.name, story, services.now()), say("Follow, mute or correct"))
+
+    return structs.replace(message, blocks=[with_feedback_links(lines, link_for) for lines in message.blocks])
+
+
+def _message(services: Services, pending: Pending, channel: Channel) -> Document | None:
     reader, content = channel.reader, get_payload(services, pending.payload)
     if content is None:
         return None
     if pending.is_report:
         return Document(content["subject"], _blocks(content["blocks"]), content["record"])
-    book = read_book(services.bucket) if reader.subscriber.mute else NO_ALIASES
+    book = read_book(services.bucket)
     if not pending.is_digest:
-        alert, page = _as_pushed(content), services.environment.get("BUZZ_WEB_URL")
+        alert, page = _as_pushed(content), services.site()
         return alert_message(alert, reader.language, reader.zone, page) if alert and reader.wants(alert, book) else None
 
     say = Phrases(reader.language)

@@ -40,7 +40,7 @@ def notify(services: Services, body: str) -> dict[str, Any]:
     if fresh := [box for box in boxes if not box.value.has_taken(alert)]:
         payload = put_payload(services, {"alert": alert.record()})
         for box in fresh:
-            box.update(partial(Outbox.take_alert, alert=alert, payload=payload, reader=box.reader, now=now))
+            box.update(partial(Outbox.take_alert, alert=alert, payload=payload, reader=box.reader, book=book, now=now))
     return {"subscribers": len(fresh), **send_due(services, boxes)}
 
 

@@ -94,7 +94,7 @@ class DigestWriter:
         reader, say = box.reader, Phrases(box.reader.language)
         since = covered(box.value.delivered, self.now)
         reports = self._news(reader, since) if reader.subscriber.news else []
-        page = self._services.environment.get("BUZZ_WEB_URL")
+        page = self._services.site()
         news = digest_document(reports, reader.language, reader.zone, page) if reports else Document("", [])
         changes = self._changes(reader, since)
         by_city = city_changes(changes, reader)
@@ -123,7 +123,7 @@ class DigestWriter:
 
     def _news(self, reader: Reader, since: Coverage) -> list[Report]:
         config = self._services.config()
-        scope = news_scope(reader, since, self._generation, config)
+        scope = news_scope(reader, since, self._generation, self._book, config)
         key = news_start(reader, since, self.now, config), scope, reader.audience
         if key not in self._reports:
             reporters, health = warm_reporters(self._services), source_health(self._services)

@@ -12,6 +12,7 @@ from buzz.adapters.stores.alert_log import read_alerts
 from buzz.adapters.stores.config_store import config_hash
 from buzz.adapters.stores.damage import skipping_damage
 from buzz.adapters.stores.event_store import read_demand, read_events
+from buzz.adapters.stores.feedback_store import read_feedback
 from buzz.adapters.stores.report_store import (
     DASHBOARD_KEY,
     LATEST_KEY,
@@ -28,7 +29,7 @@ from buzz.config.config import Config
 from buzz.models.audience import PUBLIC
 from buzz.models.clock import is_ahead, not_ahead
 from buzz.models.errors import Conflict
-from buzz.models.times import DAY, HOUR, day_of, hour_of
+from buzz.models.times import DAY, HOUR, day_of, day_span, hour_of
 from buzz.queries.feeds import ALERTS_KEY, BRIEFING_KEY, alerts_feed, briefing_feed
 from buzz.queries.reporter import Reporters, warm_reporters
 from buzz.queries.stored_data import StoredData
@@ -45,6 +46,7 @@ TODAYS_REPORT_SECONDS = 6 * HOUR  # the latest report stands in for it in betwee
 class DayDone(msgspec.Struct, array_like=True):
     generation: int  # at which its aggregates were written
     reported_at: int
+    corrections: str = ""
 
 
 class Progress(msgspec.Struct):
@@ -58,6 +60,7 @@ class Progress(msgspec.Struct):
     days: dict[date, DayDone] = {}
     days_left: bool = False
     story_days: dict[date, DayRecorded] = {}
+    corrections: str = ""  # the stamp of those that the latest report follows
     written_at: int = 0  # when the writer had last stored text, as of the latest report
     parted_until: date = date.min  # the stored days before it hold no own data in their general reports
 
@@ -91,13 +94,15 @@ def report(services: Services, force: bool = False, in_time: Callable[[], bool] 
     folded, alerts_before = reporters.refresh(now), progress.alerts
     was_parted, parted = progress.parted_until == date.max, _part_old_days(services, progress, in_time)
     reply: dict[str, Any] = _write_latest(services, reporters, progress, folded, now) if latest_due else {}
-    stale = list(stale_days(progress, folded, now, config, force, partial(_is_published, services))) if parted else []
+    feedback, is_published = reporters.history.stories().feedback, partial(_is_published, services)
+    stale = list(stale_days(progress, folded, now, config, force, is_published, feedback.stamp)) if parted else []
     written: list[str] = []
     for day, with_report in stale:
         if written and not in_time():
             break
         write_day(services, reporters, day, with_report)
-        progress.days[day] = DayDone(folded.generation, now if with_report else progress.days[day].reported_at)
+        reported_at = now if with_report else progress.days[day].reported_at
+        progress.days[day] = DayDone(folded.generation, reported_at, feedback.stamp(day_hours(day, config).stop))
         written.append(day.isoformat())
     recorded = _record_stories(services, reporters, progress, folded, force, in_time)
     progress.days_left = len(written) < len(stale) or not (recorded and parted)
@@ -127,12 +132,15 @@ def _part_old_days(services: Services, progress: Progress, in_time: Callable[[],
 def _latest_is_due(progress: Progress, reporters: Reporters, services: Services, now: int) -> bool:
     if progress.hour != hour_of(now) or progress.config != config_hash(services.config()):
         return True
-    if last_written(services) != progress.written_at:
+    if (
+        last_written(services) != progress.written_at
+        or read_feedback(services.bucket).stamp(now) != progress.corrections
+    ):
         return True
     if progress.is_new(now):
         return max(reporters.refresh(now).touched.values(), default=0) > progress.generation
     # An alert links to its story on the dashboard, which must then be there.
-    return bool(services.environment.get("BUZZ_WEB_URL")) and _alert_count(services, now) != progress.alerts
+    return bool(services.site()) and _alert_count(services, now) != progress.alerts
 
 
 def _take_lease(services: Services, now: int, force: bool) -> int | None:
@@ -167,6 +175,7 @@ def _write_latest(
         progress.days, progress.story_days = {}, {}
     progress.hour, progress.generation, progress.config = hour_of(now), folded.generation, config_hash(reporter.config)
     progress.alerts = len(reporter.alert_log(day_of(now, reporter.config.zone)))
+    progress.corrections = reporters.history.stories().feedback.stamp(now)
     progress.first_items_at = progress.first_items_at or (now if folded.touched else 0)
     return {"items": latest.summary.items + own.summary.items, "stories": len(latest.stories) + len(own.stories)}
 
@@ -178,6 +187,7 @@ def stale_days(
     config: Config,
     force: bool,
     is_published: Callable[[date], bool] = lambda _day: False,
+    corrections: Callable[[int], str] = lambda _end: "",
 ) -> Iterator[tuple[date, bool]]:
     """Each day whose aggregates are out of date, and whether its report is too. Today comes last, and stays warm."""
     # Part of an older day has expired, and its files would lose that part.
@@ -192,7 +202,9 @@ def stale_days(
             yield day, True
         elif hours.start >= oldest:
             changed, end = _changed(folded.touched, hours, done), hours[-1] + HOUR
-            if now >= end:
+            if done.corrections != corrections(hours.stop):
+                with_report = True
+            elif now >= end:
                 with_report = changed or done.reported_at < end
             else:
                 with_report = force or progress.is_new(now) or now >= done.reported_at + TODAYS_REPORT_SECONDS
@@ -220,7 +232,7 @@ def write_day(services: Services, reporters: Reporters, day: date, with_report: 
 
 
 def write_feeds(services: Services, new_report: bool, new_alerts: bool) -> None:
-    data, page = StoredData.of(services, PUBLIC), services.environment.get("BUZZ_WEB_URL") or None
+    data, page = StoredData.of(services, PUBLIC), services.site()
     if new_report or new_alerts:
         services.bucket.put(ALERTS_KEY, alerts_feed(data, page))
     if new_report:
@@ -238,11 +250,12 @@ def _record_stories(
     """Whether there was time for every day that is due."""
     days = {day_of(hour, UTC) for hour in folded.touched}
     progress.story_days = {day: done for day, done in progress.story_days.items() if day in days}
-    for day in list(stale_records(services, progress.story_days, folded.touched, force)):
+    feedback = reporters.history.stories().feedback
+    for day in list(stale_records(services, progress.story_days, folded.touched, feedback, force)):
         if not in_time():
             return False
         record_day(services, reporters, day)
-        progress.story_days[day] = DayRecorded(folded.generation, services.now())
+        progress.story_days[day] = DayRecorded(folded.generation, services.now(), feedback.stamp(day_span(day, UTC)[1]))
     return True
 
 

@@ -12,6 +12,7 @@ from buzz.briefing.recorded_stories import book_of
 from buzz.briefing.tallies import by_story
 from buzz.briefing.timelines import timeline_of
 from buzz.models.errors import BuzzError
+from buzz.models.feedback import Feedback
 from buzz.models.times import DAY, HOUR, day_of, day_span
 from buzz.queries.reporter import Reporters
 from buzz.stories.book import StoryBook
@@ -26,10 +27,11 @@ log = logging.getLogger("buzz")
 class DayRecorded(Struct, array_like=True):
     generation: int
     at: int
+    corrections: str = ""
 
 
 def stale_records(
-    services: Services, done: Mapping[date, DayRecorded], touched: Mapping[int, int], force: bool
+    services: Services, done: Mapping[date, DayRecorded], touched: Mapping[int, int], feedback: Feedback, force: bool
 ) -> Iterator[date]:
     """Newest first, since an upgrade brings weeks of them."""
     now = services.now()
@@ -42,7 +44,7 @@ def stale_records(
         if start < now - services.config().settings.storage.retention_days * DAY:
             # Part of it may have expired, and its record would lose that part.
             due = last is None and day not in recorded_days(services.bucket)
-        elif last is None or (force and last.at < end + SETTLED_AFTER):
+        elif last is None or last.corrections != feedback.stamp(end) or (force and last.at < end + SETTLED_AFTER):
             due = True
         elif now < end:
             due = changed[day] > last.generation and now >= last.at + TODAYS_RECORD_SECONDS

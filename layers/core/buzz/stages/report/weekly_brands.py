@@ -107,7 +107,8 @@ class WeekCounter:
     def _count(self, issue: Issue, wanted: BrandSources) -> CountedPeriods | None:
         config, periods, tags = self._data.config, issue.periods, wanted.tags
         sources = [source.name for source in config.sources if Scope(tags=tags).has_source(source.name, config)]
-        rules = f"{self._watch_list.version} {config.zone} {sources if tags else ''}"
+        corrections = self._data.feedback.stamp(periods.end, ["stance"])
+        rules = f"{self._watch_list.version} {config.zone} {sources if tags else ''}{corrections}"
         store = StoredDayTallies(self._services.bucket, wanted, rules)
         counted = CountedPeriods(periods, {}, {}, tags, self._data_start, self._now)
         for day in periods._replace(start=periods.before_start).days(config.zone):

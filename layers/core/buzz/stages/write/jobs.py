@@ -79,7 +79,8 @@ class PendingJobs:
         for box in read_outboxes(self._services, self._next) if self._next else ():
             reader, since = box.reader, covered(box.value.delivered, self._now)
             start = news_start(reader, since, self._now, self._config)
-            scope = news_scope(reader, since, self._reporters.refresh(self._now).generation, self._config)
+            generation = self._reporters.refresh(self._now).generation
+            scope = news_scope(reader, since, generation, self._reporters.history.stories(), self._config)
             for report in self._reporters.for_digest(reader, start + 1, self._now + 1, scope, []):
                 yield from self._on_report(report, reader.language, True)
         for latest in self._latest:

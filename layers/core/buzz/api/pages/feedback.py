@@ -1,0 +1,68 @@
+"""Giving, listing and undoing feedback. Only a POST changes anything, since mail scanners follow links."""
+
+from typing import Any, get_args
+
+from aws_lambda_powertools.event_handler.api_gateway import Router
+
+from buzz.api.calls import Reply, form_of, redirect
+from buzz.api.pages.visit import Visit, page
+from buzz.delivery.readers import readers
+from buzz.models.entry import Tone
+from buzz.models.errors import WrongCall
+from buzz.models.feedback import CORRECTIONS, PREFERENCES, Mark
+from buzz.queries.brands import watched_items
+from buzz.queries.reports import report_on
+from buzz.queries.story import story_account
+from buzz.stages.feedback import Wish, give, undo
+
+MAX_STANCES = 30
+
+router = Router()
+
+
+@page(router, "/feedback", "feedback", ("GET", "POST"))
+def all_feedback(visit: Visit) -> Reply:
+    if router.current_event.http_method == "POST":
+        return _take(visit, "")
+    names = [reader.name for reader in readers(visit.data.config)]
+    return visit.show("feedback", story=None, marks=visit.marks, listed=_listed(visit), subscribers=names)
+
+
+@page(router, "/feedback/<name>", "feedback", ("GET", "POST"))
+def on_story(visit: Visit, name: str) -> Reply:
+    if router.current_event.http_method == "POST":
+        return _take(visit, name)
+    data = visit.data
+    story, report, _ = story_account(data, name)
+    reports = [report] if report else latest.shown if (latest := report_on(data, None)) else []
+    return visit.show(
+        "feedback",
+        story=story,
+        marks=visit.marks,
+        listed=_listed(visit),
+        categories=data.config.categories,
+        angles=[(one.angle, f"{visit.words.time(one.at)} {one.headline}") for one in story.angles],
+        others=[
+            (one.story, one.headline) for half in reports for one in half.real_stories() if one.story not in story.names
+        ],
+        watched=watched_items(data, story)[:MAX_STANCES],
+    )
+
+
+def _listed(visit: Visit) -> list[Mark]:
+    """Newest first. A holder of the token also sees, and may undo, the corrections of others."""
+    feedback, linked = visit.data.feedback, visit.call.subscriber or None
+    marks = [*feedback.of(*PREFERENCES, subscriber=visit.reader.name), *feedback.of(*CORRECTIONS, subscriber=linked)]
+    return sorted(marks, key=feedback.marks.index, reverse=True)
+
+
+def _take(visit: Visit, story: str) -> Reply:
+    form: dict[str, Any] = form_of(router.current_event.raw_event)
+    if "undo" in form:
+        undo(visit.data, form["undo"], visit.call.subscriber or None)
+    elif form.get("kind") in (*PREFERENCES, *CORRECTIONS) and form.get("stance", "neu") in get_args(Tone):
+        fields = {name: form[name] for name in ("other", "category", "group", "stance") if name in form}
+        give(visit.data, visit.reader, Wish(form["kind"], story, **fields), visit.call.now)
+    else:
+        raise WrongCall(f"post `undo`, or a `kind` of {', '.join((*PREFERENCES, *CORRECTIONS))}")
+    return redirect(form.get("back") or visit.links.here())

@@ -1,0 +1,1 @@
+"""The commands by which a reader follows, mutes, weighs and corrects stories."""

@@ -1,0 +1,68 @@
+"""What readers have told buzz: their own preferences, and corrections that hold for everyone."""
+
+import zlib
+from collections.abc import Collection, Sequence
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from buzz.models.entry import Tone
+from buzz.models.errors import WrongCall
+
+Preference = Literal["follow", "mute", "more", "less"]
+Correction = Literal["category", "split", "join", "stance"]
+Kind = Preference | Correction
+
+PREFERENCES: tuple[Preference, ...] = get_args(Preference)
+CORRECTIONS: tuple[Correction, ...] = get_args(Correction)
+MAX_MARKS = 2000  # every tick reads them all
+
+_OPPOSITES = {"mute": "follow", "less": "more", "join": "split"}
+
+
+class Mark(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One piece of feedback. A story's id is one of its angles, so the story book says where it has gone since."""
+
+    id: str
+    kind: Kind
+    subscriber: str
+    at: int
+    story: str = ""
+    message_id: str = ""  # the item that `headline` is from; for a stance, the item that is corrected
+    headline: str = ""
+    angles: tuple[str, ...] = ()  # follow, mute: the story's at the time, which a split may make stories of their own
+    names: tuple[str, ...] = ()  # more, less: who or what the story is about
+    category: str = ""  # more, less: the story's; category: the right one
+    other: str = ""  # split: the angle that does not belong; join: the story that is the same
+    span: tuple[int, int] = (0, 0)  # of a correction: the times of the first and last item that it is about
+    group: str = ""  # stance: the watch group
+    stance: Tone = "neu"
+
+    @property
+    def subject(self) -> tuple[object, ...]:
+        """Two marks on one subject contradict each other, or say the same."""
+        kind = _OPPOSITES.get(self.kind, self.kind)
+        if self.kind == "stance":
+            return kind, self.message_id, self.group
+        return kind, frozenset({self.story, self.other}), self.subscriber if self.kind in PREFERENCES else ""
+
+
+class Feedback(Struct, frozen=True):
+    marks: tuple[Mark, ...] = ()  # oldest first
+
+    def of(self, *kinds: Kind, subscriber: str | None = None) -> list[Mark]:
+        return [one for one in self.marks if one.kind in kinds and subscriber in (None, one.subscriber)]
+
+    def stamp(self, end: int, kinds: Sequence[Kind] = ("category", "split", "join")) -> str:
+        """Of the corrections that bear on the items before `end`. What was written under another one is outdated."""
+        ids = "".join(one.id for one in self.of(*kinds) if one.span[0] < end)
+        return ids and f"{zlib.crc32(ids.encode()):08x}"
+
+    def added(self, mark: Mark) -> "Feedback":
+        kept = [one for one in self.marks if one.subject != mark.subject]
+        if len(kept) >= MAX_MARKS:
+            raise WrongCall(f"buzz keeps {MAX_MARKS:,} marks at most; undo some of those that `buzz feedback` lists")
+        return Feedback((*kept, mark))
+
+    def without(self, marks: Collection[Mark]) -> "Feedback":
+        return Feedback(tuple(one for one in self.marks if one not in marks))

@@ -1,0 +1,154 @@
+"""Takes a reader's feedback on a story, from any door: checks it against what they may see, and stores it."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import structs
+
+from buzz.adapters.stores.feedback_store import change_feedback
+from buzz.adapters.stores.story_book import read_book
+from buzz.briefing.account import StoryAccount
+from buzz.briefing.records import Story
+from buzz.config.interests import category_name
+from buzz.delivery.readers import Reader
+from buzz.models.audience import PUBLIC
+from buzz.models.entry import Tone
+from buzz.models.errors import NotFound, WrongCall
+from buzz.models.feedback import PREFERENCES, Kind, Mark
+from buzz.models.times import DAY, from_iso
+from buzz.queries.brands import watched_items
+from buzz.queries.request import group_labels
+from buzz.queries.stored_data import StoredData
+from buzz.queries.story import story_account
+from buzz.text.plain import one_line
+
+MAX_ANGLES = 100  # of a followed or muted story, the widest
+MAX_NAMES = 2
+
+_Fields = dict[str, Any]  # of a `Mark`
+
+
+@dataclass(frozen=True)
+class Wish:
+    """Feedback as it is typed."""
+
+    kind: Kind
+    story: str
+    other: str = ""  # split: an angle's or an item's id; join: a story's; stance: an item's
+    category: str = ""
+    group: str = ""
+    stance: Tone = "neu"
+
+
+def give(data: StoredData, reader: Reader, wish: Wish, now: int) -> Mark:
+    """It takes the place of any mark that it contradicts. `data` must be as the giver may see it."""
+    story, _, record = story_account(data, wish.story)
+    fields: _Fields = {"story": story.story, "message_id": story.message_id, "headline": story.headline}
+    match wish.kind:
+        case "follow" | "mute":
+            widest = sorted(story.angles, key=lambda angle: (angle.message_id != story.message_id, -angle.items))
+            own: _Fields = {"angles": tuple(angle.angle for angle in widest[:MAX_ANGLES])}
+        case "more" | "less":
+            own = _example(story, record)
+        case "category":
+            own = {"category": _category(data, wish.category), "span": _span(story)}
+        case "split":
+            own = _split(data, story, wish.other, now)
+        case "join":
+            own = _join(data, story, wish.other, now)
+        case "stance":
+            own = _stance(data, story, wish)
+    mark = Mark(id="", kind=wish.kind, subscriber=reader.name, at=now, **fields | own)
+    mark = structs.replace(mark, id=hashlib.sha256(repr(mark).encode()).hexdigest()[:8])
+    # The story may have had another id when it was last marked.
+    earlier = [one for one in marks_on(data, story.story, reader) if one.subject[0] == mark.subject[0]]
+    change_feedback(data.bucket, lambda feedback: feedback.without(earlier).added(mark))
+    return mark
+
+
+def marks_on(data: StoredData, story: str, reader: Reader) -> list[Mark]:
+    """The reader's preferences on a story, by any of its ids."""
+    book = read_book(data.bucket)
+    marks = book.feedback.of(*PREFERENCES, subscriber=reader.name)
+    return [mark for mark in marks if book.story_of(story) in book.marked(mark)]
+
+
+def undo(data: StoredData, name: str, subscriber: str | None = None) -> Mark:
+    """With `subscriber`, only a mark of theirs."""
+    theirs = (mark for mark in data.feedback.marks if subscriber in (None, mark.subscriber))
+    if not (found := [mark for mark in theirs if mark.id == name.strip().lower()]):
+        raise NotFound(f"there is no mark {one_line(name, 40)}; `buzz feedback` lists them")
+    change_feedback(data.bucket, lambda feedback: feedback.without(found))
+    return found[0]
+
+
+def _example(story: StoryAccount, record: Story | None) -> _Fields:
+    """Only the names that set it apart: a country or a leader is named in many stories."""
+    names = [name for name in record.entities if name in record.words] or record.words[:1] if record else []
+    if not (names or story.category):
+        raise WrongCall("buzz knows neither a name nor a category in that story, so it cannot tell what is like it")
+    return {"names": tuple(names[:MAX_NAMES]), "category": story.category or ""}
+
+
+def _category(data: StoredData, typed: str) -> str:
+    if (name := category_name(typed)) not in data.config.categories:
+        known = ", ".join(data.config.categories)
+        raise WrongCall(f"there is no category {one_line(typed, 60)}; the categories are: {known}")
+    return name
+
+
+def _split(data: StoredData, story: StoryAccount, typed: str, now: int) -> _Fields:
+    _refuse_expired(data, story, now)
+    name = next((item.angle for item in story.items if item.message_id == typed), typed.strip().lower())
+    if not (angle := next((one for one in story.angles if one.angle == name), None)):
+        raise WrongCall(f"{one_line(typed, 60)} is no angle or item of that story; `buzz story ID --angles` lists them")
+    if not (rest := [one for one in story.angles if one is not angle]):
+        raise WrongCall("that is all there is of the story")
+    times = [from_iso(item.at) for item in story.items if item.angle == name] or [from_iso(angle.at)]
+    stays = story.story if name != story.story else max(rest, key=lambda one: one.items).angle
+    shown = {"message_id": angle.message_id, "headline": angle.headline}
+    return shown | {"story": stays, "other": name, "span": (times[0], times[-1])}
+
+
+def _join(data: StoredData, story: StoryAccount, typed: str, now: int) -> _Fields:
+    other = story_account(data, typed).account
+    if other.story == story.story:
+        raise WrongCall("they are one story already")
+    for one in (story, other):
+        _refuse_expired(data, one, now)
+    if _own_sources(data, story) != _own_sources(data, other):
+        raise WrongCall("a story of your own data can join only another of the same source, as their readers differ")
+    firsts, lasts = zip(_span(story), _span(other), strict=True)
+    larger, smaller = sorted((story, other), key=lambda one: -one.item_count)
+    shown = {"message_id": smaller.message_id, "headline": smaller.headline}
+    return shown | {"story": larger.story, "other": smaller.story, "span": (min(firsts), max(lasts))}
+
+
+def _stance(data: StoredData, story: StoryAccount, wish: Wish) -> _Fields:
+    labels = group_labels(data.config, [wish.group] if wish.group else ())
+    found = [one for one in watched_items(data, story) if one.message_id == wish.other and one.group in labels]
+    if not found:
+        raise WrongCall(f"{one_line(wish.other, 60)} is no item of that story that names {', '.join(labels)[:200]}")
+    if len(found) > 1:
+        raise WrongCall(f"that item names {' and '.join(one.group for one in found)}; say which group you mean")
+    item, at = found[0], from_iso(found[0].produced_at)
+    shown = {"message_id": item.message_id, "headline": item.headline}
+    return shown | {"group": item.group, "stance": wish.stance, "span": (at, at)}
+
+
+def _span(story: StoryAccount) -> tuple[int, int]:
+    return from_iso(story.items[0].at), from_iso(story.items[-1].at)
+
+
+def _refuse_expired(data: StoredData, story: StoryAccount, now: int) -> None:
+    if _span(story)[1] < now - (days := data.config.settings.storage.retention_days) * DAY:
+        raise WrongCall(f"a story that ended over {days} days ago can no longer be regrouped")
+
+
+def _own_sources(data: StoredData, story: StoryAccount) -> set[str]:
+    with suppress(NotFound):
+        story_account(data.seen_by(PUBLIC), story.story)
+        return set()
+    return set(story.sources)
