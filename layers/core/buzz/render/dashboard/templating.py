@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -18,6 +17,7 @@ from buzz.render.dashboard.events import NO_CITY, SHADES
 from buzz.render.dashboard.glossary import meanings
 from buzz.render.dashboard.labels import CODED_FIELDS, code_labels, field_labels, weekdays
 from buzz.render.dashboard.links import FileLinks, SiteLinks, anchor
+from buzz.render.dashboard.search import marked
 from buzz.render.feedback import mark_label
 from buzz.render.names import n_items, n_sources
 from buzz.render.wording import ARROWS, Wording
@@ -66,19 +66,11 @@ class Pages:
                 self._shared,
                 views=views,
                 tabs=tabs,
-                style=Markup("").join(map(_asset, ("page.css", "charts.css"))),
+                style=Markup("").join(map(_asset, ("page.css", "charts.css", "search.css"))),
                 script=script,
                 script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             )
         )
-
-
-def _marked(text: str, query: str) -> Markup:
-    """The text, with what stands in it as it was typed in the query marked."""
-    typed = [phrase or word for minus, phrase, word in re.findall(r'(-?)(?:"([^"]+)"|([^\s"]+))', query) if not minus]
-    either = "|".join(map(re.escape, sorted(typed, key=len, reverse=True)))
-    parts = re.split(f"(?i)((?<![a-z])(?:{either}))", one_line(text)) if typed else [one_line(text)]
-    return Markup("").join(Markup("<mark>{}</mark>").format(part) if n % 2 else part for n, part in enumerate(parts))
 
 
 def _shown(value: object) -> object:
@@ -100,7 +92,7 @@ def _environment() -> Environment:
     environment.globals.update(
         anchor=anchor, iso=iso, mark_label=mark_label, web_link=web_link, n_items=n_items, n_sources=n_sources
     )
-    environment.filters.update(marked=_marked, number="{:,}".format, percent="{:.0%}".format, date=date.fromisoformat)
+    environment.filters.update(marked=marked, number="{:,}".format, percent="{:.0%}".format, date=date.fromisoformat)
     return environment
 
 
