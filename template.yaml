@@ -1053,7 +1053,7 @@ Resources:
     Type: AWS::Serverless::LayerVersion
     Metadata: {BuildMethod: makefile, ContextPath: layers, BuildArchitecture: arm64}
     Properties:
-      Description: The dashboard's templating.
+      Description: The dashboard's templating and workbooks.
       LayerName: !Sub ${AWS::StackName}-pages
       ContentUri: layers/pages
       CompatibleRuntimes: [python3.13]

@@ -12,12 +12,12 @@ from buzz.render.phrases import LOCALES, PO_HEADER, po_files
 
 Key = tuple[str | None, str, str]  # the context, the English, and its plural or ""
 
-KEYWORDS = {"say": None, "ngettext": DEFAULT_KEYWORDS["ngettext"], "pgettext": DEFAULT_KEYWORDS["pgettext"]}
+KEYWORDS = {"say": None, "Reason": None} | {name: DEFAULT_KEYWORDS[name] for name in ("ngettext", "pgettext")}
 RENDER = LOCALES.parent
 
 
 def used_strings() -> list[Key]:
-    """Those in `render/`, and in any other module that imports from it."""
+    """Those in `render/`, and in any other module that imports from it or gives a `Reason`."""
     modules = [path for path in RENDER.parent.rglob("*.py") if RENDER in path.parents or _renders(path.read_bytes())]
     found: list[Key] = []
     for path in sorted([*modules, *RENDER.rglob("*.html")]):
@@ -32,7 +32,7 @@ def key(entry: polib.POEntry) -> Key:
 
 
 def _renders(source: bytes) -> bool:
-    return b"from buzz.render" in source
+    return b"from buzz.render" in source or b"Reason(" in source
 
 
 def _python_calls(file: IO[bytes], keywords: Any, comment_tags: Any, options: Any) -> Iterator[Any]:

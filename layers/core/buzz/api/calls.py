@@ -76,6 +76,13 @@ def json_reply(value: object, status: int = 200) -> Reply:
     return text_reply(msgspec.json.encode(value).decode(), "application/json", status)
 
 
+def file_reply(body: bytes, kind: str, name: str) -> Reply:
+    """In base64, as a function URL wants it. Given bytes, Powertools' validation would try to read them as text."""
+    reply = Response(200, kind, base64.b64encode(body).decode())
+    reply.headers["Content-Disposition"], reply.base64_encoded = f'attachment; filename="{name}"', True
+    return reply
+
+
 def text_reply(body: str, kind: str, status: int = 200) -> Reply:
     return Response(status, f"{kind}; charset=utf-8", body)
 

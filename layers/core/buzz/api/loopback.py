@@ -1,5 +1,6 @@
 """The site on this machine. It asks for no token, so it answers only what is addressed to this machine by itself."""
 
+import base64
 import re
 import threading
 from collections.abc import Callable
@@ -64,7 +65,7 @@ class _Handler(BaseHTTPRequestHandler):
                 "requestContext": {"http": {"method": self.command}},
             }
         )
-        body = reply["body"].encode()
+        body = base64.b64decode(reply["body"]) if reply.get("isBase64Encoded") else reply["body"].encode()
         with suppress(ConnectionError):  # the reader has moved on
             self.send_response(reply["statusCode"])
             for name, value in {**reply["headers"], "Content-Length": str(len(body))}.items():

@@ -1,6 +1,22 @@
 """The errors that users see as one line, without a traceback."""
 
 
+class Reason:
+    """An error's text that a page can give in its reader's language, with `Phrases.reason`.
+
+    `advice` follows it in English at every other door. Pages leave it out, and offer a link instead.
+
+    >>> str(NotFound(Reason("there is no mark {name}", name="a1", advice="`buzz feedback` lists them")))
+    'there is no mark a1; `buzz feedback` lists them'
+    """
+
+    def __init__(self, template: str, /, advice: str = "", **values: object) -> None:
+        self.template, self.advice, self.values = template, advice, values
+
+    def __str__(self) -> str:
+        return "; ".join(filter(None, [self.template.format_map(self.values), self.advice]))
+
+
 class BuzzError(Exception):
     """The work failed."""
 

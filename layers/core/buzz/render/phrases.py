@@ -9,6 +9,8 @@ from pathlib import Path
 
 import polib
 
+from buzz.models.errors import Reason
+
 LANGUAGES = ("en", "zh")
 LOCALES = Path(__file__).with_name("locales")
 PO_HEADER = {"Content-Type": "text/plain; charset=UTF-8", "Plural-Forms": "nplurals=1; plural=0;"}
@@ -29,6 +31,11 @@ class Phrases:
     def pgettext(self, context: str, text: str, /, **values: object) -> str:
         """For English that is translated differently elsewhere."""
         return _catalogue(self.language).pgettext(context, text).format_map(values)
+
+    def reason(self, error: Exception) -> str:
+        """An error that was raised without a `Reason` has only its English."""
+        given = error.args[0] if error.args else None
+        return self(given.template, **given.values) if isinstance(given, Reason) else str(error)
 
     def join(self, names: Iterable[str]) -> str:
         return self.pgettext("between names", ", ").join(names)

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import IO
 
 import msgspec
@@ -12,9 +13,11 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def write_csv(file: IO[str], records: Iterable[Mapping[str, object]], columns: Sequence[str]) -> None:
-    writer = csv.writer(file)
-    writer.writerow(_cell(column) for column in columns)
-    writer.writerows([_cell(record.get(column)) for column in columns] for record in records)
+    write_rows(file, chain([columns], (map(record.get, columns) for record in records)))
+
+
+def write_rows(file: IO[str], rows: Iterable[Iterable[object]]) -> None:
+    csv.writer(file).writerows(map(_cell, row) for row in rows)
 
 
 def _cell(value: object) -> object:

@@ -31,10 +31,10 @@ class Wording:
         self.names = code_names(self.say)
 
     def day(self, time: str) -> str:
-        return self.say("{time:%b} {time.day}", time=self._local(time))
+        return self.say("{time:%b} {time.day}", time=self.local(time))
 
     def time(self, time: str) -> str:
-        local = self._local(time)
+        local = self.local(time)
         return f"{self.day(time)} {local.hour:02}:{local.minute:02}"
 
     def size(self, items: int, sources: int) -> str:
@@ -92,5 +92,6 @@ class Wording:
         shown, rest = self.say.join(names[:_PATH_STEPS]), len(names) - _PATH_STEPS
         return self.say("{names} and {n} more", names=shown, n=rest) if rest > 0 else shown
 
-    def _local(self, time: str) -> datetime:
-        return datetime.fromisoformat(time).astimezone(self.zone)
+    def local(self, time: str) -> datetime:
+        """As the reader's clock shows it, and without a zone, which a spreadsheet could not read."""
+        return datetime.fromisoformat(time).astimezone(self.zone).replace(tzinfo=None)

@@ -1,9 +1,9 @@
-"""Tables as an xlsx file in which text stays text. Only the command line has openpyxl."""
+"""Tables as an xlsx file in which text stays text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
@@ -15,6 +15,9 @@ from buzz.text.plain import one_line
 
 MAX_ROWS = 1_048_575  # Excel's, less the header
 _MAX_TEXT = 32_767
+_MAX_WIDTH = 70
+
+T = TypeVar("T")
 
 
 class Column(NamedTuple):
@@ -27,6 +30,13 @@ class Sheet(NamedTuple):
     title: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[object]]
+
+
+def sheet_of(title: str, records: Iterable[T], columns: Mapping[str, Callable[[T], object]]) -> Sheet:
+    """`columns` has each title, and how its cell is read from a record. Each is as wide as its first cells need."""
+    rows = [[read(record) for read in columns.values()] for record in records]
+    widths = (max(len(str(cell).encode()) for cell in cells) + 4 for cells in zip(columns, *rows[:50], strict=True))
+    return Sheet(title, [Column(name, min(n, _MAX_WIDTH)) for name, n in zip(columns, widths, strict=True)], rows)
 
 
 def workbook_bytes(sheets: Sequence[Sheet]) -> bytes:

@@ -16,6 +16,7 @@ from buzz.queries.reports import answer
 from buzz.queries.request import Request, group_labels
 from buzz.queries.story import story_account
 from buzz.queries.written import written_on
+from buzz.render.dashboard import sheets
 from buzz.render.dashboard.briefing import BriefingView, Choices, source_rows
 from buzz.render.dashboard.story import curve_steps, whole_story_view
 from buzz.render.languages import story_in
@@ -65,7 +66,9 @@ def sources_page(visit: Visit) -> Reply:
     latest = visit.data.latest
     report, sick = latest.news, [row["name"] for row in latest.rows("sources") if row["state"] in SICK]
     report.sources, report.summary.sick_sources = msgspec.convert(latest.rows("sources"), list[SourceRow]), sick
-    return visit.show("sources", told=_told(visit, report), rows=source_rows(report))
+    rows = source_rows(report)
+    lists = {"sources": lambda: sheets.sources(rows, visit.words)}
+    return visit.show("sources", lists=lists, told=_told(visit, report), rows=rows)
 
 
 @page(router, f"/{DASHBOARD_KEY}", "briefing")

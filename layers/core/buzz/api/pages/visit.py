@@ -11,6 +11,7 @@ from aws_lambda_powertools.event_handler.api_gateway import Router
 from buzz.adapters.stores.damage import Damaged
 from buzz.adapters.stores.story_book import read_book
 from buzz.api.calls import Reply, call_of, text_reply
+from buzz.api.pages.downloads import Lists, download
 from buzz.delivery.readers import Reader, reader_named
 from buzz.models.errors import NotFound, WrongCall
 from buzz.queries.request import FILTERS, Request
@@ -26,7 +27,7 @@ _PARAMETERS = {
     **dict.fromkeys(("lang", "day", "date", "since", "until", "tone", "view", "angle", "angles", "before"), 120),
     **dict.fromkeys(("group", "source", "city", "reader", "key", "muted"), 500),
     **dict.fromkeys(FILTERS, 500),
-    **{"page": 9, "q": 2000, "cursor": 8000},
+    **{"format": 9, "list": 40, "page": 9, "q": 2000, "cursor": 8000},
 }
 
 
@@ -57,7 +58,10 @@ class Visit:
     def marks(self) -> Marks:
         return Marks(read_book(self.data.bucket), self.reader.name)
 
-    def show(self, template: str, status: int = 200, /, **values: object) -> Reply:
+    def show(self, template: str, status: int = 200, /, lists: Lists | None = None, **values: object) -> Reply:
+        """The page, or one of its `lists` if the address asks for a file. `ui.downloads` makes such links."""
+        if "format" in self.asked and status == 200:
+            return download(lists or {}, self.asked.get("list"), self.asked["format"], self.links.signed_in)
         return text_reply(self._pages.document([self._pages.view(template, **values)]), "text/html", status)
 
     def request(self) -> Request:
@@ -90,11 +94,11 @@ def page(router: Router, path: str, section: str, methods: Sequence[str] = ("GET
                     raise WrongCall(f"{long[0]} may have {_PARAMETERS[long[0]]} characters at most")
                 return show(visit, unquote(name)) if "<name>" in path else show(visit)
             except WrongCall as error:
-                status, heading, reason = 400, visit.say("That cannot be shown"), str(error)
+                status, heading, reason = 400, visit.say("That cannot be shown"), visit.say.reason(error)
             except NotFound as error:
-                status, heading, reason = 404, visit.say("There is nothing here"), str(error)
+                status, heading, reason = 404, visit.say("There is nothing here"), visit.say.reason(error)
             except Damaged as error:
-                status, heading, reason = 500, visit.say("That cannot be shown"), str(error)
+                status, heading, reason = 500, visit.say("That cannot be shown"), visit.say.reason(error)
             return visit.show("problem", status, section=section, heading=heading, reason=reason, hint="")
 
         router.route(path, list(methods), include_in_schema=False)(route)

@@ -1,0 +1,34 @@
+"""A page's lists as files: `format=csv` or `format=xlsx`, with `list=NAME` where a page has several."""
+
+import io
+from collections.abc import Callable, Mapping
+
+from buzz.api.calls import Reply, file_reply
+from buzz.models.errors import Reason, WrongCall
+from buzz.render.spreadsheet import write_rows
+from buzz.render.workbook import Sheet, workbook_bytes
+
+MAX_BYTES_IN_FUNCTION = 4_500_000  # in base64, just under the 6 MiB that Lambda lets a reply have
+
+Lists = Mapping[str, Callable[[], Sheet]]  # by name; only the one that is asked for is made
+
+_KINDS = {"csv": "text/csv; charset=utf-8", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
+
+
+def download(lists: Lists, name: str | None, form: str, in_function: bool) -> Reply:
+    """Without a name, the first."""
+    if form not in _KINDS:
+        raise WrongCall(Reason("{name} must be one of {known}", name="format", known=", ".join(_KINDS)))
+    if (name := name or next(iter(lists), "")) not in lists:
+        raise WrongCall(Reason("this page has no such list to download"))
+    sheet = lists[name]()
+    body = workbook_bytes([sheet]) if form == "xlsx" else _csv_bytes(sheet)
+    if in_function and len(body) > MAX_BYTES_IN_FUNCTION:
+        raise WrongCall(Reason("that list is too long to download; take a shorter period"))
+    return file_reply(body, _KINDS[form], f"buzz-{name}.{form}")
+
+
+def _csv_bytes(sheet: Sheet) -> bytes:
+    """With a byte order mark, or Excel would not read it as UTF-8."""
+    write_rows(file := io.StringIO(), [[column.title for column in sheet.columns], *sheet.rows])
+    return file.getvalue().encode("utf-8-sig", "replace")
