@@ -14,7 +14,7 @@ from buzz.ledger.counts import credible_entries
 from buzz.models.entry import Entry
 from buzz.models.errors import NotFound
 from buzz.models.times import HOUR, day_span, from_iso
-from buzz.queries.mention_scan import WordScan, as_written
+from buzz.queries.mention_scan import WordScan
 from buzz.queries.periods import TimeSpan
 from buzz.queries.reports import report_on
 from buzz.queries.stored_data import StoredData
@@ -25,11 +25,6 @@ def compare_periods(data: StoredData, periods: Sequence[tuple[date, date]], scop
     if len(periods) == 1:
         first, last = periods[0]
         periods = [(first - (last - first) - timedelta(1), first - timedelta(1)), *periods]
-    zone = data.config.zone
-    both = TimeSpan(
-        day_span(min(first for first, _ in periods), zone)[0], day_span(max(last for _, last in periods), zone)[1]
-    )
-    scope = replace(scope, words=tuple(as_written(data, word, both) for word in scope.words))
     tallies = [_tally(data, first, last, scope) for first, last in periods]
     for tally in tallies:
         if not tally.days:

@@ -40,7 +40,6 @@ from buzz.text.words.terms import Vocabulary
 
 ANALYSED_TOGETHER = 20_000
 _HEADLINE_LENGTH = 200
-_DAYS_FOR_FORMS = 7
 
 
 class _Found(NamedTuple):
@@ -85,21 +84,6 @@ class WordScan:
         """After the scan: the time from which nothing is missing."""
         stops = (from_iso(walk.stopped_at[0]) + 1 for walk in self._walks if walk.stopped_at)
         return max(stops, default=self._span.start)
-
-
-def as_written(data: StoredData, query: str, span: TimeSpan, in_time: Callable[[], bool] = lambda: True) -> str:
-    """The query, unless no item has it as typed. Its words then take their counted forms: bridge for bridges."""
-    if not re.search("[a-z]{3}", folded(query)) or any(WordScan(data, [query], span, in_time).items()):
-        return query
-    vocabulary, (first, last) = Vocabulary(data.config), (day_of(at, data.config.zone) for at in span)
-    days = [day for day in reversed(reported_days(data.bucket)) if first <= day <= last][:_DAYS_FOR_FORMS]
-
-    def counted_form(word: str) -> str:
-        lines = (data.word_day(day, vocabulary.term(word)) for day in days if word.isalpha())
-        form = next((line.word for line in lines if line), word)
-        return word if folded(form) == folded(word) else form
-
-    return " ".join(map(counted_form, query.split()))
 
 
 def group_mentions(

@@ -10,7 +10,7 @@ from buzz.briefing.quotes import samples_of
 from buzz.briefing.records import Sample
 from buzz.briefing.word_history import WordHistory, mentions_by_day, word_history
 from buzz.models.times import DAY, HOUR, day_of, day_start, hour_of
-from buzz.queries.mention_scan import WordScan, as_written
+from buzz.queries.mention_scan import WordScan
 from buzz.queries.periods import TimeSpan
 from buzz.queries.stored_data import StoredData
 from buzz.text.words.terms import term_of
@@ -22,7 +22,7 @@ def mentions_over_time(
     data: StoredData, word: str, span: TimeSpan, in_time: Callable[[], bool] = lambda: True
 ) -> WordHistory:
     """Once `in_time` is false, the older days are told from the aggregates alone, as are any before the archive."""
-    word, archived_from = as_written(data, word, span, in_time), first_archived_hour(data.bucket)
+    archived_from = first_archived_hour(data.bucket)
     scan, term = WordScan(data, [word], span, in_time), term_of(word, data.config)
     mentioned = mentions_by_day(scan.mentions(), data.config)
     read = partial(data.word_day, term=term)
@@ -42,6 +42,6 @@ def newest_mentions(
     data: StoredData, word: str, limit: int, now: int, in_time: Callable[[], bool] = lambda: True
 ) -> list[Sample]:
     span = TimeSpan(hour_of(now) - SAMPLE_HOURS * HOUR, hour_of(now) + HOUR)
-    scan = WordScan(data, [as_written(data, word, span, in_time)], span, in_time)
+    scan = WordScan(data, [word], span, in_time)
     entries = (mention.entry for mention in scan.mentions() if not mention.entry.blacklisted)
     return samples_of("keyword", word, list(islice(entries, limit)))

@@ -25,7 +25,7 @@ from buzz.models.alert import Alert
 from buzz.models.audience import EVERYTHING
 from buzz.models.errors import NotFound, WrongCall
 from buzz.models.times import DAY, HOUR, from_iso
-from buzz.queries.mention_scan import WordScan, as_written
+from buzz.queries.mention_scan import WordScan
 from buzz.queries.periods import TimeSpan
 from buzz.queries.reporter import MAX_SCOPED_SECONDS, Reporters
 from buzz.queries.request import Request
@@ -95,9 +95,8 @@ def _ranked(data: StoredData, request: Request, span: TimeSpan) -> Reports:
     now, live = min(end, data.now), data.services if end > data.now - DAY else None
     if scope.words:
         curve_start = end - (data.config.settings.report.curve_hours + 1) * HOUR
-        words = tuple(as_written(data, word, span) for word in scope.words)
-        items = islice(WordScan(data, words, TimeSpan(min(span.start, curve_start), end)).items(), 2 * MAX_FOUND)
-        scope = replace(scope, words=words, mentioning=frozenset(item.message_id for item in items))
+        items = islice(WordScan(data, scope.words, TimeSpan(min(span.start, curve_start), end)).items(), 2 * MAX_FOUND)
+        scope = replace(scope, mentioning=frozenset(item.message_id for item in items))
     with _reporters(data, live, now, request.language) as reporters:
         if request.combined and request.audience == EVERYTHING:
             return reporters.combined(span.start, end, scope, health)

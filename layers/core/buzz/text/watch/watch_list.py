@@ -9,7 +9,7 @@ from buzz.config.config import Config
 from buzz.config.problems import ConfigError, Problem
 from buzz.text.watch.folding import HasText, Matchable, folded, item_text, matchable
 from buzz.text.watch.watch_file import WATCH_FILE, Group, Role, Rule, read_watch_file
-from buzz.text.watch.word_finder import WordFinder
+from buzz.text.watch.word_finder import RULES, WordFinder
 from buzz.text.words.aliases import Aliases
 from buzz.text.words.patterns import MAX_PATTERNS, BoundedPattern
 
@@ -18,7 +18,7 @@ from buzz.text.words.patterns import MAX_PATTERNS, BoundedPattern
 class _Test:
     source: str | None
     finds: Callable[[Matchable], bool] | None
-    clues: tuple[str, ...] = ()  # if there are any, one of them is in every text that passes
+    clues: tuple[str, ...] = ()  # if there are any, one of them is in every text that passes, bar its hyphens
 
     def passes(self, text: Matchable) -> bool:
         return self.source in (None, text.source) and (self.finds is None or self.finds(text))
@@ -42,7 +42,7 @@ class WatchList:
         self._find_clue = re.compile("|".join(map(re.escape, sorted(clues))) or "(?!)").search
         # Changes with whatever decides which items match.
         meaning = [(group.label, [self._meaning(rule) for rule in group.rules]) for group in parsed.groups]
-        settings = config.settings.watch.titles_only, config.settings.text.max_length
+        settings = RULES, config.settings.watch.titles_only, config.settings.text.max_length
         self.version = zlib.crc32(ascii([meaning, list(map(self._meaning, parsed.filters)), settings]).encode())
 
     def labels(self, item: HasText) -> tuple[str, ...]:
@@ -56,7 +56,7 @@ class WatchList:
         return [line for line, pattern in self._patterns.items() if pattern.timed_out]
 
     def _labels(self, text: Matchable) -> tuple[str, ...]:
-        groups = self._groups if self._find_clue(text.folded) else self._without_clues
+        groups = self._groups if self._find_clue(text.folded.replace("-", "")) else self._without_clues
         found = [label for label, tests in groups if _matches(tests, text)]
         if found and any(test.passes(text) for test in self._filters):
             return ()
@@ -79,7 +79,7 @@ class WatchList:
         if not rule.text:
             return _Test(source, None)
         finder = WordFinder(rule.text, self._aliases, rule.as_name)
-        return _Test(source, finder.found_in, tuple(spelling.longest for spelling in finder.spellings))
+        return _Test(source, finder.found_in, tuple(spelling.clue for spelling in finder.spellings))
 
 
 def _clues(tests: dict[Role, list[_Test]]) -> list[str]:

@@ -24,6 +24,10 @@ class Aliases:
         groups = [list(dict.fromkeys(map(folded, spellings))) for _, spellings in alias_groups(config)]
         self._groups = {compact(spelling): group for group in groups for spelling in group}
 
+    def __iter__(self) -> Iterator[str]:
+        """Every spelling, without its spaces."""
+        return iter(self._groups)
+
     def spellings(self, word: str) -> list[str]:
         """The word and its aliases, folded."""
         spelling = folded(word)

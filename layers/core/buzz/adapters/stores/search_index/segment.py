@@ -8,6 +8,7 @@ import sqlite3
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import closing
+from itertools import groupby
 from typing import NamedTuple
 
 import msgspec
@@ -15,7 +16,7 @@ import msgspec
 from buzz.adapters.aws.bucket import ObjectInfo, ReadableBucket
 from buzz.adapters.stores.archive import ArchivedItem, read_line
 from buzz.adapters.stores.search_index.analyses import UNKNOWN, Analyses, Analysis
-from buzz.text.search import SearchQuery, searched_text, tokens
+from buzz.text.search import AllOf, AnyOf, Condition, searched_text, tokens
 
 _TABLES = """
     CREATE VIRTUAL TABLE items USING fts5(tokens, content='', columnsize=0, tokenize='ascii');
@@ -30,7 +31,6 @@ class Facets(NamedTuple):
     """An empty part lets everything through."""
 
     sources: Collection[str] = ()  # casefolded
-    categories: Collection[str] = ()
     tones: Collection[str] = ()
 
 
@@ -60,9 +60,9 @@ class Segment:
         rows = database.execute("SELECT stamp, size, etag, first, lines FROM hours")
         self.hours = {stamp: IndexedHour(*rest) for stamp, *rest in rows}
 
-    def candidates(self, query: SearchQuery, facets: Facets) -> Sequence[int]:
+    def candidates(self, wanted: Sequence[Condition], facets: Facets) -> Sequence[int]:
         """The sorted rows of every item that may match, and of a few that do not."""
-        if not (expression := _expression(query, facets)):
+        if not (expression := _expression(wanted, facets)):
             return range(sum(hour.lines for hour in self.hours.values()))
         rows = self._database.execute("SELECT rowid FROM items WHERE items MATCH ? ORDER BY rowid", (expression,))
         return [row for (row,) in rows]
@@ -119,9 +119,7 @@ def _checksum(content: bytes | memoryview) -> bytes:
 
 
 def _row(item: ArchivedItem, analysis: Analysis) -> str:
-    categories = (analysis.categories or ["unsure"]) if analysis.categorised else [""]
     facets = [_facet("s", item.source.casefold()), _facet("t", analysis.tone or "")]
-    facets += [_facet("c", category) for category in categories]
     return " ".join([*tokens(searched_text(item.texts)), *facets])
 
 
@@ -130,19 +128,40 @@ def _facet(kind: str, value: str) -> str:
     return f"{kind}{zlib.crc32(value.encode(errors='replace'))}"
 
 
-def _expression(query: SearchQuery, facets: Facets) -> str:
+def _expression(wanted: Sequence[Condition], facets: Facets) -> str:
+    """Empty if any row may match. Unwanted words are left to the text, since a link's tokens are filed too."""
+    sources = [_facet("s", source) for source in facets.sources]
+    tones = [_facet("t", tone) for tone in (*facets.tones, "")] if facets.tones else []
+    return _all_of([*map(_needed_by, wanted), _any_of(sources), _any_of(tones)])
+
+
+def _needed_by(condition: Condition) -> str:
+    if isinstance(condition, AllOf):
+        return _all_of(map(_needed_by, condition.parts))
+    if isinstance(condition, AnyOf):
+        return _any_of(map(_needed_by, condition.parts))
+    needs: list[str] = []
+    for is_fixed, pieces in groupby(condition.forms, lambda forms: len(forms) == 1):
+        if is_fixed:
+            needs.append(_phrase(" ".join(forms[0] for forms in pieces)))
+        else:
+            needs += (_any_of(map(_phrase, forms)) for forms in pieces)
+    return _all_of(needs)
+
+
+def _phrase(text: str) -> str:
     """Tokens hold no quotation mark, so a query cannot reach FTS5's own syntax."""
-    choices = [[" ".join(tokens(" ".join(spelling.pieces))) for spelling in term] for term in query.wanted]
-    choices.append([_facet("s", source) for source in facets.sources])
-    for kind, values in (("c", facets.categories), ("t", facets.tones)):
-        choices.append([_facet(kind, value) for value in (*values, "")] if values else [])
-    wanted = " AND ".join(_any_of(phrases) for phrases in choices if phrases and all(phrases))
-    # Punctuation is not indexed, so only a spelling that is one token is sure to be in the text.
-    spellings = [
-        one.pieces[0] for one in query.unwanted if len(one.pieces) == 1 and tokens(one.pieces[0]) == one.pieces
-    ]
-    return f"({wanted}) NOT {_any_of(spellings)}" if wanted and spellings else wanted
+    return f'"{" ".join(found)}"' if (found := tokens(text)) else ""
 
 
-def _any_of(phrases: Iterable[str]) -> str:
-    return "(" + " OR ".join(f'"{phrase}"' for phrase in phrases) + ")"
+def _all_of(expressions: Iterable[str]) -> str:
+    return _joined(" AND ", list(filter(None, expressions)))
+
+
+def _any_of(expressions: Iterable[str]) -> str:
+    choices = list(expressions)
+    return _joined(" OR ", choices) if all(choices) else ""
+
+
+def _joined(operator: str, expressions: list[str]) -> str:
+    return f"({operator.join(expressions)})" if len(expressions) > 1 else "".join(expressions)
