@@ -5,6 +5,9 @@ from calendar import monthrange
 from datetime import date, timedelta
 from unicodedata import normalize
 
+from buzz.dates.numbers import in_digits
+from buzz.dates.vocabulary import ENGLISH_MONTHS, MONTHS
+
 _ENGLISH_DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _CHINESE_DAYS = {name: min(number % 8, 6) for number, name in enumerate("一二三四五六日天1234567")}
 _WEEK = "周|週|星期|礼拜|禮拜"
@@ -15,7 +18,9 @@ _WEEKDAY = re.compile(
     r"(?P<clock>(?:,? ?(?:at |[凌早上中下晚].?)? ?\d\d?(?:[:点點时時]| ?[ap]m).{0,6})?)"
 )
 _PERIOD = re.compile(rf"{_BACK}(?:(?P<week>week|{_WEEK})|(?P<month>month|月)|year|年)")
-_CALENDAR = re.compile(r"((?:19|20)\d\d)(?:年|[-/年] ?(0?[1-9]|1[0-2])月?)?")
+_CALENDAR = re.compile(r"((?:19|20)\d\d)(?:年|[-/年] ?(0?[1-9]|1[0-2])(?:月份?)?)?")
+_MONTH = re.compile(rf"(?:in )?(?P<english>{'|'.join(sorted(ENGLISH_MONTHS))})\.?|(?P<number>0?[1-9]|1[0-2]) ?月份?")
+_MONTH_OF_YEAR = re.compile(r"(?P<which>last |this |[上本]年)?(?P<month>.+?)(?:,? (?P<year>(?:19|20)\d\d))?")
 
 
 def with_weekday_dated(text: str, today: date) -> str:
@@ -36,9 +41,13 @@ def with_weekday_dated(text: str, today: date) -> str:
 
 
 def named_period(text: str, today: date) -> tuple[date, date] | None:
-    """The first and last day of a week, month or year, such as `last week`, 上个月 or 2026-03."""
+    """The first and last day of a week, month or year, such as `last week`, 上个月, 12月 or 2026-03."""
     text = _plain(text).replace("去年", "上年").replace("今年", "本年")
-    if found := _CALENDAR.fullmatch(text):
+    if (found := _MONTH_OF_YEAR.fullmatch(text)) and (month := month_named(found["month"])):
+        # Without a year it is the latest that has begun, and `last` makes it the latest that is over.
+        back = {None: month > today.month, "last ": month >= today.month, "上年": True}.get(found["which"], False)
+        return _month(int(found["year"] or today.year - back), month)
+    if found := _CALENDAR.fullmatch(in_digits(text)):
         return _month(int(found[1]), int(found[2])) if found[2] else _year(int(found[1]))
     if not (found := _PERIOD.fullmatch(text)):
         return None
@@ -49,6 +58,17 @@ def named_period(text: str, today: date) -> tuple[date, date] | None:
         year, month = divmod(today.year * 12 + today.month - 1 - _steps_back(found), 12)
         return _month(year, month + 1)
     return _year(today.year - _steps_back(found))
+
+
+def month_named(text: str) -> int | None:
+    """Its number, if the text is just a month.
+
+    >>> month_named("十二月"), month_named("Dec"), month_named("12月5日")
+    (12, 12, None)
+    """
+    if not (found := _MONTH.fullmatch(in_digits(_plain(text)))):
+        return None
+    return MONTHS[found["english"]] if found["english"] else int(found["number"])
 
 
 def _plain(text: str) -> str:

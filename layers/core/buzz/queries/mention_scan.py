@@ -1,6 +1,5 @@
 """Which items mention a word or a watch group? Every count of mentions starts here, from the archive's own text."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -12,10 +11,8 @@ from typing import NamedTuple
 from buzz.adapters.stores.archive import ArchivedItem, times_of
 from buzz.adapters.stores.archive_scan import archived_hours
 from buzz.adapters.stores.hour_files import entries_of
-from buzz.adapters.stores.report_store import reported_days
 from buzz.adapters.stores.search_index.analyses import UNKNOWN, Analyses
 from buzz.adapters.stores.search_index.layout import stored_segments
-from buzz.adapters.stores.search_index.segment import Facets
 from buzz.adapters.stores.search_index.shelf import SegmentShelf
 from buzz.adapters.stores.short_hours import refuse_short_hours
 from buzz.briefing.scope import Scope
@@ -25,18 +22,15 @@ from buzz.models.entry import Entry
 from buzz.models.errors import WrongCall
 from buzz.models.item import Item
 from buzz.models.mention import Mention
-from buzz.models.times import day_of, from_iso, hour_of, iso
+from buzz.models.times import from_iso, hour_of, iso
 from buzz.queries.periods import TimeSpan
-from buzz.queries.search.matches import Matches
-from buzz.queries.search.request import SearchRequest
+from buzz.queries.search.matches import Limits, Matches
 from buzz.queries.stored_data import StoredData
 from buzz.text.markup import strip_html
 from buzz.text.personal_data import mask
 from buzz.text.plain import one_line
 from buzz.text.search import SearchQuery
-from buzz.text.watch.folding import folded
 from buzz.text.watch.watch_list import WatchList
-from buzz.text.words.terms import Vocabulary
 
 ANALYSED_TOGETHER = 20_000
 _HEADLINE_LENGTH = 200
@@ -57,10 +51,10 @@ class WordScan:
         self, data: StoredData, queries: Sequence[str], span: TimeSpan, in_time: Callable[[], bool] = lambda: True
     ) -> None:
         self._data, self._label, self._span = data, queries[0], span
-        searches = [SearchRequest(SearchQuery(query, data.config), span, Facets()) for query in queries]
-        if not all(search.query.wanted for search in searches):
+        searches = [SearchQuery(query, data.config) for query in queries]
+        if not all(search.wanted for search in searches):
             raise WrongCall("the word to look for is empty")
-        self._walks = [Matches(data, search, None, in_time) for search in searches]
+        self._walks = [Matches(data, search, Limits(span), None, in_time) for search in searches]
 
     def items(self) -> Iterator[ArchivedItem]:
         place = attrgetter("item.produced_at", "item.message_id")

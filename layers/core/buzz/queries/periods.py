@@ -4,18 +4,21 @@ import re
 import time
 from datetime import date, datetime
 from typing import NamedTuple
+from unicodedata import normalize
 
 from buzz.dates.moments import epoch, parse_moment
-from buzz.dates.named_days import named_period, with_weekday_dated
+from buzz.dates.named_days import month_named, named_period, with_weekday_dated
+from buzz.dates.numbers import in_digits
 from buzz.dates.vocabulary import UNIT_SECONDS
 from buzz.models.errors import BadInput, NotFound, WrongCall
 from buzz.models.times import day_of, day_span, from_iso, hour_of
 from buzz.queries.stored_data import StoredData
 
 _LENGTH = re.compile(
-    r"(?:\+|(?:last|past) |最?近|过去)?(\d{1,4})\s*([hdw]|小时|天|周)(?:(?<=h)ours?|(?<=d)ays?|(?<=w)eeks?)?",
-    re.IGNORECASE,
+    r"(?P<back>\+|(?:(?:in )?the )?(?:last|past) |最?近|[过過]去的?|前)?(?P<count>\d{1,4}|半)\s*(?P<measure>[个個])?"
+    r"(?P<unit>[hdw]|(?:hour|day|week|month|year)s?|小[时時]|[天日周週月年]|星期)(?P<within>[以之]?[内內]|以?[来來])?"
 )
+_ONE_UNIT = re.compile(r"(?:(?:in )?the (?:last|past)|past|last(?= hour| day))(?: an?)? (?=[a-z]+$)")
 
 
 class TimeSpan(NamedTuple):
@@ -27,12 +30,20 @@ ALL_TIME = TimeSpan(0, from_iso("9999-12-31T00:00:00Z"))
 
 
 def read_length(text: str) -> int | None:
-    """The seconds in 48h, last 7 days or 近3天."""
-    return int(found[1]) * UNIT_SECONDS[found[2].lower()] if (found := _LENGTH.fullmatch(text)) else None
+    """The seconds in 48h, last 7 days, past week, 近三天 or 最近一周. A bare 3月 is a month, and no length."""
+    found = _LENGTH.fullmatch(
+        _ONE_UNIT.sub("past 1 ", in_digits(normalize("NFKC", text[:60]).lower().replace("兩", "两")))
+    )
+    if not found or (
+        found["unit"] in "日月年" and found["count"] != "半" and not any(found.group("back", "measure", "within"))
+    ):
+        return None
+    seconds = UNIT_SECONDS[found["unit"].removesuffix("s")]
+    return seconds // 2 if found["count"] == "半" else int(found["count"]) * seconds
 
 
 def read_span(data: StoredData, since: str, until: str | None = None) -> TimeSpan:
-    end = _moment(data, until, data.now + 1, last=True) if until else data.now + 1
+    end = _end(data, since, until) if until else data.now + 1
     start = _moment(data, since, end, last=False)
     if start >= end:
         raise WrongCall(f"the span is empty: {since} is not before {until or 'the latest report'}")
@@ -41,7 +52,7 @@ def read_span(data: StoredData, since: str, until: str | None = None) -> TimeSpa
 
 def read_open_span(data: StoredData, since: str | None, until: str | None) -> TimeSpan:
     """Without `since` it has no start. Without `until` it takes in what has come since the latest report."""
-    end = _moment(data, until, _now(data) + 1, last=True) if until else ALL_TIME.end
+    end = _end(data, since, until) if until else ALL_TIME.end
     start = _moment(data, since, end if until else _now(data) + 1, last=False) if since else ALL_TIME.start
     if start >= end:
         raise WrongCall(f"the span is empty: {since or 1970} is not before {until}")
@@ -73,6 +84,15 @@ def _now(data: StoredData) -> int:
         return data.now
     except NotFound:
         return int(time.time())
+
+
+def _end(data: StoredData, since: str | None, until: str) -> int:
+    """A month without a year is the first such after the start, so that `11月` to `12月` reads well in November."""
+    now = _now(data) + 1
+    if since and read_length(since) is None and (month := month_named(until)):
+        first = day_of(_moment(data, since, now, last=False), data.config.zone)
+        until = f"{first.year + (month < first.month)}-{month}"
+    return _moment(data, until, now, last=True)
 
 
 def _moment(data: StoredData, text: str, anchor: int, last: bool) -> int:

@@ -11,7 +11,7 @@ import regex
 from buzz.config.config import Config
 from buzz.models.errors import WrongCall
 from buzz.text.markup import strip_html
-from buzz.text.normalise import HAN
+from buzz.text.normalise import HAN, is_han
 from buzz.text.watch.folding import folded, unaccented
 from buzz.text.watch.word_finder import LETTER, Spelling
 from buzz.text.words.aliases import Aliases
@@ -83,6 +83,7 @@ class SearchQuery:
         terms = [_either([self._term(typed) for typed in choice]) for choice in wanted]
         self.text = " ".join(typed.text for choice in wanted for typed in choice)
         self.quoted = any(typed.quoted for choice in wanted for typed in choice)
+        self._all_quoted, self._is_widened = all(typed.quoted for choice in wanted for typed in choice), False
         self.wanted: list[Condition] = [term.loose for term in terms]
         self.exact: list[Condition] = [term.exact for term in terms]  # the same, in the forms that were typed
         self._unwanted = AnyOf([term.loose for term in unwanted])
@@ -95,14 +96,19 @@ class SearchQuery:
     def also_find(self, phrases: Iterable[str]) -> None:
         """Each will do in place of all the wanted words, though not as an exact match."""
         spellings = [Spelling(phrase, exact=True) for phrase in phrases]
-        self.wanted = [AnyOf([term, *spellings]) for term in self.wanted]
+        self.wanted, self._is_widened = [AnyOf([term, *spellings]) for term in self.wanted], True
+
+    @property
+    def may_be_inexact(self) -> bool:
+        """False saves a second walk through the archive. A plain Chinese word has no other form."""
+        return self._is_widened or not (self._all_quoted or (is_han(self.text) and not self.reading))
 
     def matches(self, searched: str) -> bool:
         return AllOf(self.wanted).found_in(searched) and not self._unwanted.found_in(searched)
 
     def is_exact(self, searched: str) -> bool:
         """Of a text that matches."""
-        return AllOf(self.exact).found_in(searched)
+        return not self.may_be_inexact or AllOf(self.exact).found_in(searched)
 
     def spans(self, searched: str) -> list[tuple[int, int]]:
         """Where the wanted words stand, in order. They may overlap."""

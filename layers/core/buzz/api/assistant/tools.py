@@ -1,6 +1,7 @@
 """What an assistant can ask. The docstrings are what it reads, and every answer is bounded."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Annotated, Any, Unpack
 
 from pydantic import Field
@@ -13,13 +14,16 @@ from buzz.queries.mentions import mentions_over_time
 from buzz.queries.paging import page_of, within
 from buzz.queries.periods import read_span
 from buzz.queries.reports import answer
-from buzz.queries.request import Filters, Request
-from buzz.queries.search.items import item_page
-from buzz.queries.search.request import SearchRequest
+from buzz.queries.request import FILTERS, Filters, Request
+from buzz.queries.search.items import found_items, item_page
+from buzz.queries.search.matches import Matches
+from buzz.queries.search.request import QUERY_HELP, SearchRequest
 from buzz.queries.search.stories import story_page
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import story_account
+from buzz.queries.topic import DEFAULT_SPAN, topic_of
 from buzz.text.plain import one_line
+from buzz.text.search import SearchQuery
 
 Answer = dict[str, Any]
 
@@ -31,6 +35,8 @@ MAX_TREND_DAYS = 120
 
 _ACCOUNT = "story headline message_id url category categories began sources origin_known stage outlook advice verdict"
 _WHEN = "A date (2026-03-02), a time, a day such as `last tuesday` or 上周二, `last week`, or a length such as 7d."
+Query = Annotated[str, Field(description=QUERY_HELP)]
+Groups = Annotated[str | None, Field(description="The user's watch groups, with commas between.")]
 Since = Annotated[str | None, Field(description=_WHEN)]
 Until = Annotated[str | None, Field(description="As `since`. A day counts to its end. Default: now.")]
 Day = Annotated[str | None, Field(description="A past day, such as yesterday. Default: the last 24 h.")]
@@ -51,22 +57,53 @@ class Tools:
 
     def search(
         self,
-        query: Annotated[str, Field(description='Words that must all be there, "a phrase", -word to leave out.')],
+        query: Query,
         since: Since = None,
         until: Until = None,
-        source: Annotated[str | None, Field(description="Names or tags of sources, with commas between.")] = None,
+        source: Annotated[
+            str | None, Field(description="Sources by name, part of a name or tag, with commas between.")
+        ] = None,
         category: Annotated[str | None, Field(description="Such as politics, business, tech or sports.")] = None,
         tone: Tone | None = None,
+        channel: Annotated[str | None, Field(description="media, community or own.")] = None,
+        watch: Groups = None,
         stories: Annotated[bool, Field(description="Give the items' stories, for an overview.")] = False,
         limit: Limit = 20,
         cursor: Cursor = None,
     ) -> object:
-        """Archived articles and posts that hold the words, newest first, with links. It matches whole words in any
-        letter case, not meanings: there is no stemming or translation, so try plurals and the other language too."""
+        """Archived articles and posts that hold the words, with links, their `total` and its curve. Exact matches come
+        first, then plurals and other spellings, each newest first. It does not translate: try the other language."""
         data = self._read_data()
-        search = SearchRequest.read(data, query, since, until, _listed(source), _listed(category), _listed(tone))
+        search = SearchRequest.read(data, query, since, until, *map(_listed, (source, category, tone, channel, watch)))
         page = story_page if stories else item_page
         return page(data, search, min(limit, MAX_RECORDS), cursor, within(SEARCH_SECONDS))
+
+    def topic(
+        self,
+        query: Query,
+        since: Since = DEFAULT_SPAN,
+        until: Until = None,
+        tag: Annotated[str | None, Field(description=FILTERS["tag"])] = None,
+        category: Annotated[str | None, Field(description=FILTERS["category"])] = None,
+        limit: Limit = 10,
+    ) -> Answer:
+        """A briefing on one subject: its stage, hourly curve, stories, sub-topics and sources. Use it for "what is
+        happening with this?". `items` and `spam` add up to what `search` finds, unless `past_retention` is true."""
+        data = self._read_data()
+        report, is_short = topic_of(
+            data, query, since, until, data.config.settings.language, tag=tag, category=category
+        )
+        subtopics, sources = report.subtopics[:MAX_NAMES], [row for row in report.sources if row.items]
+        return {
+            **_briefing(report, limit),
+            **_part(report.summary, "reposts spam media_items community_items stage shape"),
+            "read_as": SearchQuery(query, data.config).reading,
+            "past_retention": is_short,
+            "curve_start": report.window.curve_start,
+            "curve": report.summary.curve,
+            "subtopics": [_part(subtopic, "story words items trend headline url") for subtopic in subtopics],
+            "sources": {row.name: row.items for row in sources[:MAX_RECORDS]},
+        }
 
     def story(
         self,
@@ -103,13 +140,15 @@ class Tools:
         Counts are of originals; `items` is the total with copies and spam, as `search` finds them."""
         data = self._read_data()
         history = mentions_over_time(data, word, read_span(data, since or "14d", until), within(SEARCH_SECONDS))
-        newest = item_page(data, SearchRequest.read(data, word, since or "14d", until), 3, None, within(SEARCH_SECONDS))
+        search = SearchRequest.read(data, word, since or "14d", until)
+        matches = Matches(data, search.query, search.limits, in_time=within(SEARCH_SECONDS))
+        newest = found_items(data, search, islice(matches, 3))
         return {
             **_part(history, "word total_count items copies spam"),
             "timezone": data.config.zone.key,
             "days": {str(day.date): day.count for day in history.days[-MAX_TREND_DAYS:]},
             "hours": {hour.hour: hour.count for hour in history.hours},
-            "newest": [_part(item, "message_id produced_at source title url story") for item in newest.items],
+            "newest": [_part(item, "message_id produced_at source title url story") for item in newest],
         }
 
     def brands(

@@ -24,7 +24,9 @@ from buzz.render.wording import Wording
 
 # Each with its greatest length. Any other, such as a mail program adds to a link, is dropped.
 _PARAMETERS = {
-    **dict.fromkeys(("lang", "day", "date", "since", "until", "tone", "view", "angle", "angles", "before"), 120),
+    **dict.fromkeys(
+        ("lang", "day", "date", "since", "until", "tone", "channel", "view", "angle", "angles", "before"), 120
+    ),
     **dict.fromkeys(("group", "source", "city", "reader", "key", "muted"), 500),
     **dict.fromkeys(FILTERS, 500),
     **{"format": 9, "list": 40, "page": 9, "q": 2000, "cursor": 8000},

@@ -8,15 +8,15 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from buzz.api.calls import SEARCH_SECONDS, Cursor, Limit, Names, Reply, Since, Until, call_of, gives, json_reply
 from buzz.queries.paging import within
 from buzz.queries.search.items import ItemPage, item_page
-from buzz.queries.search.request import SearchRequest
+from buzz.queries.search.request import QUERY_HELP, SearchRequest
 from buzz.queries.search.stories import StoryPage, story_page
 
 router = Router()
 
-Words = Annotated[str, Query(description='Words that must all be there, "a phrase", and -word to leave out.')]
+Words = Annotated[str, Query(description=QUERY_HELP)]
 
 
-@router.get("/api/search", summary="Archived items that match, newest first", responses=gives(ItemPage))
+@router.get("/api/search", summary="Archived items that match, exact ones first", responses=gives(ItemPage))
 def search_items(
     q: Words = "",
     since: Since = None,
@@ -24,11 +24,15 @@ def search_items(
     source: Names = None,
     category: Names = None,
     tone: Names = None,
+    channel: Names = None,
+    watch: Names = None,
     limit: Limit = 20,
     cursor: Cursor = None,
 ) -> Reply:
     data = call_of(router).data
-    search = SearchRequest.read(data, q, since, until, source or (), category or (), tone or ())
+    search = SearchRequest.read(
+        data, q, since, until, source or (), category or (), tone or (), channel or (), watch or ()
+    )
     return json_reply(item_page(data, search, limit, cursor, within(SEARCH_SECONDS)))
 
 
@@ -40,9 +44,13 @@ def search_stories(
     source: Names = None,
     category: Names = None,
     tone: Names = None,
+    channel: Names = None,
+    watch: Names = None,
     limit: Limit = 20,
     cursor: Cursor = None,
 ) -> Reply:
     data = call_of(router).data
-    search = SearchRequest.read(data, q, since, until, source or (), category or (), tone or ())
+    search = SearchRequest.read(
+        data, q, since, until, source or (), category or (), tone or (), channel or (), watch or ()
+    )
     return json_reply(story_page(data, search, limit, cursor, within(SEARCH_SECONDS)))

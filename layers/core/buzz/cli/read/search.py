@@ -7,16 +7,23 @@ from pathlib import Path
 import click
 import msgspec
 
+from buzz.briefing.totals import Total
 from buzz.cli.common import say
 from buzz.cli.read.folder_index import forget_segments, update_index
 from buzz.cli.read.options import FORMATS, console, print_options, span_options, write_rows
 from buzz.cli.target import Target, target_options
 from buzz.models.errors import BuzzError, WrongCall
 from buzz.queries.search.items import FoundItem, found_items
-from buzz.queries.search.matches import Matches
+from buzz.queries.search.matches import Matches, warnings_of
+from buzz.queries.search.ranking import Ranking
 from buzz.queries.search.request import SearchRequest
 from buzz.queries.search.stories import FoundStory, accounted, stories_of
+from buzz.queries.search.totals import Count
+from buzz.queries.stored_data import StoredData
+from buzz.render.phrases import Phrases
+from buzz.render.search import reading_notes
 from buzz.render.terminal.search import print_found
+from buzz.render.wording import Wording
 
 SHOWN = 20
 
@@ -26,9 +33,11 @@ SHOWN = 20
 @click.argument("words", metavar="QUERY", nargs=-1)
 @target_options
 @span_options("the whole archive")
-@click.option("--source", "sources", multiple=True, help="Only sources with this name or tag. May be repeated.")
+@click.option("--source", "sources", multiple=True, help="A name, a part of one, or a tag. May be repeated.")
 @click.option("--category", "categories", multiple=True, help="Such as tech or sports. May be repeated.")
 @click.option("--tone", "tones", multiple=True, help="pos, neg or neu. May be repeated.")
+@click.option("--channel", "channels", multiple=True, help="media, community or own. May be repeated.")
+@click.option("--watch", multiple=True, help="Only items of this watch group. May be repeated.")
 @click.option("--stories", is_flag=True, help="Give the stories of the matching items.")
 @click.option("--exact", is_flag=True, help="Only the words themselves, though meaning.model is set.")
 @click.option("--limit", type=click.IntRange(0, 10**9), help=f"0 is all. Default: {SHOWN} as text, all as JSON or CSV.")
@@ -43,6 +52,8 @@ def command(
     sources: tuple[str, ...],
     categories: tuple[str, ...],
     tones: tuple[str, ...],
+    channels: tuple[str, ...],
+    watch: tuple[str, ...],
     stories: bool,
     exact: bool,
     limit: int | None,
@@ -51,18 +62,19 @@ def command(
     as_json: bool,
     language: str | None,
 ) -> None:
-    """Find every archived item that holds all the words of QUERY, newest first.
+    """Find every archived item that holds all the words of QUERY: exact matches first, then other forms.
 
-    A phrase stands in double quotes, and -word leaves out the items with that word. With meaning.model set, it
-    also finds the stories that the words mean, in either language.
+    OR takes either word, double quotes ask for the exact form, and -word leaves out the items with that word. With
+    meaning.model set, it also finds the stories that the words mean, in either language.
 
     \b
     buzz search 台风 -日本 --since 上周二
+    buzz search Tesla OR Binance --source bbc --since December
     buzz search '"interest rates"' --since 'last month' --out rates.csv
     """
     _check_options(words)
     form, data = _form(as_json, as_csv, out), target.stored()
-    search = SearchRequest.read(data, " ".join(words), since, until, sources, categories, tones)
+    search = SearchRequest.read(data, " ".join(words), since, until, sources, categories, tones, channels, watch)
     update_index(data)
     if (model := data.config.settings.meaning.model) and search.query.wanted and not (exact or search.query.quoted):
         from buzz.cli.read.search_meaning import widen_by_meaning  # only the setting loads any of it
@@ -70,22 +82,36 @@ def command(
         widen_by_meaning(data, search, model)
     most = SHOWN if limit is None and not form else limit or None
     taken = most + 1 if most and not form else most  # one more tells a reader that there are more
-    matches = Matches(data, search)
-    found: Iterable[FoundItem | FoundStory]
-    if stories:
-        found = accounted(data, stories_of(found_items(data, search, matches), taken))
-    else:
-        found = found_items(data, search, islice(matches, taken), with_content=bool(form))
+    language = language or data.config.settings.language
+    for note in reading_notes(search.query.reading, search.sources, Phrases(language)):
+        say(note)
+    found, total, walks = _find(data, search, taken, stories, is_shown=not form)
+    rows = map(msgspec.to_builtins, found)
     if form:
-        write_rows(out, form, (FoundStory if stories else FoundItem).__struct_fields__, map(msgspec.to_builtins, found))
+        write_rows(out, form, (FoundStory if stories else FoundItem).__struct_fields__, rows)
     else:
-        rows = map(msgspec.to_builtins, found)
-        print_found(rows, most, console(), language or data.config.settings.language, data.config.zone)
-    forget_segments(data, matches.damaged_segments)
+        print_found(rows, total, most, console(), Wording(language, data.config.zone))
+    forget_segments(data, [key for walk in walks for key in walk.damaged_segments])
     if out:
         say(f"Wrote {out}.")
-    if matches.warnings:
-        raise BuzzError("; ".join(matches.warnings))
+    if warnings := warnings_of(walks):
+        raise BuzzError("; ".join(warnings))
+
+
+def _find(
+    data: StoredData, search: SearchRequest, most: int | None, stories: bool, is_shown: bool
+) -> tuple[Iterable[FoundItem | FoundStory], Total | None, list[Matches]]:
+    """Only what is shown to a reader has a total. The walks through the archive know of damage once they are done."""
+    if stories:
+        count = Count(data, search)
+        gathered = stories_of(found_items(data, search, count.matches), most)
+        return accounted(data, gathered), count.total() if is_shown else None, [count.walk]
+    ranking = Ranking(data, search)
+    if most:
+        matches, total = ranking.first(most)
+    else:  # too many to keep, so they are read again as they are written
+        matches, total = ranking.following(), Count(data, search).whole() if is_shown else None
+    return found_items(data, search, islice(matches, most), with_content=not is_shown), total, ranking.walks
 
 
 def _check_options(words: tuple[str, ...]) -> None:

@@ -7,10 +7,12 @@ import click
 from buzz.cli.common import print_record, say
 from buzz.cli.read.options import console, filter_options, print_options, span_options
 from buzz.cli.target import Target, target_options
-from buzz.queries.periods import read_span
-from buzz.queries.reports import answer, has_expired_hours
-from buzz.queries.request import Filters, Request, read_scope
+from buzz.queries.request import Filters
+from buzz.queries.topic import DEFAULT_SPAN, topic_of
+from buzz.render.phrases import Phrases
+from buzz.render.search import reading_notes
 from buzz.render.terminal.report import print_topic
+from buzz.text.search import SearchQuery
 
 _EXPIRED = "Items past storage.retention_days are left out here. `buzz history` and `buzz search` count them."
 
@@ -18,7 +20,7 @@ _EXPIRED = "Items past storage.retention_days are left out here. `buzz history` 
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @target_options
-@span_options("48h")
+@span_options(DEFAULT_SPAN)
 @filter_options("word")
 @print_options
 def command(
@@ -37,11 +39,10 @@ def command(
     """
     data = target.stored()
     language = language or data.config.settings.language
-    span = read_span(data, since or "48h", until)
-    filters["word"] = [" ".join(query)]
-    request = Request(data.audience, span, read_scope(data, **filters), language=language, combined=True)
-    report = answer(data, request).news
-    if has_expired_hours(data, span):
+    report, is_short = topic_of(data, " ".join(query), since, until, language, **filters)
+    for note in reading_notes(SearchQuery(" ".join(query), data.config).reading, (), Phrases(language)):
+        say(note)
+    if is_short:
         say(_EXPIRED)
     if as_json:
         print_record(report)

@@ -64,7 +64,7 @@ def what_is_meant(data: StoredData, search: SearchRequest, encode: Encode) -> Me
 def _parts(data: StoredData, search: SearchRequest) -> dict[tuple[str, str], Part]:
     """By story and language, the largest first."""
     book, parts, read = read_book(data.bucket), defaultdict(list), 0
-    first, last = day_of(search.span.start, UTC), day_of(search.span.end - 1, UTC)
+    first, last = day_of(search.limits.span.start, UTC), day_of(search.limits.span.end - 1, UTC)
     for day in reversed(recorded_days(data.bucket)):
         if first <= day <= last and read < MAX_READ:
             for line in read_timelines(data.bucket, day):

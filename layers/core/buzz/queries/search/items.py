@@ -1,21 +1,21 @@
 """Matches as items, a page at a time or all of them."""
 
-import base64
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from itertools import groupby, islice
 from typing import Annotated
 
-import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from buzz.adapters.aws.batches import chunks
 from buzz.adapters.stores.story_book import read_book
 from buzz.briefing.records import Link, Time
+from buzz.briefing.totals import Total
 from buzz.models.entry import Tone
-from buzz.models.errors import WrongCall
 from buzz.queries.paging import Cursor
-from buzz.queries.search.matches import Match, Matches, Place
+from buzz.queries.search.categories import StoryCategories
+from buzz.queries.search.matches import Match, warnings_of
+from buzz.queries.search.ranking import Position, Ranking
 from buzz.queries.search.request import SearchRequest
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import stories_of_items
@@ -48,14 +48,23 @@ class FoundItem(Struct, kw_only=True):
     tone: Tone | None
     rating: float | None
     content: Annotated[str | UnsetType, Meta(description="The whole body. Only on the command line.")] = UNSET
+    exact: Annotated[bool, Meta(description="It has the words as they were typed.")] = True
 
 
-class ItemPage(Struct, kw_only=True):
-    """Newest first. A page may be short, or empty, and still have a `next`: the time for one call ran out."""
+class Results(Struct, kw_only=True):
+    """What a page of items and a page of stories share."""
 
-    items: list[FoundItem]
     next: Cursor
     warnings: list[str]
+    total: Annotated[Total | None, Meta(description="Only on the first page.")]
+    read_as: Annotated[str, Meta(description="How the query was read, such as `小米 + 召回`. Empty if word for word.")]
+    sources: Annotated[list[str], Meta(description="What `source` was taken for. Empty if just what it said.")]
+
+
+class ItemPage(Results, kw_only=True):
+    """Exact matches first, then newest first. A short or empty page may still have a `next`: the time ran out."""
+
+    items: list[FoundItem]
 
 
 def item_page(
@@ -65,16 +74,25 @@ def item_page(
     cursor: str | None = None,
     in_time: Callable[[], bool] = lambda: True,
 ) -> ItemPage:
-    matches = Matches(data, search, _read_cursor(cursor) if cursor else None, in_time)
-    found = list(found_items(data, search, islice(matches, limit + 1)))
-    last = (found[limit - 1].produced_at, found[limit - 1].message_id) if len(found) > limit else matches.stopped_at
-    return ItemPage(items=found[:limit], next=_cursor(last) if last else None, warnings=matches.warnings)
+    ranking = Ranking(data, search, in_time)
+    ranked, total = (ranking.following(Position.read(cursor)), None) if cursor else ranking.first(limit + 1)
+    matches = list(islice(ranked, limit + 1))
+    last = Position.after(matches[limit - 1]) if len(matches) > limit else ranking.stopped_at
+    return ItemPage(
+        items=list(found_items(data, search, matches[:limit])),
+        next=last.cursor if last else None,
+        warnings=warnings_of(ranking.walks),
+        total=total,
+        read_as=search.query.reading,
+        sources=list(search.sources),
+    )
 
 
 def found_items(
     data: StoredData, search: SearchRequest, matches: Iterable[Match], *, with_content: bool = False
 ) -> Iterator[FoundItem]:
-    for (item, analysis), story in _with_stories(data, matches):
+    categories = StoryCategories(data)
+    for (item, analysis, is_exact), story in _with_stories(data, matches):
         texts = map(strip_html, item.texts)
         whole_title, content, *comments = map(mask, texts) if data.masks and item.channel == "own" else texts
         title, snippet = one_line(whole_title or content, TITLE_LENGTH), _snippet([content, *comments], search.query)
@@ -88,10 +106,11 @@ def found_items(
             url=web_link(item.url),
             author=item.author,
             story=story,
-            category=analysis.category,
+            category=next(iter(categories.of(item, analysis.angle)), analysis.category),
             tone=analysis.tone,
             rating=item.rating,
             content=content if with_content else UNSET,
+            exact=is_exact,
         )
 
 
@@ -100,28 +119,19 @@ def _with_stories(data: StoredData, matches: Iterable[Match]) -> Iterator[tuple[
     book = read_book(data.bucket)
     for day, of_day in groupby(matches, lambda match: date.fromisoformat(match.item.produced_at[:10])):
         for batch in chunks(of_day, _LOOKED_UP_TOGETHER):
-            stories = stories_of_items(data, book, day, {item.message_id: analysis.angle for item, analysis in batch})
+            stories = stories_of_items(
+                data, book, day, {item.message_id: analysis.angle for item, analysis, _ in batch}
+            )
             yield from ((match, stories.get(match.item.message_id)) for match in batch)
 
 
 def _snippet(texts: list[str], query: SearchQuery) -> str:
     for text in texts:
-        if (place := query.first_place(searched := folded(text))) is not None:
+        if spans := query.spans(searched := folded(text)):
             # Folding changes a length here and there, so the place is near the word rather than on it.
-            start = min(place * len(text) // len(searched) - _BEFORE_THE_MATCH, len(text) - SNIPPET_LENGTH + 1)
+            start = min(spans[0][0] * len(text) // len(searched) - _BEFORE_THE_MATCH, len(text) - SNIPPET_LENGTH + 1)
             if start <= 1:
                 return one_line(text, SNIPPET_LENGTH)
             start = text.find(" ", start, start + 15) + 1 or start
             return one_line(f"…{text[start : start + 2 * SNIPPET_LENGTH]}", SNIPPET_LENGTH)
     return one_line(texts[0], SNIPPET_LENGTH)
-
-
-def _cursor(place: Place) -> str:
-    return base64.urlsafe_b64encode(msgspec.json.encode(place)).decode().rstrip("=")
-
-
-def _read_cursor(cursor: str) -> Place:
-    try:
-        return msgspec.json.decode(base64.urlsafe_b64decode(cursor + "=="), type=tuple[Time, str])
-    except (ValueError, msgspec.DecodeError) as error:
-        raise WrongCall("cursor must be the `next` of the page before") from error

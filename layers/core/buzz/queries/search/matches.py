@@ -1,7 +1,7 @@
 """The walk back through the archive. The index says which lines to look at, and the lines themselves decide."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,13 +13,15 @@ from buzz.adapters.stores.archive import ArchivedItem
 from buzz.adapters.stores.damage import Damaged
 from buzz.adapters.stores.search_index.analyses import UNKNOWN, Analyses, Analysis, analyses_in_working_set
 from buzz.adapters.stores.search_index.layout import stored_segments
-from buzz.adapters.stores.search_index.segment import Segment
+from buzz.adapters.stores.search_index.segment import Facets, Segment
 from buzz.adapters.stores.search_index.shelf import SegmentShelf
 from buzz.adapters.stores.short_hours import short_hours
 from buzz.models.times import iso
-from buzz.queries.search.request import SearchRequest
+from buzz.queries.periods import TimeSpan
+from buzz.queries.search.categories import StoryCategories
 from buzz.queries.stored_data import StoredData
-from buzz.text.search import searched_text
+from buzz.text.search import SearchQuery, searched_text
+from buzz.text.watch.watch_list import WatchList
 
 if TYPE_CHECKING:
     from buzz.text.analyzer import Analyzer
@@ -29,9 +31,21 @@ _LINES_AT_ONCE = 20_000
 Place = tuple[str, str]  # produced_at and message_id: the order of results
 
 
+class Limits(NamedTuple):
+    """What an item must be besides a match. Of each set any one will do, and an empty one lets everything through."""
+
+    span: TimeSpan
+    sources: frozenset[str] = frozenset()  # casefolded
+    categories: frozenset[str] = frozenset()
+    tones: frozenset[str] = frozenset()
+    channels: frozenset[str] = frozenset()
+    watch: frozenset[str] = frozenset()
+
+
 class Match(NamedTuple):
     item: ArchivedItem
     analysis: Analysis
+    is_exact: bool
 
 
 class Matches:
@@ -40,17 +54,23 @@ class Matches:
     def __init__(
         self,
         data: StoredData,
-        search: SearchRequest,
+        query: SearchQuery,
+        limits: Limits,
         before: Place | None = None,
         in_time: Callable[[], bool] = lambda: True,
+        exact: bool | None = None,
     ) -> None:
-        self._data, self._search, self._in_time = data, search, in_time
-        end = iso(search.span.end), ""
-        self._first, self._before = iso(search.span.start), min(before or end, end)
+        """`exact` asks for only the exact matches, or only the others."""
+        self._data, self._query, self._limits, self._in_time, self._exact = data, query, limits, in_time, exact
+        self._categories = StoryCategories(data)
+        self._watch_list = WatchList(data.config) if limits.watch else None
+        self.searched: list[str] = []  # the stamps of the hours so far
+        end = iso(limits.span.end), ""
+        self._first, self._before = iso(limits.span.start), min(before or end, end)
         self._shelf = SegmentShelf(data.bucket, stored_segments(data.bucket))
         self._candidates: tuple[Segment, Sequence[int]] | None = None
         self.stopped_at: Place | None = None  # set if the time ran out; what comes before it is yet to be searched
-        self.damage = short_hours(data.bucket, *search.span)  # the hours that cannot be searched in full
+        self.damage = short_hours(data.bucket, *limits.span)  # the hours that cannot be searched in full
 
     def __iter__(self) -> Iterator[Match]:
         with closing(self._shelf):
@@ -58,26 +78,23 @@ class Matches:
             for stamp, listed in self._hours():
                 if self._is_out_of_time(reached):
                     return
+                self.searched.append(stamp)
                 segment = self._shelf.holding(stamp)
                 kept = cache(partial(segment.analyses, stamp)) if segment else dict
                 for lines in self._newest_first(self._lines_to_check(stamp, listed, segment)):
                     if self._is_out_of_time(reached):
                         return
-                    items = self._matching_items(lines)
-                    analyses = self._analyses(stamp, kept(), items) if items else {}
-                    for item in items:
+                    items = dict(self._matching_items(lines))
+                    analyses = self._analyses(stamp, kept(), list(items)) if items else {}
+                    for item, is_exact in items.items():
                         if self._is_out_of_time(reached):
                             return
                         if analysis := self._if_wanted(item, analyses.get(item.message_id, UNKNOWN)):
-                            yield Match(item, analysis)
+                            yield Match(item, analysis, is_exact)
                         reached = item.produced_at, item.message_id
                     reached = archive.place_of(lines[-1])
                 if (start := (f"{stamp}:00:00Z", "")) < self._before:
                     reached = start
-
-    @property
-    def warnings(self) -> list[str]:
-        return [f"matches may be missing: {damage}" for damage in self.damage]
 
     @property
     def damaged_segments(self) -> list[str]:
@@ -102,22 +119,27 @@ class Matches:
         start, end = (bisect_left(lines, at, key=archive.place_of) for at in ((self._first, ""), self._before))
         return chunks(reversed(lines[start:end]), _LINES_AT_ONCE)
 
-    def _matching_items(self, lines: list[bytes]) -> list[ArchivedItem]:
-        query, sources = self._search.query, self._search.facets.sources
-        return [
-            item
-            for item in map(archive.read_line, lines)
-            if self._data.audience.sees(item.channel, item.source)
-            and (not sources or item.source.casefold() in sources)
-            and query.matches(searched_text(item.texts))
-        ]
+    def _matching_items(self, lines: list[bytes]) -> Iterator[tuple[ArchivedItem, bool]]:
+        """Each with whether it is an exact match."""
+        query, limits = self._query, self._limits
+        for item in map(archive.read_line, lines):
+            if (
+                self._data.audience.sees(item.channel, item.source)
+                and (not limits.sources or item.source.casefold() in limits.sources)
+                and (not limits.channels or item.channel in limits.channels)
+                and query.matches(text := searched_text(item.texts))
+                and self._exact in (is_exact := query.is_exact(text), None)
+                and not (self._watch_list and limits.watch.isdisjoint(self._watch_list.labels(item)))
+            ):
+                yield item, is_exact
 
     def _lines_to_check(self, stamp: str, listed: ObjectInfo, segment: Segment | None) -> list[bytes]:
         hour = segment.hours.get(stamp) if segment else None
         if not (segment and hour and hour.is_of(listed)):
             return self._lines(listed)
         if not self._candidates or self._candidates[0] is not segment:
-            self._candidates = segment, segment.candidates(self._search.query, self._search.facets)
+            wanted = self._query.exact if self._exact and self._query.may_be_inexact else self._query.wanted
+            self._candidates = segment, segment.candidates(wanted, Facets(self._limits.sources, self._limits.tones))
         rows = self._candidates[1]
         rows = rows[bisect_left(rows, hour.first) : bisect_left(rows, hour.first + hour.lines)]
         lines = self._lines(listed) if rows else []
@@ -138,13 +160,14 @@ class Matches:
 
     def _if_wanted(self, item: ArchivedItem, analysis: Analysis) -> Analysis | None:
         """An item without the category or tone that a filter asks about is analysed now."""
-        _, categories, tones = self._search.facets
-        if (categories and not analysis.categorised) or (tones and not analysis.tone):
+        categories, tones = self._limits.categories, self._limits.tones
+        of_story = self._categories.of(item, analysis.angle) if categories else []
+        if (categories and not (of_story or analysis.categorised)) or (tones and not analysis.tone):
             entry = self._analyzer.analyze(item.as_item())
             analysis = Analysis(
                 analysis.angle, analysis.tone or entry.tone, entry.category, True, entry.further_categories
             )
-        in_category = not categories or any(name in categories for name in analysis.categories)
+        in_category = not categories or not categories.isdisjoint(of_story or analysis.categories)
         return analysis if in_category and (not tones or analysis.tone in tones) else None
 
     @cached_property
@@ -152,3 +175,7 @@ class Matches:
         from buzz.text.analyzer import Analyzer  # jieba takes seconds to load
 
         return Analyzer(self._data.config)
+
+
+def warnings_of(walks: Iterable[Matches]) -> list[str]:
+    return list(dict.fromkeys(f"matches may be missing: {damage}" for walk in walks for damage in walk.damage))

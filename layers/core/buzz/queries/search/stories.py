@@ -8,10 +8,11 @@ from msgspec import Meta, Struct, structs
 from buzz.briefing.records import Link, Stage, Time
 from buzz.models.alert import Verdict
 from buzz.models.times import DAY, from_iso
-from buzz.queries.paging import Cursor, page_of, skipped_by
-from buzz.queries.search.items import FoundItem, found_items
-from buzz.queries.search.matches import Matches
+from buzz.queries.paging import page_of, skipped_by
+from buzz.queries.search.items import FoundItem, Results, found_items
+from buzz.queries.search.matches import warnings_of
 from buzz.queries.search.request import SearchRequest
+from buzz.queries.search.totals import Count
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import accounts_of
 
@@ -42,12 +43,10 @@ class FoundStory(Struct, kw_only=True):
 _FROM_ACCOUNT = [name for name in FoundStory.__struct_fields__ if name not in ("story", "items", "first_at", "last_at")]
 
 
-class StoryPage(Struct, kw_only=True):
+class StoryPage(Results, kw_only=True):
     """By their newest matching item."""
 
     stories: list[FoundStory]
-    next: Cursor
-    warnings: list[str]
 
 
 def story_page(
@@ -57,13 +56,19 @@ def story_page(
     cursor: str | None = None,
     in_time: Callable[[], bool] = lambda: True,
 ) -> StoryPage:
-    matches = Matches(data, search, None, in_time)
-    stories = stories_of(found_items(data, search, matches), skipped_by(cursor) + limit + 1)
+    count = Count(data, search, in_time)
+    stories = stories_of(found_items(data, search, count.matches), skipped_by(cursor) + limit + 1)
     page, following = page_of(stories, limit, cursor)
-    warnings = matches.warnings
-    if matches.stopped_at:
-        warnings.append(f"the time ran out at {matches.stopped_at[0]}; give that as `until` for older stories")
-    return StoryPage(stories=list(accounted(data, page)), next=following, warnings=warnings)
+    stopped = count.walk.stopped_at
+    late = [f"the time ran out at {stopped[0]}; give that as `until` for older stories"] if stopped else []
+    return StoryPage(
+        total=None if cursor else count.total(),
+        stories=list(accounted(data, page)),
+        next=following,
+        warnings=warnings_of([count.walk]) + late,
+        read_as=search.query.reading,
+        sources=list(search.sources),
+    )
 
 
 def stories_of(items: Iterable[FoundItem], limit: int | None) -> list[FoundStory]:

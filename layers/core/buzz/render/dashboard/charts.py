@@ -83,8 +83,11 @@ def hour_axis(starts: range, collected: Collection[int], words: Wording) -> Axis
 
 def day_axis(days: Sequence[date], collected: Collection[date], words: Wording) -> Axis:
     labels = [words.say("{time:%b} {time.day}", time=day) for day in days]
-    ticks = [(n, labels[n]) for n in _thinned(range(len(days)), MAX_TICKS)]
-    return Axis(labels, ticks, [day not in collected for day in days])
+    return even_axis(labels, [day not in collected for day in days])
+
+
+def even_axis(labels: list[str], missing: list[bool]) -> Axis:
+    return Axis(labels, [(n, labels[n]) for n in _thinned(range(len(labels)), MAX_TICKS)], missing)
 
 
 def steady_colours(names: Iterable[str]) -> dict[str, int]:

@@ -8,26 +8,39 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
+from buzz.briefing.totals import Total
 from buzz.render.phrases import Phrases
+from buzz.render.search import curve_labels, total_text
+from buzz.render.terminal.charts import sparkline
 from buzz.render.times import full_time_text
+from buzz.render.wording import Wording
 from buzz.text.plain import one_line
 
 _SOURCES_SHOWN = 4
+_CURVE_WIDTH = 48
 
 
 def print_found(
-    records: Iterable[Mapping[str, Any]], most: int | None, console: Console, language: str, zone: tzinfo
+    records: Iterable[Mapping[str, Any]], total: Total | None, most: int | None, console: Console, words: Wording
 ) -> None:
     """Items or stories, as their JSON records. One more than `most` is not shown, but says that there are more."""
-    say, count = Phrases(language), 0
+    say, count, was_exact = words.say, 0, True
+    if total and total.items:
+        labels, curve = curve_labels(total, words), [count or 0 for count in total.curve.values()]
+        console.print(Text(total_text(total, say), "bold"))
+        console.print(Text(f"{labels[0]} {sparkline(curve, _CURVE_WIDTH)} {labels[-1]}\n", "yellow"))
     for count, record in enumerate(records, 1):
         if most and count > most:
             console.print(Text(say("There are more: raise --limit, or give --limit 0 for all."), "dim"))
             return
         if "headline" in record:
-            about = _about_story(record, say, zone)
+            about = _about_story(record, say, words.zone)
         else:
-            about = [full_time_text(record["produced_at"], zone), record["source"]]
+            about = [full_time_text(record["produced_at"], words.zone), record["source"]]
+            about += [words.names[record["tone"]]] if record["tone"] else []
+            if was_exact and not record["exact"]:
+                console.print(Text(f"{say('Close matches')}\n", "underline"))
+            was_exact = record["exact"]
         about += [say("story {id}", id=record["story"])] if record["story"] else []
         console.print(Text(one_line(record.get("headline") or record.get("title") or ""), "bold"))
         if snippet := record.get("snippet"):
@@ -36,7 +49,7 @@ def print_found(
             console.print(Text(f"  {one_line(detail)}", "dim"), soft_wrap=True)
         console.print()
     if not count:
-        console.print(Text(say("Nothing matches. Every word must be there, as a whole word.")))
+        console.print(Text(say("Nothing matches. Try fewer words or filters.")))
 
 
 def _about_story(story: Mapping[str, Any], say: Phrases, zone: tzinfo) -> list[str]:

@@ -16,7 +16,7 @@ RULES = 2  # raise it when a word comes to match other texts: stored watch label
 # Letters of the scripts that put spaces between words. `\b` would not do: it misses Mac in 新款Mac电脑.
 LETTER = r"[\p{Latin}\p{Greek}\p{Cyrillic}]"
 _PIECES = regex.compile(rf"(?P<letters>{LETTER}+(?:-{LETTER}+)*)|(?P<digits>\d+)|(?:(?!{LETTER})[^\s\d])+")
-_JOINING_HYPHEN = regex.compile(r"(?<=\p{L})[-–](?=\d)|(?<=\d)[-–](?=\p{L})")
+_JOINING_HYPHEN = regex.compile(r"(?<=\p{L})[-–](?=[\d\p{Han}])|(?<=[\d\p{Han}])[-–](?=\p{L})")
 _EDGES = {"letters": LETTER, "digits": r"\d"}
 _COMPOUND_LENGTHS = range(4, 25)
 _LINK = regex.compile(

@@ -52,7 +52,9 @@ def _likeliest(run: str, counts: dict[str, int]) -> list[str]:
     for end in range(1, len(run) + 1):
         words = (run[start:end] for start in range(max(end - _LONGEST_WORD, 0), end))
         ways = ((best[end - len(word)], word) for word in words if word in counts or len(word) == 1)
-        best.append(max((odds + math.log(counts.get(word, 1)) - _LOG_TOTAL, [*cut, word]) for (odds, cut), word in ways))
+        best.append(
+            max((odds + math.log(counts.get(word, 1)) - _LOG_TOTAL, [*cut, word]) for (odds, cut), word in ways)
+        )
     return best[-1][1]
 
 
