@@ -188,7 +188,9 @@ def indexed(services):
                 stamp: (stamp in listed and hour.is_of(listed[stamp]), sorted(segment.analyses(stamp)))
                 for stamp, hour in segment.hours.items()
             }
-            found.append((period_of(key), hours, [len(segment.candidates(query.wanted, Facets())) for query in queries]))
+            found.append(
+                (period_of(key), hours, [len(segment.candidates(query.wanted, Facets())) for query in queries])
+            )
     return found
 
 

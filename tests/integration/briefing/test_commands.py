@@ -90,7 +90,7 @@ def test_history_needs_only_the_aggregates_and_tells_no_data_from_zero(data, tmp
         shutil.copytree(data / folder, tmp_path / folder)
     history = as_json(tmp_path, "history", "Harbours")
     assert [day["count"] for day in history["days"]] == [5, None, 0, 9]
-    assert (history["word"], history["total_count"]) == ("harbour", 14)
+    assert (history["word"], history["total_count"]) == ("Harbours", 14)
     assert "no data" in buzz(tmp_path, "history", "harbour").stdout
     assert "not counted" in buzz(tmp_path, "history", "zebra").stdout
 

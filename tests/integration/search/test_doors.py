@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from base64 import b64decode
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import feedparser
@@ -19,6 +20,8 @@ from buzz.config.config import Config
 from buzz.ledger.baseline import baseline_span
 from buzz.local.emulator.stack import LocalStack
 from buzz.local.rounds import settle
+from buzz.models.audience import PUBLIC
+from buzz.models.errors import WrongCall
 from buzz.models.times import DAY, HOUR
 from tests.integration.search.test_mcp import talk
 from tests.support.briefing import MEDIA, NOW, Stream
@@ -77,6 +80,55 @@ def tool(data):
 def printed(data, *args, **scope):
     options = [f"--{'date' if name == 'day' else name.replace('_', '-')}={value}" for name, value in scope.items()]
     return json.loads(run_buzz(*args, *options, "--json", "--data", data).stdout.splitlines()[0])
+
+
+@pytest.mark.parametrize(
+    ("query", "count"), [("bridges?", 20), ("harbour OR football", 26), ("over-night", 8), ('"bridges"', 0)]
+)
+def test_the_doors_count_a_query_alike(data, get, tool, query, count):
+    found, topic = tool("search", query=query, since="3d"), tool("topic", query=query, since="3d")
+    counts = [
+        len(run_buzz("search", query, "--json", "--data", data).stdout.splitlines()),
+        printed(data, "history", query, since="3d")["items"],
+        printed(data, "topic", query, since="3d")["summary"]["items"],
+        *(get(path, q=query, limit="1")["total"]["items"] for path in ("/api/search", "/api/search/stories")),
+        get("/api/trend", word=query, days="3")["items"],
+        found["total"]["items"],
+        sum(filter(None, found["total"]["curve"].values())),
+        topic["items"] + topic["spam"],
+    ]
+    assert counts == [count] * len(counts)
+    assert f"{count} matches" in get("/search", q=query).text() or not count
+
+
+def test_search_filters_are_the_same_at_every_door(data, get, tool):
+    for filters, count in [({"watch": "bridges"}, 20), ({"channel": "own"}, 3), ({"category": "sports"}, 6)]:
+        assert get("/api/search", **filters)["total"]["items"] == count
+        assert tool("search", query="", **filters)["total"]["items"] == count
+        assert get("/search", **filters).css_first(".found strong").text() == f"{count} matches"
+
+
+def test_search_keeps_own_data_from_a_reader_of_the_news(data):
+    tools = Tools(lambda: Target(data, None, None).stored().seen_by(PUBLIC))
+    assert tools.search("kettle").total.items == tools.search("", channel="own").total.items == 0
+    assert tools.topic("kettle")["items"] == 0
+    for name in ("tickets", "tick"):
+        with pytest.raises(WrongCall, match=r"there is no source \w+; there are (?!.*tickets)"):
+            tools.search("kettle", source=name)
+
+
+def test_a_search_follows_a_corrected_category(data, tmp_path):
+    folder = shutil.copytree(data, tmp_path / "data")
+    run_buzz("correct", printed(folder, "search", "football")["story"], "--category", "health", "--data", folder)
+    assert printed(folder, "search", "football", category="health")["category"] == "health"
+    assert not run_buzz("search", "football", "--category", "sports", "--json", "--data", folder).stdout
+
+
+def test_search_results_download_whole(data):
+    query = {"q": "harbour OR football", "format": "csv"}
+    site = SiteCall(Target(data, None, None).stored(), "http://localhost/")
+    body = b64decode(answer(site, {"rawPath": "/search", "queryStringParameters": query})["body"])
+    assert len(body.splitlines()) == 1 + 26
 
 
 def account(story):

@@ -38,7 +38,7 @@ def test_the_command_speaks_on_standard_input_and_output(folder):
 
     args = ["-c", "from buzz.cli.main import main; main()", "mcp", "--data", str(folder)]
     tools, found = talk(StdioServerParameters(command=sys.executable, args=args, env=dict(os.environ)), ask)
-    assert [tool.name for tool in tools] == ["briefing", "search", "story", "trend", "brands", "events"]
+    assert [tool.name for tool in tools] == ["briefing", "search", "topic", "story", "trend", "brands", "events"]
     assert all(tool.annotations.read_only_hint and len(tool.description) > 100 for tool in tools)
     assert len({item["message_id"] for item in found.structured_content["items"]}) == 20
 

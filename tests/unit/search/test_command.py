@@ -39,7 +39,8 @@ def found(folder, *args):
         (["“interest rates”"], [0]),
         (["rates", "-huawei"], [0]),
         (['rates -"new york"'], [1]),
-        (["rate"], []),
+        (["rate"], [1, 0]),
+        (['"rate"'], []),
         (["台风"], [3, 2]),
         (["台风，广东"], [2]),
         (["interest, rates"], [1, 0]),
@@ -52,7 +53,7 @@ def found(folder, *args):
         (["rates", "--until", "last month"], [0]),
         (["台风", "--since", "Tuesday 1am", "--until", "2025-04"], [3, 2]),
         (["phone", "--since", "1h"], [6, 5]),  # newer than the latest report
-        (["台风 OR rates"], []),
+        (["台风 OR rates"], [3, 2, 1, 0]),
         (['" NEAR(a b) * ^ tokens: {'], []),
     ],
 )

@@ -84,3 +84,21 @@ def test_only_the_groups_own_words_must_be_names():
 def test_a_pattern_cannot_be_a_name():
     with pytest.raises(ConfigError, match=":2: @name applies to a word"):
         finds("[G]\n/apples?/ @name", "")
+
+
+@pytest.mark.parametrize("spellings", [("GPT4", "GPT-4", "GPT 4"), ("ceasefire", "cease-fire"), ("歼35", "歼-35")])
+def test_hyphens_come_and_go(spellings):
+    assert all(finds(word, f"On {other} today") for word in spellings for other in spellings)
+
+
+def test_a_hyphen_does_not_join_different_words():
+    assert not finds("resign", "They re-sign the striker")
+    assert not finds("GPT4", "GPT-40")
+
+
+@pytest.mark.parametrize(
+    "link", ["https://example.com/tesla-cuts", "www.tesla.com", "t.co/tesla", "http://a.cn/s?q=特斯拉"]
+)
+def test_a_word_in_a_link_is_no_mention(link):
+    assert not finds("Tesla\n特斯拉", f"Look: {link} today")
+    assert finds("Tesla", f"{link}，Tesla") and finds(link, f"Look: {link}")

@@ -31,12 +31,10 @@ ALL_TIME = TimeSpan(0, from_iso("9999-12-31T00:00:00Z"))
 
 def read_length(text: str) -> int | None:
     """The seconds in 48h, last 7 days, past week, 近三天 or 最近一周. A bare 3月 is a month, and no length."""
-    found = _LENGTH.fullmatch(
-        _ONE_UNIT.sub("past 1 ", in_digits(normalize("NFKC", text[:60]).lower().replace("兩", "两")))
-    )
-    if not found or (
-        found["unit"] in "日月年" and found["count"] != "半" and not any(found.group("back", "measure", "within"))
-    ):
+    plain = in_digits(normalize("NFKC", text[:60]).lower().replace("兩", "两"))
+    if not (found := _LENGTH.fullmatch(_ONE_UNIT.sub("past 1 ", plain))):
+        return None
+    if found["unit"] in "日月年" and found["count"] != "半" and not any(found.group("back", "measure", "within")):
         return None
     seconds = UNIT_SECONDS[found["unit"].removesuffix("s")]
     return seconds // 2 if found["count"] == "半" else int(found["count"]) * seconds

@@ -83,25 +83,22 @@ class SearchQuery:
         terms = [_either([self._term(typed) for typed in choice]) for choice in wanted]
         self.text = " ".join(typed.text for choice in wanted for typed in choice)
         self.quoted = any(typed.quoted for choice in wanted for typed in choice)
-        self._all_quoted, self._is_widened = all(typed.quoted for choice in wanted for typed in choice), False
         self.wanted: list[Condition] = [term.loose for term in terms]
         self.exact: list[Condition] = [term.exact for term in terms]  # the same, in the forms that were typed
         self._unwanted = AnyOf([term.loose for term in unwanted])
         self._join_words({at: one.text for at, (one, *others) in enumerate(wanted) if not (others or one.quoted)})
         readings = [f"({term.reading})" if " OR " in term.reading and terms[1:] else term.reading for term in terms]
         is_plain = readings == [_shown(choice[0]) for choice in wanted]
-        # Empty where the query was read word for word.
-        self.reading = "" if is_plain else " ".join([" + ".join(readings), *(f"-{one.reading}" for one in unwanted)])
+        reading = " ".join([" + ".join(readings), *(f"-{one.reading}" for one in unwanted)])
+        self.reading = "" if is_plain or reading == text.strip() else reading  # empty where it is obvious
+        # A plain Chinese word has no other form. Knowing so saves a second walk through the archive.
+        has_one_form = all(typed.quoted for choice in wanted for typed in choice) or (is_plain and is_han(self.text))
+        self.may_be_inexact = not has_one_form
 
     def also_find(self, phrases: Iterable[str]) -> None:
         """Each will do in place of all the wanted words, though not as an exact match."""
         spellings = [Spelling(phrase, exact=True) for phrase in phrases]
-        self.wanted, self._is_widened = [AnyOf([term, *spellings]) for term in self.wanted], True
-
-    @property
-    def may_be_inexact(self) -> bool:
-        """False saves a second walk through the archive. A plain Chinese word has no other form."""
-        return self._is_widened or not (self._all_quoted or (is_han(self.text) and not self.reading))
+        self.wanted, self.may_be_inexact = [AnyOf([term, *spellings]) for term in self.wanted], True
 
     def matches(self, searched: str) -> bool:
         return AllOf(self.wanted).found_in(searched) and not self._unwanted.found_in(searched)

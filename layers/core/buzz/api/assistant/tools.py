@@ -60,9 +60,7 @@ class Tools:
         query: Query,
         since: Since = None,
         until: Until = None,
-        source: Annotated[
-            str | None, Field(description="Sources by name, part of a name or tag, with commas between.")
-        ] = None,
+        source: Annotated[str | None, Field(description="Names, parts of names or tags of sources.")] = None,
         category: Annotated[str | None, Field(description="Such as politics, business, tech or sports.")] = None,
         tone: Tone | None = None,
         channel: Annotated[str | None, Field(description="media, community or own.")] = None,

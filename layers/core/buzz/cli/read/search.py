@@ -107,6 +107,7 @@ def _find(
         gathered = stories_of(found_items(data, search, count.matches), most)
         return accounted(data, gathered), count.total() if is_shown else None, [count.walk]
     ranking = Ranking(data, search)
+    total: Total | None
     if most:
         matches, total = ranking.first(most)
     else:  # too many to keep, so they are read again as they are written

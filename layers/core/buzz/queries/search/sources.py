@@ -1,12 +1,11 @@
 """Which sources does a typed name stand for?"""
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from datetime import UTC
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from buzz.adapters.stores.report_store import reported_days
-from buzz.models.errors import NotFound, Reason, WrongCall
-from buzz.models.times import DAY, day_of
+from buzz.models.errors import Reason, WrongCall
+from buzz.models.times import day_start
 from buzz.queries.periods import TimeSpan
 from buzz.queries.stored_data import StoredData
 from buzz.text import bundled
@@ -20,43 +19,43 @@ from buzz.text.words.phrase_finder import compact
 _REPORTS_READ = 7
 _SHORTEST_PART = 4  # letters; a shorter name must be a whole word, or `rt` would find every sports desk
 
-Known = Mapping[str, tuple[str, ...]]  # each source's tags, by its name
+
+class _Known(NamedTuple):
+    tags: tuple[str, ...]
+    has_items: bool
+
+
+_Sources = dict[str, _Known]  # by name
 
 
 def sources_named(
-    data: StoredData, typed: Iterable[str], span: TimeSpan, is_archived: Callable[[str], bool]
+    data: StoredData, typed: Sequence[str], span: TimeSpan, is_archived: Callable[[str], bool]
 ) -> list[str]:
-    """By a name or tag, or else by a part of a name in any of its spellings. Raises `WrongCall` for an unknown one."""
+    """By a name or tag. Unless those have items, also by a part of a name in any of its spellings."""
     found: list[str] = []
+    known, aliases = _known(data, span) if typed else {}, Aliases(data.config)
     for name in typed:
-        named = _exactly(name, _known(data)) or _exactly(name, known := _known(data, span))
-        if not (named := named or _partly(name, known, Aliases(data.config)) or ([name] if is_archived(name) else [])):
-            listed = one_line(", ".join(sorted(known, key=str.casefold)), 1500) or "–"
-            raise WrongCall(
-                Reason("there is no source {name}; there are {known}", name=one_line(name, 60), known=listed)
-            )
-        found += named
+        named = [source for source, (tags, _) in known.items() if folded(name) in map(folded, (source, *tags))]
+        if not any(known[source].has_items for source in named):
+            named += _partly(name, known, aliases)
+        if not (named or is_archived(name)):
+            shown, listed = one_line(name, 60), one_line(", ".join(sorted(known, key=str.casefold)), 1500) or "–"
+            raise WrongCall(Reason("there is no source {name}; there are {known}", name=shown, known=listed))
+        found += named or [name]
     return list(dict.fromkeys(found))
 
 
-def _known(data: StoredData, span: TimeSpan | None = None) -> Known:
-    """Those that are configured or in the latest report. With a span, also those of its last days."""
-    reports = []
-    with suppress(NotFound):  # an archive can be searched before its first report
-        reports.append(data.latest)
-    if span:
-        days = [day for day in reported_days(data.bucket) if day <= day_of(min(span.end, 2**33) + DAY, UTC)]
-        reports += filter(None, map(data.report, days[-_REPORTS_READ:]))
+def _known(data: StoredData, span: TimeSpan) -> _Sources:
+    """Those that are configured, in the latest report, or in those of the span's last days."""
+    days = [day for day in reported_days(data.bucket) if day_start(day, data.config.zone) < span.end]
+    reports = filter(None, map(data.report, [None, *days[-_REPORTS_READ:]]))
+    active = {row["name"] for report in reports for row in report.rows("sources") if row["items"]}
     configured = (source for source in data.config.sources if data.audience.sees(source.channel, source.name))
-    reported: Known = {row["name"]: () for report in reports for row in report.rows("sources")}
-    return {**reported, **{source.name: tuple(source.tags) for source in configured}}
+    tags = dict.fromkeys(sorted(active), ()) | {source.name: tuple(source.tags) for source in configured}
+    return {name: _Known(its_tags, name in active) for name, its_tags in tags.items()}
 
 
-def _exactly(typed: str, known: Known) -> list[str]:
-    return [name for name, tags in known.items() if folded(typed) in map(folded, (name, *tags))]
-
-
-def _partly(typed: str, known: Known, aliases: Aliases) -> list[str]:
+def _partly(typed: str, known: _Sources, aliases: Aliases) -> list[str]:
     spellings = aliases.spellings(typed)
     for names in (entry.split("|") for entry in bundled.sections("search")["names of sources"]):
         # A Chinese name goes on without a space, as in 微博热搜.

@@ -13,15 +13,20 @@ _SHORTEST = 3
 def noun_forms(word: str) -> list[str]:
     """A folded word first, then its singular or plural, and it with or without its apostrophe.
 
-    >>> noun_forms("volcano"), noun_forms("mcdonald's"), noun_forms("news")
-    (['volcano', 'volcanos', 'volcanoes'], ["mcdonald's", 'mcdonald', 'mcdonalds'], ['news'])
+    >>> noun_forms("volcano"), noun_forms("mcdonalds"), noun_forms("news")
+    (['volcano', 'volcanos', 'volcanoes'], ['mcdonalds', "mcdonald's"], ['news'])
     """
     forms = [word]
-    if (found := _ENDS_IN_WORD.fullmatch(word)) and found[2] not in bundled.words("stopwords", "en"):
+    if found := _ENDS_IN_WORD.fullmatch(word):
         front, noun, possessive = found.groups()
-        if possessive:
-            forms += [front + noun, *([f"{front}{noun}s"] if _is_regular(noun, f"{noun}s") else [])]
-        elif not front[-1:].isalnum():
+        name = noun.removesuffix("s")
+        if (possessive or name != noun) and name in bundled.words("search", "possessive names"):
+            forms += [f"{front}{name}'s", f"{front}{name}s"]
+        elif possessive and _is_regular(noun, f"{noun}s"):
+            forms += [front + noun, f"{front}{noun}s"]
+        elif possessive and noun not in bundled.words("stopwords", "en"):
+            forms.append(front + noun)
+        elif not (possessive or front[-1:].isalnum()):
             forms += [front + other for other in _other_number(noun)]
     if elided := _ELIDED.match(word):
         forms.append(elided[1] + ("" if "'" in elided[0] else "'") + word[elided.end() :])
