@@ -36,7 +36,7 @@ def planted():
 
 
 def searched_stories(data):
-    found = item_page(data, SearchRequest.read(data, "", sources=MEDIA), 100).items
+    found = item_page(data, SearchRequest.read(data, "", channels=["media"]), 100).items
     return {item.message_id: item.story for item in found}
 
 
