@@ -70,8 +70,8 @@ def files(*subscribers, settings=None, words=""):
 
 
 class DeliveryStack(LocalStack):
-    def __init__(self, config, *, start=MONDAY, functions=("notify",), **environment):
-        super().__init__(config, start=start, functions=functions, environment=environment)
+    def __init__(self, config, *, start=MONDAY, functions=("notify",), data=None, **environment):
+        super().__init__(config, start=start, functions=functions, data=data, environment=environment)
 
     def tell(self, *records):
         for record in records:

@@ -1,7 +1,7 @@
 """Readers who want the same kinds of story share a desk, which chooses its own alerts on a budget of its own.
 
 Each watch group has a desk too, with a lower bar. What that chooses goes to everyone who takes the group.
-A followed story has a desk with a low bar and no budget, for its followers alone.
+A followed story has a desk with a low bar and no budget, for its follower alone.
 """
 
 import math
@@ -12,11 +12,12 @@ from functools import lru_cache
 from buzz.config.config import Config
 from buzz.config.interests import Interests
 from buzz.models.alert import Alert
+from buzz.models.feedback import Mark
 from buzz.text.watch.watch_file import WATCH_FILE, read_watch_file
 
 GENERAL = "general"
 WATCH = "watch:"  # and the group's label
-FOLLOW = "follow:"  # and the story's id
+FOLLOW = "follow:"  # and the mark's id
 MAX_DESKS = 8  # for categories; further ones pick from the general desk's alerts
 # Shares of the least score. Few sources cover any one subject, and fewer any one name.
 SUBJECT_SHARE, FOLLOW_SHARE = 0.8, 0.3
@@ -29,7 +30,7 @@ class Desk:
     interests: Interests
     least_score: float
     group: str = ""
-    story: str = ""
+    stories: frozenset[str] = frozenset()  # what a followed story is now
 
 
 @lru_cache(4)
@@ -47,8 +48,9 @@ def desks(config: Config) -> dict[str, Desk]:
     return {desk.name: desk for desk in found}
 
 
-def follow_desk(story: str, config: Config) -> Desk:
-    return Desk(FOLLOW + story, Interests(routine=True), FOLLOW_SHARE * config.settings.alerts.least_score, story=story)
+def follow_desk(mark: Mark, stories: frozenset[str], config: Config) -> Desk:
+    least = FOLLOW_SHARE * config.settings.alerts.least_score
+    return Desk(FOLLOW + mark.id, Interests(routine=True), least, stories=stories)
 
 
 def desk_of(interests: Interests, config: Config) -> str:

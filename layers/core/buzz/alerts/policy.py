@@ -100,7 +100,7 @@ class Policy:
         known = self._decisions.get(decision.angle)
         if known is None or decision.weight > known.weight or known.reason == "held":
             self._decisions[decision.angle] = decision
-        if decision.reason == "held":
+        if any(one.reason == "held" for one in verdicts.values()):  # whatever the other desks have said
             self._held.append(Held(self._waiting_since(proposal), decision.item, proposal.fact))
         return self._send(proposal, chosen, decision.bar, is_high) if chosen else None
 
@@ -118,7 +118,7 @@ class Policy:
     def _at_desk(self, proposal: Proposal, desk: Desk, is_high: bool) -> Decision:
         budget, room, shown = self._config.settings.alerts.budget, self.room(desk.name), proposal.shown
         is_scored = proposal.signal in ("turn", "crowd")
-        spent = 0 if is_high or desk.story or not room else 1 - room / budget
+        spent = 0 if is_high or desk.stories or not room else 1 - room / budget
         bar = desk.least_score * (1 + BAR_RISE * spent / max(budget, 1)) if is_scored else 0
 
         def because(reason: Reason, told: Told | None = None) -> Decision:
@@ -138,7 +138,7 @@ class Policy:
         if is_scored and not (desk.group or desk.interests.wants(alert.categories, alert.routine)):
             return because("routine" if alert.routine else "low")
         kept = 0 if is_high or not is_scored else max(int(KEPT_SHARE * budget), budget > 1)
-        if room <= kept and not desk.story and proposal.signal not in ("complaints", "group"):
+        if room <= kept and not desk.stories and proposal.signal not in ("complaints", "group"):
             return because("spent")
         return because("held" if self._must_wait(proposal, told, is_high) else "alerted")
 
@@ -196,7 +196,7 @@ class Policy:
                 outlets=alert.why.get("sources", 0),
             )
         )
-        return structs.replace(alert, continues=self._scene.continued_by(shown))
+        return alert
 
     def _as_turn(self, alert: Alert, proposal: Proposal, chosen: Sequence[Desk], bar: float, is_high: bool) -> Alert:
         """The story decides only whether it is an update."""

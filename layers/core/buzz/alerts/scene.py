@@ -20,7 +20,6 @@ from buzz.stories.features import Doc
 from buzz.stories.grouper import Grouper
 from buzz.stories.languages.sides import sides_of
 from buzz.stories.subjects import subject_of
-from buzz.stories.threads import Thread, thread_of
 
 MAX_TERMS = 12
 MAX_SUBJECT_VOTES = 60
@@ -39,29 +38,18 @@ class Scene:
         return Spans(self.window, self._history, self.now, self.config)
 
     @cached_property
-    def threads(self) -> dict[str, Thread]:
-        """By the id under which it was marked, each followed or muted story that has recent items."""
-        book, found = self.grouper.book, {}
-        for mark in book.feedback.of("follow", "mute"):
-            stories = book.marked(mark)
-            if entries := [doc.entry for story in sorted(stories) for doc in self.grouper.members(story)]:
-                found[mark.story] = thread_of(stories, entries, self.window.index.holder_count)
-        return found
-
-    def continued_by(self, entry: Entry) -> list[str]:
-        story = self.grouper.book.story_of(entry.angle)
-        return [name for name, thread in self.threads.items() if thread.holds(story, [entry])]
-
-    @cached_property
     def desks(self) -> dict[str, Desk]:
         """By name: the configured ones, and one for each followed story that has recent items."""
-        followed = {mark.story for mark in self.grouper.book.feedback.of("follow")}.intersection(self.threads)
-        return desks(self.config) | {FOLLOW + story: follow_desk(story, self.config) for story in sorted(followed)}
+        book, found = self.grouper.book, dict(desks(self.config))
+        for mark in book.feedback.of("follow"):
+            if any(map(self.grouper.members, stories := book.marked(mark))):
+                found[FOLLOW + mark.id] = follow_desk(mark, stories, self.config)
+        return found
 
     def desks_for(self, entry: Entry) -> list[Desk]:
         """Those that may want it."""
-        groups, stories = ("", *entry.watch), ("", *self.continued_by(entry))
-        return [desk for desk in self.desks.values() if desk.group in groups and desk.story in stories]
+        groups, story = ("", *entry.watch), self.grouper.book.story_of(entry.angle)
+        return [one for one in self.desks.values() if one.group in groups and (not one.stories or story in one.stories)]
 
     @cached_property
     def ranks(self) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from statistics import fmean
 
 from buzz.briefing.coverage import StoryCoverage
@@ -20,7 +20,6 @@ from buzz.models.entry import Entry
 from buzz.models.times import HOUR
 from buzz.stories.book import StoryBook
 from buzz.stories.subjects import subject_of
-from buzz.stories.threads import thread_of
 from buzz.text.categories.classifier import Subject
 
 MAX_KEPT_ENTRIES = 300  # a coverage's memory grows with their square, and a busy stream has dozens of large stories
@@ -49,6 +48,7 @@ class Period:
         self.hours = hours
         self.window = [summary for summary in hours if summary.hour + HOUR > start]
         self.book = book
+        self.muted = frozenset(present_id(name, book) for mark in scope.muted for name in book.marked(mark))
         self.baseline = baseline
         self.warming_up = warming_up
         self.scope = scope
@@ -91,21 +91,6 @@ class Period:
     def lives(self) -> dict[str, Tally]:
         """Each story and flood as far back as the curves reach."""
         return by_story((part for summary in self.hours for part in (*summary.angles, *summary.floods)), self.book)
-
-    @cached_property
-    def muted(self) -> frozenset[str]:
-        """The reader's muted stories, and those that carry them on."""
-        if self.wider:
-            return self.wider.muted
-        muted: set[str] = set()
-        uses = cache(lambda term: sum(row.terms.get(term, 0) + row.reposted.get(term, 0) for row in self._rows))
-        for mark in self.scope.muted:
-            stories = frozenset(present_id(name, self.book) for name in self.book.marked(mark))
-            entries = [entry for story in sorted(stories & self.lives.keys()) for entry in self.lives[story].entries]
-            thread = thread_of(stories, entries, uses)
-            alike = (one.id for one in self.stories.values() if thread.words and thread.holds(one.id, one.read))
-            muted.update(stories, alike)
-        return frozenset(muted)
 
     def subject(self, story: str) -> Subject:
         if story not in self._subjects:

@@ -1,6 +1,6 @@
 """Subscribers with their defaults filled in: where they are reached, what they want and when."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -47,11 +47,11 @@ class Reader:
         wishes = self.subscriber
         if isinstance(alert, WeatherAlert):
             return alert.event_id not in wishes.mute and self._is_exposed_to(alert)
-        if self._mutes(alert, book) or not self.audience.sees_alert(alert):
+        if _marks_on(alert, self.mutes(book), book) or not self.audience.sees_alert(alert):
             return False
         if followed := self.followed_in(alert, book):
             # Another desk may choose a turn later than theirs did, and they must not get it twice.
-            return any(is_for(alert.desks, FOLLOW + story) for story in followed)
+            return any(is_for(alert.desks, FOLLOW + mark.id) for mark in followed)
         if wishes.priority == "high" and alert.priority != "high":
             return False
         if alert.subject == "complaints" and self._asked_for(alert):
@@ -79,13 +79,6 @@ class Reader:
         named = complaints.why.get("source", "").casefold() in (self.audience.own or ())
         return named or not set(self.subscriber.watch).isdisjoint(complaints.watch)
 
-    def _mutes(self, alert: Alert, book: StoryBook) -> bool:
-        """By any alias: a muted story may since have merged into another."""
-        about = {book.story_of(name) for name in (alert.story, alert.angle) if name}
-        return any(
-            mark.story in alert.continues or not about.isdisjoint(book.marked(mark)) for mark in self.mutes(book)
-        )
-
     def mutes(self, book: StoryBook) -> tuple[Mark, ...]:
         """Those that they have asked for, and those in their configuration."""
         listed = (Mark(id="", kind="mute", subscriber=self.name, at=0, story=name) for name in self.subscriber.mute)
@@ -94,10 +87,10 @@ class Reader:
     def interests(self, book: StoryBook) -> Interests:
         return self.subscriber.interests.nudged(book.feedback.of("more", "less", subscriber=self.name))
 
-    def followed_in(self, alert: AnyAlert, book: StoryBook) -> list[str]:
-        """The stories that they follow, and that the alert carries on."""
+    def followed_in(self, alert: Alert, book: StoryBook) -> list[Mark]:
+        """The stories that they followed at its time, and that it is on."""
         marks = book.feedback.of("follow", subscriber=self.name)
-        return [mark.story for mark in marks if isinstance(alert, Alert) and mark.story in alert.continues]
+        return _marks_on(alert, [mark for mark in marks if mark.at <= alert.at], book)
 
     def follows(self, city: str | None) -> bool:
         return any(city and city_key(city) == city_key(followed) for followed in self.subscriber.cities)
@@ -143,6 +136,11 @@ def reader_named(config: Config, name: str | None = None) -> Reader:
 def tags_of(source: Source) -> set[str]:
     """A source's name is also a tag of it."""
     return {tag.casefold() for tag in (source.name, *source.tags)}
+
+
+def _marks_on(alert: Alert, marks: Iterable[Mark], book: StoryBook) -> list[Mark]:
+    about = {book.story_of(name) for name in (alert.story, alert.angle) if name}
+    return [mark for mark in marks if not about.isdisjoint(book.marked(mark))]
 
 
 def _reader(subscriber: Subscriber, config: Config) -> Reader:

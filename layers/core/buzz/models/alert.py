@@ -63,7 +63,6 @@ class Alert(_Announced, frozen=True, kw_only=True):
     desks: list[str] = []  # whose choice it is; empty where it is for all
     languages: list[Side] = []  # if its story was joined across languages
     categories: list[str] = []  # all that apply, with `category` the first
-    continues: list[str] = []  # the followed or muted stories that it carries on, by the ids that were marked
 
     def __post_init__(self) -> None:
         if self.category and not self.categories:  # as in an older record

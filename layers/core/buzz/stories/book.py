@@ -29,6 +29,8 @@ class StoryBook(Struct, frozen=True, dict=True, omit_defaults=True):
     parts: dict[str, KnownStory] = {}  # the listed stories that they were joined from
     unmatched: tuple[str, ...] = ()  # their angles that say what the other language does not
     probable: tuple[tuple[str, str], ...] = ()  # pairs of stories that fall just short of a link
+    # For each followed or muted story that has recent items, the others that probably carry it on.
+    kin: dict[str, tuple[str, ...]] = {}
     # These two are never stored: `corrections.corrected` sets them as the book is read.
     feedback: Feedback = Feedback()
     uncorrected: "StoryBook | None" = None
@@ -59,8 +61,10 @@ class StoryBook(Struct, frozen=True, dict=True, omit_defaults=True):
         return known.began if known else None
 
     def marked(self, mark: Mark) -> frozenset[str]:
-        """What a marked story is now: its heir, and each piece that has split off under one of its angles' ids."""
-        return frozenset({self.story_of(mark.story), *(name for name in mark.angles if self.story_of(name) == name)})
+        """What a marked story is now: its heir, its kin, and each piece that has split off under one of its angles."""
+        pieces = (name for name in mark.angles if self.story_of(name) == name)
+        kin = self.kin.get(mark.story, ()) if mark.kind in ("follow", "mute") else ()
+        return frozenset([*self.stories_of([mark.story, *kin]), *pieces])
 
     def category_of(self, name: str) -> str | None:
         """The one that a reader has set for its story."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
+from msgspec import structs
 
 from buzz.config.config import Config
 from buzz.config.trends import StorySettings
@@ -17,6 +18,7 @@ from buzz.stories.features import IN_ORDER, ByAngle, Doc
 from buzz.stories.groups import Groups
 from buzz.stories.identity import forget, revise
 from buzz.stories.index import Index, numbers_of
+from buzz.stories.kin import kin_of
 from buzz.stories.languages.links import Links, join
 from buzz.stories.merging import QUICK, THOROUGH, log_odds, merge_groups
 from buzz.stories.rarity import Rarity
@@ -82,11 +84,12 @@ class Grouper(LiveStories):
         """Merge the new items' angles into stories. Early mistakes would pile up, so at times all are regrouped."""
         book, window = self.book.apart, self.window
         window.move(now)
+        fresh = [window.docs[entry.id] for entry in new if entry.id in window.docs]
         if not 0 <= now - book.regrouped_at < REGROUP_GAP:
             book = forget(self._regrouped(told, now), oldest)
-        elif fresh := [window.docs[entry.id] for entry in new if entry.id in window.docs]:
+        elif fresh:
             book = self._extended(fresh, told, now)
-        self._save(book, told)
+        self._save(book, told, fresh)
 
     def alike(self, fresh: Sequence[Doc]) -> list[tuple[Doc, Alike]]:
         """Each of a run of the window's items, with the closest of all items but those later in the run."""
@@ -94,9 +97,13 @@ class Grouper(LiveStories):
         search.prepare(fresh)
         return [(doc, search.alike(doc)) for doc in fresh]
 
-    def _save(self, apart: StoryBook, told: Collection[str]) -> None:
+    def _save(self, apart: StoryBook, told: Collection[str], fresh: Sequence[Doc] = ()) -> None:
         links = self._ledger.links() if self._config.settings.meaning.model else Links()
-        if (book := join(apart, links, self.book.grouped, told)) != self.book.grouped:
+        before = self.book
+        book = join(apart, links, before.grouped, told)
+        if before.feedback.marks or before.kin:
+            book = structs.replace(book, kin=kin_of(book, before, fresh, self.window, self.rarity))
+        if book != before.grouped:
             self._ledger.save_stories(book)
 
     def _search_for(self, docs: Sequence[Doc]) -> Search:
