@@ -25,6 +25,7 @@ from buzz.adapters.stores.search_index.upkeep import Upkeep
 from buzz.config.config import Config
 from buzz.local.cost.prices import added, priced
 from buzz.models.times import DAY, HOUR, from_iso, iso
+from buzz.queries.search import totals
 from buzz.queries.search.items import item_page
 from buzz.queries.search.request import SearchRequest
 from buzz.queries.search.stories import story_page
@@ -131,6 +132,7 @@ def search(folder: Path, query: str, as_stories: bool) -> dict[str, Any]:
     """In a new process, so that nothing is warm."""
     bucket = CountedBucket(folder)
     data = StoredData(bucket, lambda: Config({}))
+    totals.COUNTING_SECONDS = 0  # it is bounded by the real clock, which does not hold the waits that are added here
     asked = SearchRequest.read(data, query)
     found = story_page(data, asked, 20).stories if as_stories else item_page(data, asked, 20).items
     return {

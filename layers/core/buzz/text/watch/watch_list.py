@@ -9,7 +9,7 @@ from buzz.config.config import Config
 from buzz.config.problems import ConfigError, Problem
 from buzz.text.watch.folding import HasText, Matchable, folded, item_text, matchable
 from buzz.text.watch.watch_file import WATCH_FILE, Group, Role, Rule, read_watch_file
-from buzz.text.watch.word_finder import RULES, WordFinder
+from buzz.text.watch.word_finder import RULES, WordFinder, without_hyphens
 from buzz.text.words.aliases import Aliases
 from buzz.text.words.patterns import MAX_PATTERNS, BoundedPattern
 
@@ -56,7 +56,7 @@ class WatchList:
         return [line for line, pattern in self._patterns.items() if pattern.timed_out]
 
     def _labels(self, text: Matchable) -> tuple[str, ...]:
-        groups = self._groups if self._find_clue(text.folded.replace("-", "")) else self._without_clues
+        groups = self._groups if self._find_clue(without_hyphens(text.folded)) else self._without_clues
         found = [label for label, tests in groups if _matches(tests, text)]
         if found and any(test.passes(text) for test in self._filters):
             return ()

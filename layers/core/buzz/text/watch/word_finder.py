@@ -1,7 +1,7 @@
 """Whether a text mentions a word. Watch groups and typed queries are both made of these."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 import regex
@@ -50,10 +50,10 @@ class Spelling:
         ]
 
     def found_in(self, folded_text: str) -> bool:
-        return any(self.spans(folded_text))
+        return self.clue in without_hyphens(folded_text) and any(self.spans(folded_text))
 
     def spans(self, folded_text: str) -> Iterator[tuple[int, int]]:
-        if not (self._pieces and self.clue in folded_text.replace("-", "")):
+        if not (self._pieces and self.clue in without_hyphens(folded_text)):
             return
         # Whoever looks for an address means the links too.
         has_links = ("/" in folded_text or "www." in folded_text) and not _ADDRESS.search(self._word)
@@ -97,6 +97,11 @@ class WordFinder:
             ):
                 return True
         return False
+
+
+@lru_cache(1)  # each word of a list asks about the same text in turn
+def without_hyphens(text: str) -> str:
+    return text.replace("-", "")
 
 
 def _hyphenations(word: str) -> list[str]:
