@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 
 from buzz.config.config import Config
-from buzz.models.errors import WrongCall
+from buzz.models.errors import Reason, WrongCall
 from buzz.text.markup import strip_html
 from buzz.text.normalise import HAN, is_han
 from buzz.text.watch.folding import folded, unaccented
@@ -72,10 +72,10 @@ class SearchQuery:
 
     def __init__(self, text: str, config: Config) -> None:
         if len(text) > MAX_QUERY_LENGTH:
-            raise WrongCall(f"the query is longer than {MAX_QUERY_LENGTH} characters")
+            raise WrongCall(Reason("the query is longer than {most} characters", most=MAX_QUERY_LENGTH))
         choices = _choices(list(_typed(text)))
         if sum(map(len, choices)) > MAX_TERMS:
-            raise WrongCall(f"the query has more than {MAX_TERMS} words")
+            raise WrongCall(Reason("the query has more than {most} words", most=MAX_TERMS))
         self._aliases = Aliases(config)
         self._listed = {*self._aliases, *(folded(word.spelling) for word in dictionary_words(config))}
         wanted = [choice for choice in choices if not choice[0].minus]
