@@ -124,7 +124,7 @@ def test_the_heat_map_skips_empty_months_and_opens_to_events(get):
     assert page.texts("#busiest .snippet").count(FAIR) == 1
     day = get(page.values(".heat td a")[0])
     assert day.texts(".event h3") == [FAIR] and len(day.texts(".figures [scope=row]")) == 1
-    assert all(get(link).texts(".event") for link in page.values("#places a"))
+    assert all(get(link).texts(".event") for link in page.values("#places .chips a"))
     assert len(get("/events?view=table").texts(".data [scope=row]")) == len(page.texts(".heat td a"))
     assert get(page.values("[rel=next]")[0]).texts(".month") == ["Oct 2026"]
 

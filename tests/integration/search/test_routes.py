@@ -112,12 +112,17 @@ def test_each_answer_is_as_the_openapi_document_says(get):
         ("/api/events?airport=ZZZZ", 400, "IATA"),
         ("/api/events?since=2026-03-09&until=2026-03-02", 400, "until, 2026-03-02, is before since, 2026-03-09"),
         ("/api/demand?since=2026-03-09&until=2026-03-02", 400, "until, 2026-03-02, is before since, 2026-03-09"),
-        ("/local/state.sqlite", 404, "no such path"),
+        ("/api/local/state.sqlite", 404, "no such path"),
     ],
 )
 def test_a_wrong_request_gets_a_reason(fetch, path, status, reason):
     reply = fetch(path)
     assert reply[0] == status and reason in json.loads(reply[1])["error"]
+
+
+def test_the_folder_s_files_are_not_served(fetch):
+    reply = fetch("/local/state.sqlite")
+    assert reply[0] == 404 and "no such path" in reply[1]
 
 
 @pytest.mark.parametrize(

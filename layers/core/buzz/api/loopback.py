@@ -10,7 +10,8 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from buzz.api.calls import SiteCall
-from buzz.api.site import Payload, answer, is_cross_site, method_of, refusal
+from buzz.api.site import CROSS_SITE, Payload, answer, failure, is_cross_site, method_of
+from buzz.models.errors import BuzzError, Reason, WrongCall
 from buzz.queries.stored_data import StoredData
 
 MAX_BODY = 20_000
@@ -33,15 +34,22 @@ class LoopbackServer(ThreadingHTTPServer):
         host, origin = event["headers"].get("host", ""), event["headers"].get("origin")
         # Another site's page can send requests here, and can point a name of its own at this address.
         if not _OWN_HOST.fullmatch(host) or origin not in (None, f"http://{host}"):
-            return refusal(f"only for pages of {self.address}: the Host or Origin is another", 403)
+            reason = Reason("only for pages of {address}: the Host or Origin is another", address=self.address)
+            return failure(None, event, WrongCall(reason), 403)
         if method_of(event) == "POST" and is_cross_site(event, f"http://{host}"):
-            return refusal(f"only pages of {self.address} may post to it", 403)
+            return failure(None, event, CROSS_SITE, 403)
         with self._one_at_a_time:
+            call = None
             try:
                 data = self._read_data()
-                return answer(SiteCall(data, f"http://{host}/", data.services.now() if data.services else None), event)
+                call = SiteCall(data, f"http://{host}/", data.services.now() if data.services else None)
+                if event["body"] is None:
+                    return failure(
+                        call, event, WrongCall(Reason("a request may have {n} bytes at most", n=MAX_BODY)), 413
+                    )
+                return answer(call, event)
             except Exception as error:
-                return refusal(self._on_error(error), 500)
+                return failure(call, event, BuzzError(self._on_error(error)), 500)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -52,14 +60,12 @@ class _Handler(BaseHTTPRequestHandler):
         # curl sends Chinese as it is typed, and the request line was read as Latin-1.
         path, _, query = self.path.encode("latin-1").decode(errors="replace").partition("?")
         length = self.headers.get("Content-Length", "0")
-        if not (length.isdecimal() and len(length) < 9 and int(length) <= MAX_BODY):
-            self.send_error(413, f"a request may have {MAX_BODY} bytes at most")
-            return
+        fits = length.isdecimal() and len(length) < 9 and int(length) <= MAX_BODY
         reply = self.server.respond(
             {
                 "rawPath": path,
                 "rawQueryString": query,
-                "body": self.rfile.read(int(length)).decode(errors="replace"),
+                "body": self.rfile.read(int(length)).decode(errors="replace") if fits else None,
                 "queryStringParameters": {name: ",".join(values) for name, values in parse_qs(query).items()},
                 "headers": {name.lower(): ",".join(self.headers.get_all(name, ())) for name in self.headers},
                 "requestContext": {"http": {"method": self.command}},

@@ -15,13 +15,15 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from buzz.adapters.stores.damage import Damaged
 from buzz.api.calls import DESCRIBED, Problem, Reply, SiteCall, json_reply, reference
 from buzz.api.pages import ROUTERS as PAGES
+from buzz.api.pages.visit import failure_page
 from buzz.api.routes import brands, events, feeds, reports, search, stories, words
-from buzz.models.errors import NotFound, WrongCall
+from buzz.models.errors import NotFound, Reason, WrongCall
 
 Payload = dict[str, Any]  # a function URL's reply
 
 FEEDBACK_PATH = "/feedback"
 OPENAPI_PATH = "/api/openapi.json"
+CROSS_SITE = WrongCall(Reason("only this site's own pages may post to it"))
 _SUBJECTS = (search, stories, reports, words, brands, events, feeds)
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -35,7 +37,7 @@ def answer(call: SiteCall, event: Mapping[str, Any]) -> Payload:
     """Takes a function URL's event. Not for two threads at once."""
     method, path = method_of(event).replace("HEAD", "GET"), path_of(event)
     if method != "GET" and not (method == "POST" and path.startswith(FEEDBACK_PATH)):
-        return refusal("read-only: use GET", 405)
+        return failure(call, event, WrongCall(Reason("this address can only be read", advice="use GET")), 405)
     request = {**event, "rawPath": path, "requestContext": {"http": {"method": method}, "stage": "$default"}}
     app = _app()
     app.append_context(call=call)
@@ -66,7 +68,12 @@ def payload(reply: Reply) -> Payload:
 
 
 def refusal(reason: str, status: int) -> Payload:
-    return payload(_problem(reason, status))
+    """For a program, whatever the address."""
+    return payload(json_reply(Problem(reason), status))
+
+
+def failure(call: SiteCall | None, event: Mapping[str, Any], error: Exception, status: int) -> Payload:
+    return payload(_failure(call, event, error, status))
 
 
 @cache
@@ -77,10 +84,11 @@ def _app() -> LambdaFunctionUrlResolver:
     app.get(OPENAPI_PATH, include_in_schema=False)(_openapi)
     app.use([_refuse_unknown_parameters])
     app.exception_handler(RequestValidationError)(_invalid)
-    app.exception_handler(WrongCall)(lambda error: _problem(str(error), 400))
-    app.exception_handler(NotFound)(lambda error: _problem(str(error), 404))
-    app.exception_handler(Damaged)(lambda error: _problem(str(error), 500))
-    app.exception_handler(NotFoundError)(lambda error: _problem(f"no such path; {OPENAPI_PATH} lists them", 404))
+    app.exception_handler(WrongCall)(lambda error: _problem(error, 400))
+    app.exception_handler(NotFound)(lambda error: _problem(error, 404))
+    app.exception_handler(Damaged)(lambda error: _problem(error, 500))
+    unknown = NotFound(Reason("there is no such path on this site", advice=f"{OPENAPI_PATH} lists them"))
+    app.exception_handler(NotFoundError)(lambda error: _problem(unknown, 404))
     return app
 
 
@@ -95,11 +103,19 @@ def _refuse_unknown_parameters(app: LambdaFunctionUrlResolver, next_middleware: 
 
 
 def _invalid(error: RequestValidationError) -> Reply:
-    return _problem("; ".join(f"{found['loc'][1]}: {found['msg'].lower()}" for found in error.errors()), 400)
+    reason = "; ".join(f"{found['loc'][1]}: {found['msg'].lower()}" for found in error.errors())
+    return _problem(WrongCall(reason), 400)
 
 
-def _problem(reason: str, status: int) -> Reply:
-    return json_reply(Problem(reason), status)
+def _problem(error: Exception, status: int) -> Reply:
+    return _failure(_app().context["call"], _app().current_event.raw_event, error, status)
+
+
+def _failure(call: SiteCall | None, event: Mapping[str, Any], error: Exception, status: int) -> Reply:
+    """JSON at the addresses that programs ask, and a page at any other."""
+    if f"{path_of(event)}/".startswith(("/api/", "/feeds/")):
+        return json_reply(Problem(str(error)), status)
+    return failure_page(call, event, error, status)
 
 
 def _openapi() -> Reply:

@@ -6,12 +6,26 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from buzz.adapters.aws.observability import log_failure
 from buzz.adapters.aws.secrets import MissingSecret, read_secret
 from buzz.adapters.services import Services
 from buzz.api.calls import SiteCall, form_of, redirect, text_reply
-from buzz.api.site import FEEDBACK_PATH, Payload, answer, header_of, is_cross_site, method_of, path_of, payload, refusal
+from buzz.api.site import (
+    CROSS_SITE,
+    FEEDBACK_PATH,
+    Payload,
+    answer,
+    failure,
+    header_of,
+    is_cross_site,
+    method_of,
+    path_of,
+    payload,
+    refusal,
+)
 from buzz.delivery.readers import Reader, readers
 from buzz.delivery.signed_links import TOKEN_SECRET, opens
+from buzz.models.errors import BuzzError, Reason, WrongCall
 from buzz.models.times import DAY
 from buzz.queries.stored_data import StoredData
 
@@ -34,14 +48,28 @@ _OLD_LINK = (
 
 def respond(services: Services, event: Event) -> Payload:
     """Takes and returns a function URL's payload."""
+    call = SiteCall(StoredData.of(services), f"https://{header_of(event, 'host')}/", services.now())
+    try:
+        return _respond(services, call, event)
+    except Exception as error:
+        log_failure(error)  # and only there, since the caller may not have been let in
+        return failure(
+            call,
+            event,
+            BuzzError(Reason("something went wrong; try again in a moment", advice="`buzz logs` says why")),
+            500,
+        )
+
+
+def _respond(services: Services, call: SiteCall, event: Event) -> Payload:
     try:
         token = read_secret(services, TOKEN_SECRET)
     except MissingSecret:
-        return refusal(f"closed until `buzz secret set {TOKEN_SECRET}` is run", 403)
-    call = SiteCall(StoredData.of(services), f"https://{header_of(event, 'host')}/", services.now())
+        reason = Reason("closed until `buzz secret set {name}` is run", name=TOKEN_SECRET)
+        return failure(call, event, WrongCall(reason), 403)
     if method_of(event) == "POST":
         if is_cross_site(event, call.address):
-            return refusal("only this site's own pages may post to it", 403)
+            return failure(call, event, CROSS_SITE, 403)
         if path_of(event) == "/sign-out":
             return _with_cookie("/", "", 0)
         if "token" in (form := form_of(event)):

@@ -7,7 +7,7 @@ from buzz.config.config import Config
 from buzz.config.interests import Interests
 from buzz.models.audience import EVERYTHING, Audience
 from buzz.models.entry import Glimpse
-from buzz.models.errors import WrongCall
+from buzz.models.errors import Reason, WrongCall
 from buzz.models.feedback import Mark
 from buzz.text.normalise import normalise
 
@@ -33,7 +33,7 @@ class Scope:
 
     def __post_init__(self) -> None:
         if not all(normalise(word).strip() for word in self.words):
-            raise WrongCall("the word to look for is empty")
+            raise WrongCall(Reason("the word to look for is empty"))
 
     @property
     def limits(self) -> list[str]:

@@ -59,10 +59,10 @@ class Target:
     def stored(self) -> StoredData:
         """What queries are asked of."""
         if self.stack:
-            no_report = f"{self.stack} has no report yet; the first comes within ten minutes of a deploy"
-            return StoredData(self.bucket(), self.config, self._deployed, no_report, _analyse, warm=self._warm)
-        no_report = f"there is no report in {self.data}; `buzz run` writes one"
-        return StoredData(self.bucket(), self.config, None, no_report, _analyse, warm=self._warm)
+            advice = f"the first comes within ten minutes of deploying {self.stack}"
+            return StoredData(self.bucket(), self.config, self._deployed, advice, _analyse, warm=self._warm)
+        advice = f"`buzz run` writes one in {self.data}"
+        return StoredData(self.bucket(), self.config, None, advice, _analyse, warm=self._warm)
 
     def config(self) -> Config:
         """The one given by --config, else the one that the target runs with."""

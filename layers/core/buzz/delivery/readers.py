@@ -14,7 +14,7 @@ from buzz.config.sources import Source
 from buzz.events.places.lookup import city_key, named_place
 from buzz.models.alert import Alert, AnyAlert, Priority, WeatherAlert
 from buzz.models.audience import EVERYTHING, Audience
-from buzz.models.errors import WrongCall
+from buzz.models.errors import Reason, WrongCall
 from buzz.models.feedback import Mark
 from buzz.models.times import day_of
 from buzz.stories.book import StoryBook
@@ -129,7 +129,7 @@ def reader_named(config: Config, name: str | None = None) -> Reader:
         return known.get(OWNER) or next(iter(known.values()))
     if name.casefold() not in known:
         names = ", ".join(reader.name for reader in known.values())
-        raise WrongCall(f"there is no subscriber {name[:60]!r}; they are: {names[:500]}")
+        raise WrongCall(Reason("there is no subscriber {name!r}; they are: {known}", name=name[:60], known=names[:500]))
     return known[name.casefold()]
 
 

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from buzz.models.entry import Tone
-from buzz.models.errors import WrongCall
+from buzz.models.errors import Reason, WrongCall
 
 Preference = Literal["follow", "mute", "more", "less"]
 Correction = Literal["category", "split", "join", "stance"]
@@ -61,7 +61,9 @@ class Feedback(Struct, frozen=True):
     def added(self, mark: Mark) -> "Feedback":
         kept = [one for one in self.marks if one.subject != mark.subject]
         if len(kept) >= MAX_MARKS:
-            raise WrongCall(f"buzz keeps {MAX_MARKS:,} marks at most; undo some of those that `buzz feedback` lists")
+            raise WrongCall(
+                Reason("buzz keeps {n:,} marks at most; undo some", n=MAX_MARKS, advice="`buzz feedback` lists them")
+            )
         return Feedback((*kept, mark))
 
     def without(self, marks: Collection[Mark]) -> "Feedback":

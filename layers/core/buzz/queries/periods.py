@@ -10,8 +10,8 @@ from buzz.dates.moments import epoch, parse_moment
 from buzz.dates.named_days import month_named, named_period, with_weekday_dated
 from buzz.dates.numbers import in_digits
 from buzz.dates.vocabulary import UNIT_SECONDS
-from buzz.models.errors import BadInput, NotFound, WrongCall
-from buzz.models.times import day_of, day_span, from_iso, hour_of
+from buzz.models.errors import BadInput, NotFound, Reason, WrongCall
+from buzz.models.times import day_of, day_span, from_iso, hour_of, iso
 from buzz.queries.stored_data import StoredData
 
 _LENGTH = re.compile(
@@ -44,7 +44,7 @@ def read_span(data: StoredData, since: str, until: str | None = None) -> TimeSpa
     end = _end(data, since, until) if until else data.now + 1
     start = _moment(data, since, end, last=False)
     if start >= end:
-        raise WrongCall(f"the span is empty: {since} is not before {until or 'the latest report'}")
+        raise _empty(since, until or iso(data.now))
     return TimeSpan(start, end)
 
 
@@ -53,13 +53,17 @@ def read_open_span(data: StoredData, since: str | None, until: str | None) -> Ti
     end = _end(data, since, until) if until else ALL_TIME.end
     start = _moment(data, since, end if until else _now(data) + 1, last=False) if since else ALL_TIME.start
     if start >= end:
-        raise WrongCall(f"the span is empty: {since or 1970} is not before {until}")
+        raise _empty(since or "1970", until or iso(end))
     return TimeSpan(start, end)
 
 
 def read_day(data: StoredData, text: str) -> date:
     if days := named_period(text, day_of(data.now, data.config.zone)):
-        raise WrongCall(f"{text} is more than one day; name one from {days[0]} to {days[1]}")
+        raise WrongCall(
+            Reason(
+                "{text} is more than one day; name one from {first} to {last}", text=text, first=days[0], last=days[1]
+            )
+        )
     return day_of(_moment(data, text, data.now + 1, last=False), data.config.zone)
 
 
@@ -74,6 +78,10 @@ def read_days(data: StoredData, period: str) -> tuple[date, date]:
     if days[0] > days[1]:
         raise WrongCall(f"{period} ends before it starts")
     return days
+
+
+def _empty(since: str, until: str) -> WrongCall:
+    return WrongCall(Reason("the span is empty: {since} is not before {until}", since=since, until=until))
 
 
 def _now(data: StoredData) -> int:
@@ -104,5 +112,6 @@ def _moment(data: StoredData, text: str, anchor: int, last: bool) -> int:
     try:
         moment = parse_moment(with_weekday_dated(text, today), zone, now)
     except BadInput as error:
-        raise WrongCall(f"{error}, or a date, a day such as last tuesday, or a length such as 7d") from error
+        reason = Reason("{text!r} is not a time; write one like 2026-03-10, 10:30, last tuesday or 7d", text=text[:60])
+        raise WrongCall(reason) from error
     return epoch(moment, zone) if isinstance(moment, datetime) else day_span(moment, zone)[last]

@@ -23,7 +23,7 @@ from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.models.alert import Alert
 from buzz.models.audience import EVERYTHING
-from buzz.models.errors import NotFound, WrongCall
+from buzz.models.errors import NotFound, Reason, WrongCall
 from buzz.models.times import DAY, HOUR, from_iso
 from buzz.queries.mention_scan import WordScan
 from buzz.queries.periods import TimeSpan
@@ -79,11 +79,18 @@ def has_expired_hours(data: StoredData, span: TimeSpan) -> bool:
     return not set(stored_hours(data.bucket)).issuperset(hours_with_items(data.bucket, *span))
 
 
+def no_report_for(data: StoredData, day: date | None) -> NotFound:
+    if not (day and (days := reported_days(data.bucket))):
+        return data.no_report()
+    return NotFound(
+        Reason("there is no report for {day}; they run from {first} to {last}", day=day, first=days[0], last=days[-1])
+    )
+
+
 def _stored(data: StoredData, day: date | None) -> Reports:
     if reports := data.report(day) if day else data.latest:
         return reports
-    days = reported_days(data.bucket)
-    raise NotFound(f"there is no report for {day}" + (f"; they run from {days[0]} to {days[-1]}" if days else ""))
+    raise no_report_for(data, day)
 
 
 def _ranked(data: StoredData, request: Request, span: TimeSpan) -> Reports:

@@ -11,7 +11,7 @@ from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.config.interests import CategoryNames, Interests
 from buzz.models.audience import Audience
-from buzz.models.errors import WrongCall
+from buzz.models.errors import Reason, WrongCall
 from buzz.queries.periods import TimeSpan, read_day
 from buzz.queries.stored_data import StoredData
 from buzz.text.plain import one_line
@@ -71,7 +71,7 @@ def read_scope(data: StoredData, **filters: Unpack[Filters]) -> Scope:
     wanted = _categories(config, filters.get("category"))
     excluded = _categories(config, filters.get("exclude_category"))
     if both := sorted(wanted & excluded):
-        raise WrongCall(f"{both[0]} is both asked for and excluded")
+        raise WrongCall(Reason("{name} is both asked for and excluded", name=both[0]))
     if watch and ",".join(watch) in group_labels(config):  # a label may itself hold a comma
         watch = (",".join(watch),)
     return Scope(
@@ -89,33 +89,47 @@ def check_tags(data: StoredData, tags: Sequence[str]) -> None:
     known = {source["name"] for source in data.latest.rows("sources")} | {source.name for source in sources}
     for tag in tags:
         if not any(Scope(tags=(tag,)).has_source(name, data.config) for name in known):
-            listed = ", ".join(sorted({tag for source in sources for tag in source.tags})) or "none"
-            raise WrongCall(f"no source has the tag or name {one_line(tag, 60)}; the tags are: {listed}")
+            listed = ", ".join(sorted({tag for source in sources for tag in source.tags})) or "–"
+            raise WrongCall(
+                Reason(
+                    "no source has the tag or name {name}; the tags are: {known}", name=one_line(tag, 60), known=listed
+                )
+            )
 
 
 def group_labels(config: Config, typed: Sequence[str] = ()) -> list[str]:
     """The labels that were typed, in any case or script, or else all."""
     labels = list(dict.fromkeys(group.label for group in WatchList(config).groups))
     if not labels:
-        raise WrongCall(f"there are no watch groups; write one for each brand in {WATCH_FILE}, and give --config")
+        advice = f"write one for each brand in {WATCH_FILE}, and give --config"
+        raise WrongCall(Reason("there are no watch groups", advice=advice))
     known = {folded(label): label for label in labels} | {label: label for label in labels}
     for name in typed:
         if name not in known and folded(name) not in known:
             raise WrongCall(
-                f"there is no watch group {one_line(name, 60)}; they are: {one_line(', '.join(labels), 500)}"
+                Reason(
+                    "there is no watch group {name}; they are: {known}",
+                    name=one_line(name, 60),
+                    known=one_line(", ".join(labels), 500),
+                )
             )
     return list(dict.fromkeys(known.get(name) or known[folded(name)] for name in typed)) or labels
+
+
+def no_category(config: Config, typed: str) -> WrongCall:
+    advice = f"the categories are: {', '.join(config.categories)}"
+    return WrongCall(Reason("there is no category {name}", name=one_line(typed, 60), advice=advice))
 
 
 def _names(typed: Typed) -> tuple[str, ...]:
     names = tuple(filter(None, typed.split(",")) if isinstance(typed, str) else typed or ())
     if len(names) > MAX_NAMES:
-        raise WrongCall(f"a filter takes {MAX_NAMES} names at most")
+        raise WrongCall(Reason("a filter takes {n} names at most", n=MAX_NAMES))
     return names
 
 
 def _categories(config: Config, typed: Typed) -> frozenset[str]:
     names = frozenset(_CATEGORY_NAMES.validate_python(list(_names(typed))))
     if unknown := sorted(names.difference(config.categories)):
-        raise WrongCall(f"there is no category {unknown[0][:60]}; the categories are: {', '.join(config.categories)}")
+        raise no_category(config, unknown[0])
     return names

@@ -19,7 +19,7 @@ from buzz.config.config import Config
 from buzz.ledger.hour import WorkingSet
 from buzz.models.audience import EVERYTHING, Audience
 from buzz.models.entry import Entry
-from buzz.models.errors import NotFound
+from buzz.models.errors import NotFound, Reason
 from buzz.models.feedback import Feedback
 from buzz.models.item import Item
 from buzz.models.times import from_iso
@@ -70,7 +70,7 @@ class StoredData:
     bucket: WritableBucket
     read_config: Callable[[], Config]
     services: Services | None = None  # a copy of the bucket has no tables or queues
-    no_report: str = "there is no report yet"
+    first_report: str = ""  # how to get one, for a door that has none yet
     # For items whose working set has expired. The functions that answer queries have no time to analyse many.
     analyse: Callable[[Sequence[Item], Config], list[Entry]] | None = None
     audience: Audience = EVERYTHING
@@ -101,7 +101,10 @@ class StoredData:
     def latest(self) -> Reports:
         if report := self.report():
             return report
-        raise NotFound(self.no_report)
+        raise self.no_report()
+
+    def no_report(self) -> NotFound:
+        return NotFound(Reason("there is no report yet", advice=self.first_report))
 
     def report(self, day: date | None = None) -> Reports | None:
         """A day's, or the latest, as it is stored. `reports.answer` brings it up to readers' corrections."""

@@ -24,7 +24,7 @@ from buzz.briefing.tallies import Tally, angle_in
 from buzz.briefing.timelines import Timeline, angle_hours, joined, timeline_of
 from buzz.models.audience import EVERYTHING
 from buzz.models.entry import Entry
-from buzz.models.errors import NotFound, WrongCall
+from buzz.models.errors import NotFound, Reason, WrongCall
 from buzz.models.times import DAY, day_of, days_between, from_iso, hour_of
 from buzz.queries.reports import answer, report_on
 from buzz.queries.request import Request
@@ -61,15 +61,14 @@ def story_account(data: StoredData, name: str, request: Request | None = None) -
     """
     name = name.strip().lower()
     if not _ID.fullmatch(angle := angle_in(name)):
-        raise WrongCall(
-            f"“{one_line(name, 60)}” is no story id; digests, alerts and `buzz search WORD --stories` give ids"
-        )
+        advice = "digests, alerts and `buzz search WORD --stories` give ids"
+        raise WrongCall(Reason("“{name}” is no story id", name=one_line(name, 60), advice=advice))
     came_from = None
     if request and (request.when or request.is_scoped):
         came_from = answer(data, replace(request, scope=replace(request.scope, story=angle)))
     if found := _StoryReader(data).answers([name], came_from):
         return found[name]
-    raise NotFound(f"there is no story {angle}")
+    raise NotFound(Reason("there is no story {name}", name=angle))
 
 
 def accounts_of(data: StoredData, ids: Sequence[str | None]) -> Iterator[StoryAccount | None]:

@@ -44,6 +44,10 @@ class Sentences(Wording):
             self.say.labelled(self.say("Without"), left_out) if left_out else "",
         )
 
+    def headline(self, story: Story) -> str:
+        """Of a story as it is stored: in the reader's language, if one of its sides or a machine has it so."""
+        return self.machine.headline(story_in(self.say.language, story, self.report.sides_of(story.story)))
+
     def elsewhere(self, story: Story) -> str:
         about = dotted(self.kind(story), n_sources(len(outlets_of(story)), self.say))
         return self.say.aside(shorten(self.machine.headline(story), 160), about)

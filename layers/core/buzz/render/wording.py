@@ -34,8 +34,10 @@ class Wording:
         return self.say("{time:%b} {time.day}", time=self.local(time))
 
     def time(self, time: str) -> str:
-        local = self.local(time)
-        return f"{self.day(time)} {local.hour:02}:{local.minute:02}"
+        return f"{self.day(time)} {self.clock(time)}"
+
+    def clock(self, time: str) -> str:
+        return f"{self.local(time):%H:%M}"
 
     def size(self, items: int, sources: int) -> str:
         return self.say("{items}, {sources}", items=n_items(items, self.say), sources=n_sources(sources, self.say))
@@ -93,5 +95,4 @@ class Wording:
         return self.say("{names} and {n} more", names=shown, n=rest) if rest > 0 else shown
 
     def local(self, time: str) -> datetime:
-        """As the reader's clock shows it, and without a zone, which a spreadsheet could not read."""
-        return datetime.fromisoformat(time).astimezone(self.zone).replace(tzinfo=None)
+        return datetime.fromisoformat(time).astimezone(self.zone)

@@ -32,6 +32,9 @@ class Sheet(NamedTuple):
     rows: Sequence[Sequence[object]]
 
 
+Lists = Mapping[str, Callable[[], Sheet]]  # by name, so that only the one that is asked for is made
+
+
 def sheet_of(title: str, records: Iterable[T], columns: Mapping[str, Callable[[T], object]]) -> Sheet:
     """`columns` has each title, and how its cell is read from a record. Each is as wide as its first cells need."""
     rows = [[read(record) for read in columns.values()] for record in records]

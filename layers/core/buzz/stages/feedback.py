@@ -15,11 +15,11 @@ from buzz.config.interests import category_name
 from buzz.delivery.readers import Reader
 from buzz.models.audience import PUBLIC
 from buzz.models.entry import Tone
-from buzz.models.errors import NotFound, WrongCall
+from buzz.models.errors import NotFound, Reason, WrongCall
 from buzz.models.feedback import PREFERENCES, Kind, Mark
 from buzz.models.times import DAY, from_iso
 from buzz.queries.brands import watched_items
-from buzz.queries.request import group_labels
+from buzz.queries.request import group_labels, no_category
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import story_account
 from buzz.text.plain import one_line
@@ -79,7 +79,7 @@ def undo(data: StoredData, name: str, subscriber: str | None = None) -> Mark:
     """With `subscriber`, only a mark of theirs."""
     theirs = (mark for mark in data.feedback.marks if subscriber in (None, mark.subscriber))
     if not (found := [mark for mark in theirs if mark.id == name.strip().lower()]):
-        raise NotFound(f"there is no mark {one_line(name, 40)}; `buzz feedback` lists them")
+        raise NotFound(Reason("there is no mark {name}", name=one_line(name, 40), advice="`buzz feedback` lists them"))
     change_feedback(data.bucket, lambda feedback: feedback.without(found))
     return found[0]
 
@@ -88,14 +88,15 @@ def _example(story: StoryAccount, record: Story | None) -> _Fields:
     """Only the names that set it apart: a country or a leader is named in many stories."""
     names = [name for name in record.entities if name in record.words] or record.words[:1] if record else []
     if not (names or story.category):
-        raise WrongCall("buzz knows neither a name nor a category in that story, so it cannot tell what is like it")
+        raise WrongCall(
+            Reason("buzz knows neither a name nor a category in that story, so it cannot tell what is like it")
+        )
     return {"names": tuple(names[:MAX_NAMES]), "category": story.category or ""}
 
 
 def _category(data: StoredData, typed: str) -> str:
     if (name := category_name(typed)) not in data.config.categories:
-        known = ", ".join(data.config.categories)
-        raise WrongCall(f"there is no category {one_line(typed, 60)}; the categories are: {known}")
+        raise no_category(data.config, typed)
     return name
 
 
@@ -103,9 +104,10 @@ def _split(data: StoredData, story: StoryAccount, typed: str, now: int) -> _Fiel
     _refuse_expired(data, story, now)
     name = next((item.angle for item in story.items if item.message_id == typed), typed.strip().lower())
     if not (angle := next((one for one in story.angles if one.angle == name), None)):
-        raise WrongCall(f"{one_line(typed, 60)} is no angle or item of that story; `buzz story ID --angles` lists them")
+        advice = "`buzz story ID --angles` lists them"
+        raise WrongCall(Reason("{name} is no angle or item of that story", name=one_line(typed, 60), advice=advice))
     if not (rest := [one for one in story.angles if one is not angle]):
-        raise WrongCall("that is all there is of the story")
+        raise WrongCall(Reason("that is all there is of the story"))
     times = [from_iso(item.at) for item in story.items if item.angle == name] or [from_iso(angle.at)]
     stays = story.story if name != story.story else max(rest, key=lambda one: one.items).angle
     shown = {"message_id": angle.message_id, "headline": angle.headline}
@@ -115,11 +117,13 @@ def _split(data: StoredData, story: StoryAccount, typed: str, now: int) -> _Fiel
 def _join(data: StoredData, story: StoryAccount, typed: str, now: int) -> _Fields:
     other = story_account(data, typed).account
     if other.story == story.story:
-        raise WrongCall("they are one story already")
+        raise WrongCall(Reason("they are one story already"))
     for one in (story, other):
         _refuse_expired(data, one, now)
     if _own_sources(data, story) != _own_sources(data, other):
-        raise WrongCall("a story of your own data can join only another of the same source, as their readers differ")
+        raise WrongCall(
+            Reason("a story of your own data can join only another of the same source, as their readers differ")
+        )
     firsts, lasts = zip(_span(story), _span(other), strict=True)
     larger, smaller = sorted((story, other), key=lambda one: -one.item_count)
     shown = {"message_id": smaller.message_id, "headline": smaller.headline}
@@ -130,9 +134,11 @@ def _stance(data: StoredData, story: StoryAccount, wish: Wish) -> _Fields:
     labels = group_labels(data.config, [wish.group] if wish.group else ())
     found = [one for one in watched_items(data, story) if one.message_id == wish.other and one.group in labels]
     if not found:
-        raise WrongCall(f"{one_line(wish.other, 60)} is no item of that story that names {', '.join(labels)[:200]}")
+        name, groups = one_line(wish.other, 60), ", ".join(labels)[:200]
+        raise WrongCall(Reason("{name} is no item of that story that names {groups}", name=name, groups=groups))
     if len(found) > 1:
-        raise WrongCall(f"that item names {' and '.join(one.group for one in found)}; say which group you mean")
+        groups = ", ".join(one.group for one in found)
+        raise WrongCall(Reason("that item names {groups}; say which group you mean", groups=groups))
     item, at = found[0], from_iso(found[0].produced_at)
     shown = {"message_id": item.message_id, "headline": item.headline}
     return shown | {"group": item.group, "stance": wish.stance, "span": (at, at)}
@@ -144,7 +150,7 @@ def _span(story: StoryAccount) -> tuple[int, int]:
 
 def _refuse_expired(data: StoredData, story: StoryAccount, now: int) -> None:
     if _span(story)[1] < now - (days := data.config.settings.storage.retention_days) * DAY:
-        raise WrongCall(f"a story that ended over {days} days ago can no longer be regrouped")
+        raise WrongCall(Reason("a story that ended over {n} days ago can no longer be regrouped", n=days))
 
 
 def _own_sources(data: StoredData, story: StoryAccount) -> set[str]:

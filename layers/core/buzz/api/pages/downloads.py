@@ -1,16 +1,14 @@
 """A page's lists as files: `format=csv` or `format=xlsx`, with `list=NAME` where a page has several."""
 
 import io
-from collections.abc import Callable, Mapping
+from datetime import datetime
 
 from buzz.api.calls import Reply, file_reply
 from buzz.models.errors import Reason, WrongCall
 from buzz.render.spreadsheet import write_rows
-from buzz.render.workbook import Sheet, workbook_bytes
+from buzz.render.workbook import Lists, Sheet, workbook_bytes
 
 MAX_BYTES_IN_FUNCTION = 4_500_000  # in base64, just under the 6 MiB that Lambda lets a reply have
-
-Lists = Mapping[str, Callable[[], Sheet]]  # by name; only the one that is asked for is made
 
 _KINDS = {"csv": "text/csv; charset=utf-8", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
 
@@ -28,7 +26,14 @@ def download(lists: Lists, name: str | None, form: str, in_function: bool) -> Re
     return file_reply(body, _KINDS[form], f"buzz-{name}.{form}")
 
 
+def _plain(cell: object) -> object:
+    """Excel takes a time with an offset for text."""
+    return cell.replace(tzinfo=None) if isinstance(cell, datetime) else cell
+
+
 def _csv_bytes(sheet: Sheet) -> bytes:
     """With a byte order mark, or Excel would not read it as UTF-8."""
-    write_rows(file := io.StringIO(), [[column.title for column in sheet.columns], *sheet.rows])
+    write_rows(
+        file := io.StringIO(), [[column.title for column in sheet.columns], *(map(_plain, row) for row in sheet.rows)]
+    )
     return file.getvalue().encode("utf-8-sig", "replace")

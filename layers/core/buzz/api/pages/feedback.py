@@ -8,11 +8,13 @@ from buzz.api.calls import Reply, form_of, redirect
 from buzz.api.pages.visit import Visit, page
 from buzz.delivery.readers import readers
 from buzz.models.entry import Tone
-from buzz.models.errors import WrongCall
+from buzz.models.errors import Reason, WrongCall
 from buzz.models.feedback import CORRECTIONS, PREFERENCES, Mark
 from buzz.queries.brands import watched_items
 from buzz.queries.reports import report_on
 from buzz.queries.story import story_account
+from buzz.render.dashboard.sheets import mark_sheet
+from buzz.render.workbook import Lists
 from buzz.stages.feedback import Wish, give, undo
 
 MAX_STANCES = 30
@@ -25,7 +27,9 @@ def all_feedback(visit: Visit) -> Reply:
     if router.current_event.http_method == "POST":
         return _take(visit, "")
     names = [reader.name for reader in readers(visit.data.config)]
-    return visit.show("feedback", story=None, marks=visit.marks, listed=_listed(visit), subscribers=names)
+    return visit.show(
+        "feedback", lists=_lists(visit), story=None, marks=visit.marks, listed=_listed(visit), subscribers=names
+    )
 
 
 @page(router, "/feedback/<name>", "feedback", ("GET", "POST"))
@@ -37,6 +41,7 @@ def on_story(visit: Visit, name: str) -> Reply:
     reports = [report] if report else latest.shown if (latest := report_on(data, None)) else []
     return visit.show(
         "feedback",
+        lists=_lists(visit),
         story=story,
         marks=visit.marks,
         listed=_listed(visit),
@@ -56,6 +61,10 @@ def _listed(visit: Visit) -> list[Mark]:
     return sorted(marks, key=feedback.marks.index, reverse=True)
 
 
+def _lists(visit: Visit) -> Lists:
+    return {"feedback": lambda: mark_sheet(_listed(visit), visit.words)}
+
+
 def _take(visit: Visit, story: str) -> Reply:
     form: dict[str, Any] = form_of(router.current_event.raw_event)
     if "undo" in form:
@@ -64,5 +73,5 @@ def _take(visit: Visit, story: str) -> Reply:
         fields = {name: form[name] for name in ("other", "category", "group", "stance") if name in form}
         give(visit.data, visit.reader, Wish(form["kind"], story, **fields), visit.call.now)
     else:
-        raise WrongCall(f"post `undo`, or a `kind` of {', '.join((*PREFERENCES, *CORRECTIONS))}")
+        raise WrongCall(Reason("post `undo`, or a `kind` of {known}", known=", ".join((*PREFERENCES, *CORRECTIONS))))
     return redirect(form.get("back") or visit.links.here())

@@ -1,26 +1,31 @@
 """What the pages share: the address that was asked for, the reader's language, and failures shown as pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
 
-from buzz.adapters.stores.damage import Damaged
 from buzz.adapters.stores.story_book import read_book
-from buzz.api.calls import Reply, call_of, text_reply
-from buzz.api.pages.downloads import Lists, download
+from buzz.api.calls import Reply, SiteCall, call_of, text_reply
+from buzz.api.pages.downloads import download
+from buzz.briefing.records import Report
 from buzz.delivery.readers import Reader, reader_named
-from buzz.models.errors import NotFound, WrongCall
+from buzz.models.errors import NotFound, Reason, WrongCall
 from buzz.queries.request import FILTERS, Request
 from buzz.render.dashboard.links import SiteLinks
 from buzz.render.dashboard.listing import Listing
 from buzz.render.dashboard.marks import Marks
+from buzz.render.dashboard.problem import problem_page
 from buzz.render.dashboard.templating import Pages
 from buzz.render.phrases import LANGUAGES
+from buzz.render.sentences import Sentences
 from buzz.render.wording import Wording
+from buzz.render.workbook import Lists
 
 # Each with its greatest length. Any other, such as a mail program adds to a link, is dropped.
 _PARAMETERS = {
@@ -34,21 +39,16 @@ _PARAMETERS = {
 
 
 class Visit:
-    def __init__(self, router: Router) -> None:
-        event = router.current_event
-        self.call = call_of(router)
-        self.data = self.call.data
-        given = event.query_string_parameters
-        self.asked = {name: value for name in _PARAMETERS if (value := given.get(name, "").strip())}
-        if self.asked.get("lang") not in LANGUAGES:
-            self.asked.pop("lang", None)
+    def __init__(self, call: SiteCall, event: Mapping[str, Any]) -> None:
+        self.call, self.data, self.asked = call, call.data, _asked_in(event)
         linked = reader_named(self.data.config, self.call.subscriber) if self.call.subscriber else None
         language, zone = (
             (linked.language, linked.zone) if linked else (self.data.config.settings.language, self.data.config.zone)
         )
         self.words = Wording(self.asked.get("lang") or language, zone)
         self.say = self.words.say
-        self.links = SiteLinks(quote(unquote(event.path)), self.asked, signed_in=bool(self.call.feed_key))
+        path = "/" + unquote(event.get("rawPath", "")).lstrip("/")  # with two slashes, a link would name another host
+        self.links = SiteLinks(quote(path), self.asked, signed_in=bool(call.feed_key))
         self._pages = Pages(self.words, self.links)
 
     @cached_property
@@ -66,6 +66,16 @@ class Visit:
             return download(lists or {}, self.asked.get("list"), self.asked["format"], self.links.signed_in)
         return text_reply(self._pages.document([self._pages.view(template, **values)]), "text/html", status)
 
+    def problem(self, error: Exception, status: int, section: str = "") -> Reply:
+        """Its links lead away from what was wrong: they carry no filter, and no reader who is not known."""
+        asked = dict(self.asked)
+        try:
+            reader_named(self.data.config, asked.get("reader"))
+        except WrongCall:
+            del asked["reader"]
+        pages = Pages(self.words, replace(self.links, asked=asked, failed=True))
+        return text_reply(problem_page(pages, error, status, section), "text/html", status)
+
     def request(self) -> Request:
         filters: Any = {name: self.asked.get(name) for name in FILTERS}
         filters["routine"] = self.asked.get("routine", "false").lower() not in ("false", "0")
@@ -75,10 +85,13 @@ class Visit:
         muted = () if self.asked.get("muted") else tuple(feedback.of("mute", subscriber=name))
         return replace(request, scope=replace(request.scope, interests=interests, muted=muted))
 
+    def told(self, report: Report) -> Sentences:
+        return Sentences(report, self.say.language, self.words.zone)
+
     def listing(self, rows: Sequence[object]) -> Listing:
         page = self.asked.get("page", "1")
         if not (page.isdecimal() and int(page)):
-            raise WrongCall("page must be a number from 1")
+            raise WrongCall(Reason("page must be a number from 1"))
         return Listing.of(rows, int(page))
 
 
@@ -90,20 +103,35 @@ def page(router: Router, path: str, section: str, methods: Sequence[str] = ("GET
 
     def add(show: Page) -> Page:
         def route(name: str = "") -> Reply:
-            visit = Visit(router)
+            visit = Visit(call_of(router), router.current_event.raw_event)
             try:
                 if long := [key for key, value in visit.asked.items() if len(value) > _PARAMETERS[key]]:
-                    raise WrongCall(f"{long[0]} may have {_PARAMETERS[long[0]]} characters at most")
+                    raise WrongCall(
+                        Reason("{name} may have {n} characters at most", name=long[0], n=_PARAMETERS[long[0]])
+                    )
                 return show(visit, unquote(name)) if "<name>" in path else show(visit)
             except WrongCall as error:
-                status, heading, reason = 400, visit.say("That cannot be shown"), visit.say.reason(error)
+                return visit.problem(error, 400, section)
             except NotFound as error:
-                status, heading, reason = 404, visit.say("There is nothing here"), visit.say.reason(error)
-            except Damaged as error:
-                status, heading, reason = 500, visit.say("That cannot be shown"), visit.say.reason(error)
-            return visit.show("problem", status, section=section, heading=heading, reason=reason, hint="")
+                return visit.problem(error, 404, section)
 
         router.route(path, list(methods), include_in_schema=False)(route)
         return show
 
     return add
+
+
+def failure_page(call: SiteCall | None, event: Mapping[str, Any], error: Exception, status: int) -> Reply:
+    """For a request that no page answered. Without a call, or a configuration, only the address gives the language."""
+    if call:
+        with suppress(Exception):  # what failed may be the very reading of the configuration
+            return Visit(call, event).problem(error, status)
+    language = _asked_in(event).get("lang")
+    pages = Pages(Wording(language or "en", UTC), SiteLinks("/", {"lang": language} if language else {}))
+    return text_reply(problem_page(pages, error, status), "text/html", status)
+
+
+def _asked_in(event: Mapping[str, Any]) -> dict[str, str]:
+    given = event.get("queryStringParameters") or {}
+    asked = {name: value for name in _PARAMETERS if (value := given.get(name, "").strip())}
+    return {name: value for name, value in asked.items() if name != "lang" or value in LANGUAGES}

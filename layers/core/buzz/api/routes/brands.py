@@ -11,7 +11,7 @@ from buzz.adapters.stores import archive
 from buzz.api.calls import Cursor, Limit, Names, Reply, Since, Until, call_of, gives, json_reply
 from buzz.brands.records import BrandItem, BrandReport
 from buzz.models.entry import Tone
-from buzz.models.errors import WrongCall
+from buzz.models.errors import Reason, WrongCall
 from buzz.models.mention import Standing
 from buzz.models.times import iso
 from buzz.queries import paging
@@ -69,5 +69,7 @@ def affordable_span(data: StoredData, since: str | None, until: str | None) -> T
         hours = (hour for month in months for hour in archive.hours_of_month(data.bucket, month).items())
         sizes = accumulate(listed.size for stamp, listed in hours if first <= stamp <= last)
         if any(size > MAX_BYTES or count > MAX_HOURS for count, size in enumerate(sizes, 1)):
-            raise WrongCall("the period holds too much for one call; shorten it, or use `buzz brands`")
+            raise WrongCall(
+                Reason("the period holds too much for one call; shorten it", advice="`buzz brands` has no such limit")
+            )
     return span

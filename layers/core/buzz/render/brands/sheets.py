@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
+from functools import partial
 
 from buzz.brands.records import Brand, BrandItem, BrandReport
 from buzz.models.times import from_iso
 from buzz.render.brands.wording import notes, period_names, standing_names
 from buzz.render.names import code_names
 from buzz.render.phrases import Phrases
-from buzz.render.workbook import Column, Sheet
+from buzz.render.workbook import Column, Lists, Sheet
 
 FIGURE_COLUMNS = Brand.__struct_fields__[: Brand.__struct_fields__.index("days")]
 
@@ -44,6 +45,15 @@ def brand_sheets(report: BrandReport, items: Sequence[BrandItem], say: Phrases, 
         item_sheet(items, say, zone),
         Sheet(say("Notes"), [Column(say("Notes"), 120)], [(line,) for line in about]),
     ]
+
+
+def brand_lists(report: BrandReport, say: Phrases, zone: tzinfo) -> Lists:
+    """The first sheets of the workbook, each on its own."""
+
+    def sheet(place: int) -> Sheet:
+        return brand_sheets(report, [], say, zone)[place]
+
+    return {name: partial(sheet, place) for place, name in enumerate(("brands", "days", "sources", "stories", "worst"))}
 
 
 def item_sheet(items: Sequence[BrandItem], say: Phrases, zone: tzinfo) -> Sheet:

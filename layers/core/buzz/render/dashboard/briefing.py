@@ -1,9 +1,8 @@
 """What the front page and the sources page show of a report."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import date
 from functools import cached_property
 
 from msgspec import structs
@@ -16,27 +15,6 @@ from buzz.render.sentences import Sentences
 
 MATRIX_SOURCES = 14
 WORDS_DRAWN = 4
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What a served front page can be narrowed to."""
-
-    day: date | None  # None for the latest report
-    days: Sequence[date]
-    category: str | None
-    categories: Sequence[str]
-    watch: str | None
-    groups: Sequence[str]
-
-    @property
-    def earlier(self) -> date | None:
-        return max((day for day in self.days if day < (self.day or self.days[-1])), default=None)
-
-    @property
-    def later(self) -> date | None:
-        """None leads to the latest report, which stands for the day that is under way."""
-        return min((day for day in self.days[:-1] if self.day and day > self.day), default=None)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ def meanings(say: Phrases) -> dict[str, str]:
         "emerging": say("Rising, with a fair chance of being listed again tomorrow."),
         "peaking": say("At or near its height, or likely to be listed again tomorrow."),
         "fading": say("Past its height, and not likely to be listed again tomorrow."),
+        "outlook": say("The chance that tomorrow's briefing lists it again."),
         "shape": say(
             "A spike has most of its items within eight hours. A slow burn is spread wider. "
             "A recurring story comes in waves."

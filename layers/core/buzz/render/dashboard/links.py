@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from urllib.parse import quote, urlencode
 
 _OF_READER = ("lang", "reader")
-_OF_REPORT = ("day", "tag", "word", "watch", "category", "exclude_category", "routine")
+_OF_REPORT = ("day", "tag", "word", "watch", "category", "exclude_category", "routine", "muted", "view")
+_REPORT_PATHS = ("/", "/turns", "/week")
 
 
 def anchor(**parts: object) -> str:
@@ -40,6 +41,7 @@ class SiteLinks:
     path: str = "/"
     asked: Mapping[str, str] = field(default_factory=dict)
     signed_in: bool = False
+    failed: bool = False  # then the day and the filters may be what was wrong, and links leave them behind
     served = True
 
     def to(self, path: str, /, **query: object) -> str:
@@ -50,13 +52,12 @@ class SiteLinks:
         return self.to(self.path, **{**self.asked, **changes})
 
     def tab(self, name: str) -> str:
-        return self.to("/" if name == "briefing" else f"/{name}")
+        path = "/" if name == "briefing" else f"/{name}"
+        return self.to(path, **(self._of_report if path in _REPORT_PATHS else {}))
 
-    def story(self, story: str) -> str:
+    def story(self, story: str, **changes: object) -> str:
         """From a report it carries the day and the scope, so that the story is told as that report tells it."""
-        of_report = self.path == "/" or self.path.startswith("/story/")
-        kept = {name: self.asked.get(name) for name in _OF_REPORT if of_report}
-        return self.to(f"/story/{quote(story, safe='')}", **kept)
+        return self.to(f"/story/{quote(story, safe='')}", **{**self._of_report, **changes})
 
     def feedback(self, story: str) -> str:
         """With the key of the signed link that the reader came by, if any."""
@@ -70,3 +71,8 @@ class SiteLinks:
 
     def events_as(self, table: bool) -> str:
         return self.here(view="table" if table else None)
+
+    @property
+    def _of_report(self) -> dict[str, str | None]:
+        is_of_report = self.path in _REPORT_PATHS or self.path.startswith("/story/")
+        return {name: self.asked.get(name) for name in _OF_REPORT if is_of_report and not self.failed}

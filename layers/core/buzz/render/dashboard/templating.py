@@ -1,4 +1,4 @@
-"""Fills the templates. A page holds its styles and its one script, and loads nothing."""
+"""Fills the templates. A page holds its styles and its one script, and loads nothing from elsewhere."""
 
 import base64
 import hashlib
@@ -24,7 +24,7 @@ from buzz.render.wording import ARROWS, Wording
 from buzz.text.plain import one_line
 from buzz.text.urls import web_link
 
-TABS = ("briefing", "brands", "events", "sources")
+TABS = ("briefing", "turns", "week", "brands", "events", "sources", "feedback")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Pages:
         return View(filled.title, filled.tab, Markup(filled))
 
     def document(self, views: Sequence[View], tabs: Sequence[str] = TABS) -> str:
-        script = _asset("page.js")
+        script = Markup("").join(map(_asset, ("page.js", "front.js")))
         return (
             _environment()
             .get_template("frame.html")
@@ -66,7 +66,7 @@ class Pages:
                 self._shared,
                 views=views,
                 tabs=tabs,
-                style=Markup("").join(map(_asset, ("page.css", "charts.css", "search.css"))),
+                style=Markup("").join(map(_asset, ("page.css", "front.css", "charts.css", "search.css"))),
                 script=script,
                 script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             )

@@ -148,6 +148,8 @@ for (const map of all(".heat")) {
   });
 }
 
-// On a phone the chosen filter may lie past the edge of its row.
+// On a phone the chosen filter or section may lie past the edge of its row.
 
-all(".chips [aria-current]").forEach(chip => { chip.parentElement.scrollLeft = chip.offsetLeft - innerWidth / 2; });
+all(":is(.chips:not(.filters), .tabs) [aria-current]").forEach(({ parentElement: row, offsetLeft, offsetWidth }) => {
+  if (offsetLeft + offsetWidth > row.clientWidth - 20) row.scrollLeft = offsetLeft - (row.clientWidth - offsetWidth) / 2;
+});
