@@ -80,6 +80,20 @@ def story(stack):
     return json.loads(stack.services.bucket.get("reports/latest.json"))["stories"][0]
 
 
+@pytest.fixture
+def publish(stack):
+    """Stores a changed copy of the latest report, until the test ends."""
+    bucket, key = stack.services.bucket, "reports/latest.json"
+    body = bucket.get(key)
+
+    def put(change):
+        change(report := json.loads(body))
+        bucket.put(key, json.dumps(report).encode())
+
+    yield put
+    bucket.put(key, body)
+
+
 @pytest.fixture(scope="module")
 def chromium(tmp_path_factory):
     browser = Browser(tmp_path_factory.mktemp("profile"))
@@ -104,7 +118,7 @@ def shows(heading):
     [
         *("{site}/", "{site}/story/{id}?lang=zh", "{site}/search?q=onerror", "{site}/brands?lang=zh"),
         *("{site}/brands/items", "{site}/events", "{site}/events?view=table&lang=zh", "{site}/events/place?city=北京"),
-        *("{site}/sources", "{site}/?day=soon", "{file}#story={id}"),
+        *("{site}/sources", "{site}/?day=soon", "{file}#story={id}", "{site}/turns", "{site}/week?lang=zh"),
     ],
 )
 def test_a_view_fits_a_phone_and_passes_the_accessibility_checker(browser, site, file, story, view):
@@ -124,9 +138,110 @@ def test_it_passes_the_checker_on_a_wide_dark_screen(browser, site):
     assert found == []
 
 
+def crowded(words):
+    """Eight stories in which every line is longer than the page has room for."""
+
+    def change(report):
+        story, angle, sample = report["stories"][0], report["angles"][0], report["samples"][0]
+        names = [f"{number:012}" for number in range(8)]
+        report["stories"] = [story | {"story": name, "headline": words * 9, "extract": words * 9} for name in names]
+        report["angles"] = [angle | {"story": name, "headline": words * 8} for name in names * 2]
+        report["samples"] = [sample | {"about": "story", "key": name, "snippet": words} for name in names]
+
+    return change
+
+
+@pytest.mark.parametrize(("language", "words"), [("en", "Harbour bridge collapses "), ("zh", "港口大桥垮塌多人失踪")])
+@pytest.mark.parametrize(("width", "height", "least"), [(1280, 800, 5), (390, 844, 3)])
+def test_the_first_screen_is_full_of_whole_stories(browser, site, publish, language, words, width, height, least):
+    publish(crowded(words))
+    browser.open(f"{site}/?lang={language}", width, height)
+    whole = """[...document.querySelectorAll('.story')].filter(story =>
+        story.getBoundingClientRect().bottom <= innerHeight
+        && ['h3 a', '.turn time', '.turn a', '.outlook', '.reach'].every(part => story.querySelector(part).offsetHeight))"""
+    assert browser.value(f"{whole}.length") >= least
+
+
+def test_the_first_story_is_five_tabs_away_and_arrows_reach_the_controls_between(browser, site):
+    browser.open(site)
+    browser.press(*["Tab"] * 5)
+    assert browser.value(f"{FOCUSED} === document.querySelector('.story h3 a')")
+    browser.open(site)
+    browser.press(*["Tab"] * 4, "ArrowRight", "ArrowRight", "Enter")
+    browser.until("location.search === '?category=politics'")
+    browser.press(*["Tab"] * 4, "End", "Enter")
+    browser.focus("[name=word]")
+    browser.type("bridge")
+    browser.press("Enter")
+    browser.until("location.search.includes('bridge')")
+    assert browser.texts(".filters .on") == ["Word: bridge", "politics"]
+    browser.press("Tab", "Tab", "ArrowRight", "Enter")
+    browser.until("location.pathname + location.search === '/turns?word=bridge&category=politics'")
+
+
+def test_a_story_is_followed_from_its_menu(browser, site, story):
+    browser.open(site)
+    browser.focus(".yours summary")
+    browser.press("Enter", "Escape")
+    assert browser.value(f"{FOCUSED}.matches('.yours:not([open]) summary')")
+    for shown in (["★ Following"], []):
+        browser.focus(".yours summary")
+        browser.press("Enter", "Tab", "Enter")
+        browser.until(f"document.querySelectorAll('.followed').length === {len(shown)}")
+        assert browser.texts(".followed") == shown and browser.value(f"{FOCUSED}.id") == f"s-{story['story']}"
+
+
+def as_of(end):
+    def change(report):
+        report["window"]["end"] = end
+        report["stories"] = [story for story in report["stories"] if min(story["source_times"]) <= end]
+        report["angles"] = [angle for angle in report["angles"] if angle["at"] <= end]
+        report["alerts"] = []
+
+    return change
+
+
+def test_what_is_new_stays_marked_for_one_visit(browser, site, publish, story):
+    def later_turn(report):
+        report["angles"].append(report["angles"][0] | {"story": story["story"], "at": report["window"]["end"]})
+
+    def visit(minutes_later):
+        browser.value(f"""for (const [key, kept] of Object.entries(localStorage))
+            localStorage[key] = JSON.stringify({{...JSON.parse(kept), active: Date.now() - {minutes_later} * 60000}})""")
+        browser.open(site)
+        return browser.texts(".story:has(h3 .fresh:not([hidden])) h3"), browser.texts(
+            ".story:has(> .turn .fresh:not([hidden])) h3"
+        )
+
+    publish(as_of("2026-03-05T05:30:00Z"))
+    browser.open(site)
+    browser.value("localStorage.clear()")
+    assert visit(0) == ([], [])
+    publish(later_turn)
+    stories, turns = visit(600)
+    assert any("football" in one for one in stories) and story["headline"] not in stories
+    assert turns == [story["headline"]] and browser.violations() == []
+    assert visit(1) == (stories, turns)
+    assert visit(60) == ([], [])
+
+
+def test_the_turns_keep_up_but_do_not_move_under_the_reader(browser, site, publish):
+    publish(as_of("2026-03-05T05:30:00Z"))
+    browser.open(f"{site}/turns")
+    few = browser.texts(".entry h3")
+    browser.focus(".entry a")
+    publish(lambda report: None)
+    browser.value("document.dispatchEvent(new Event('visibilitychange'))")
+    browser.until("document.querySelector('.waiting button').checkVisibility()")
+    offer = browser.texts(".waiting")
+    assert browser.texts(".entry h3") == few
+    browser.click(".waiting button")
+    assert offer == [f"Show new turns: {len(browser.texts('.entry')) - len(few)}"]
+
+
 def test_a_reader_searches_opens_a_story_copies_its_link_and_goes_back_by_keyboard(browser, site, story):
     browser.open(site)
-    browser.press(*["Tab"] * 7)
+    browser.press(*["Tab"] * 3)
     browser.type("harbour")
     browser.press("Enter")
     browser.until("location.search === '?q=harbour'")
@@ -139,7 +254,8 @@ def test_a_reader_searches_opens_a_story_copies_its_link_and_goes_back_by_keyboa
     browser.press("Enter")
     browser.until("document.querySelector('.actions output').textContent === 'Copied'")
     assert browser.value("copied") == f"{site}/story/{story['story']}"
-    browser.press("Tab", "End", "ArrowLeft")
+    browser.focus(".plot")
+    browser.press("End", "ArrowLeft")
     assert browser.texts(".readout") == ["Mar 5 07:00 · Items an hour 11"]
 
     browser.focus("[rel=next]")

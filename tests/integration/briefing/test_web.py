@@ -80,7 +80,7 @@ class TestWithToken:
         ("path", "method", "query", "status"),
         [
             ("/api/words", "PUT", {}, 405),
-            ("/config/config.json", "GET", {}, 404),
+            ("/api/config/config.json", "GET", {}, 404),
             ("/api/trend", "GET", None, 400),
             ("/api/trend", "GET", {"word": "x" * 101}, 400),
             ("/api/trend", "GET", {"word": "x", "days": "1000"}, 400),

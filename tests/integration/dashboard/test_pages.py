@@ -1,12 +1,17 @@
 """The dashboard's pages as the web function gives them, read without a browser."""
 
+import base64
+import csv
+import io
 import json
-from urllib.parse import parse_qsl, urlsplit
+from datetime import datetime
+from urllib.parse import parse_qs, parse_qsl, urlsplit
 
+import openpyxl
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from buzz.queries import stored_data
+from buzz.queries import reports, stored_data
 from buzz.render.dashboard.charts import steady_colours
 from buzz.render.dashboard.page import dashboard_page
 from buzz.render.report_json import read_report
@@ -39,16 +44,55 @@ def report(stack):
 
 
 @pytest.fixture
-def get(stack):
-    def fetch(address, status=200):
+def ask(stack):
+    def invoke(address, method="GET", body=""):
         parts = urlsplit(address)
         event = {
             "rawPath": parts.path,
             "queryStringParameters": dict(parse_qsl(parts.query)),
-            "requestContext": {"http": {"method": "GET"}},
+            "requestContext": {"http": {"method": method}},
+            "body": body,
             "headers": {"authorization": f"Bearer {TOKEN}"},
         }
-        reply = stack.invoke("web", event)
+        return stack.invoke("web", event)
+
+    return invoke
+
+
+@pytest.fixture
+def download(ask):
+    def rows(address):
+        reply = ask(address)
+        assert reply["isBase64Encoded"] and reply["headers"]["Content-Disposition"].startswith("attachment")
+        body = base64.b64decode(reply["body"])
+        if "format=csv" in address:
+            assert body.startswith(b"\xef\xbb\xbf")
+            return list(csv.reader(io.StringIO(body.decode("utf-8-sig"))))
+        sheet = openpyxl.load_workbook(io.BytesIO(body)).active
+        assert all(cell.data_type != "f" for row in sheet for cell in row)
+        return list(sheet.values)
+
+    return rows
+
+
+@pytest.fixture
+def rewrite(stack):
+    """Puts other reports in the bucket, for one test."""
+    bucket, before = stack.services.bucket, {}
+
+    def put(key, report):
+        before.setdefault(key, bucket.get(key))
+        bucket.put(key, json.dumps(report).encode())
+
+    yield put
+    for key, body in before.items():
+        bucket.put(key, body)
+
+
+@pytest.fixture
+def get(ask):
+    def fetch(address, status=200, **request):
+        reply = ask(address, **request)
         assert (reply["statusCode"], reply["headers"]["Content-Type"]) == (status, "text/html; charset=utf-8")
         page = Page(reply["body"])
         assert page.texts("img, b, [onclick], [onerror], [onmouseover], i:not(:empty)") == []
@@ -75,6 +119,91 @@ def test_filters_narrow_the_stories(get, monkeypatch, most):
         page = get(f"/?{query}")
         assert [word in text for text in page.texts("#stories h3")] == [True]
         assert len(page.texts(".chips [aria-current]")) == 1 and bool(page.texts(".notice")) == (not most)
+
+
+def test_categories_add_up_and_each_filter_shows_goes_along_and_comes_off(get):
+    page = get("/?category=体育&exclude_category=tech&tag=herald&word=league&watch=bridges&routine=1")
+    page = get(next(link for link in page.values(".filters a") if "category=society%2Csports" in link))
+    on = ["Without: tech", "Watch list: Bridges", "Source: herald", "Word: league", "With routine stories"]
+    on += ["sports", "society"]
+    for step in (".tabs a[href^='/turns']", "[rel=prev]", ".tabs a[href^='/week']", ".tabs a", "[rel=next]"):
+        assert page.texts(".filters [aria-current]") == on
+        page = get(page.values(step)[0])
+    while on:
+        assert page.texts(".filters [aria-current]") == on
+        page, on = get(page.values(".filters .on")[0]), on[1:]
+    assert page.texts(".filters [aria-current]") == ["All"]
+
+
+def test_the_turns_are_the_report_s_newest_first(get, report):
+    page = get("/turns")
+    times = page.values(".entry time", "datetime")
+    assert times == sorted(times, reverse=True)
+    assert {angle["message_id"] for angle in report["angles"]} <= set(page.values(".entry", "data-turn"))
+    assert {"football" in text for text in get("/turns?category=sports").texts(".entry h3")} == {True}
+
+
+def test_the_week_has_a_story_once_on_its_biggest_day_and_ranks_nothing_anew(get, stack, rewrite, monkeypatch):
+    today, before = (json.loads(stack.services.bucket.get(f"reports/daily/2026-03-0{n}.json")) for n in (5, 4))
+    story = today["stories"][0]
+    # It has since merged with the one that was listed the day before.
+    earlier = story | {"story": "0123456789ab", "merged": [], "headline": "Cracks in the bridge", "items": 500}
+    story["merged"].append(earlier["story"])
+    rewrite("reports/daily/2026-03-05.json", today)
+    rewrite("reports/daily/2026-03-04.json", before | {"stories": [earlier]})
+    monkeypatch.delattr(reports, "_ranked")
+    page = get("/week")
+    assert page.texts(".week h2")[:2] == ["Thu, Mar 5", "Wed, Mar 4"] and story["headline"] not in page.texts("h3")
+    assert page.texts(".week section:nth-child(2) h3") == ["Cracks in the bridge"]
+    assert page.texts(".week section:nth-child(2) li") == ["Mar 4 Cracks in the bridge", f"Mar 5 {story['headline']}"]
+    assert parse_qs(urlsplit(page.values(".week section:nth-child(2) h3 a")[0]).query) == {"day": ["2026-03-04"]}
+
+
+def test_a_muted_story_leaves_every_view_and_can_be_shown_again(get, ask, report):
+    assert get("/dashboard.html").texts("form, .downloads") == []
+    assert ask(get("/").values(".story .marks", "action")[0], "POST", "kind=mute")["statusCode"] == 303
+    try:
+        for path in ("/", "/turns", "/week"):
+            page = get(path)
+            assert not any("harbour" in text for text in page.texts("article h3"))
+            assert page.texts("#muted span")[0] == "1 story is muted"
+            shown = get(page.values("#muted a")[0])
+            assert "harbour" in shown.texts("article:has(.followed) h3")[0]
+    finally:
+        ask("/feedback", "POST", f"undo={get('/feedback').values('[name=undo]', 'value')[0]}")
+
+
+@pytest.mark.parametrize(
+    ("address", "lists"),
+    [
+        ("/?category=sports&lang=zh", {"stories", "elsewhere", "watch", "keywords", "carriers"}),
+        ("/", {"stories", "alerts", "watch", "keywords", "carriers"}),
+        ("/turns", {"turns"}),
+        ("/week", {"week"}),
+        ("/story/{id}", {"items", "timeline", "sources"}),
+        ("/sources", {"sources"}),
+        ("/brands", {"brands", "days", "sources", "stories", "worst"}),
+        ("/brands/items", {"items"}),
+        ("/events", {"demand", "busiest", "events", "coverage"}),
+        ("/events/place?city=北京", {"events", "demand"}),
+    ],
+)
+def test_each_list_downloads_in_both_formats(get, download, report, address, lists):
+    links = sorted(set(get(address.format(id=report["stories"][0]["story"])).values(".downloads a")))
+    assert {parse_qs(urlsplit(link).query)["list"][0] for link in links} == lists
+    for as_csv, as_xlsx in zip(links[::2], links[1::2], strict=True):
+        text, book = download(as_csv), download(as_xlsx)
+        assert text[0] == list(book[0]) and len(text) == len(book)
+
+
+def test_a_download_has_every_row_in_the_reader_s_language_and_no_formula(get, download, report, rewrite):
+    items = download(get(f"/story/{report['stories'][0]['story']}?page=2").values("#items .downloads a")[1])
+    assert len(items) == 1 + sum(BRIDGE) and items[1][0] == datetime.fromisoformat("2026-03-05 04:00:05")
+    assert download("/events/place?city=上海&format=csv")[1][:4] == [FAIR, "上海", "2026-03-10", "2026-03-14"]
+    report["stories"][0]["headline"] = "=1+1 大桥"
+    rewrite("reports/latest.json", report)
+    assert [row[:2] for row in download("/?lang=zh&format=csv")[:2]] == [["排名", "标题"], ["1", "'=1+1 大桥"]]
+    assert download("/?format=xlsx")[1][:2] == (1, "=1+1 大桥")
 
 
 def test_silent_hours_are_gaps_and_not_zeros(get):
@@ -170,8 +299,36 @@ def test_machine_written_text_is_marked_and_cites_its_items(report):
         ("/brands/items?tone=sad", 400, "tone"),
         ("/events?since=soon", 400, "a date"),
         ("/events/place?city=Atlantis", 404, "city"),
+        ("/week?day=2020-01-01", 404, "no report for 2020-01-01"),
+        ("/turns?tag=nowhere", 400, "no source has the tag"),
+        ("/?reader=nobody", 400, "no subscriber"),
+        ("/?format=pdf", 400, "csv, xlsx"),
+        ("/?format=csv&list=other", 400, "no such list"),
+        ("/nowhere", 404, "no such path"),
+        ("/story/a/b", 404, "no such path"),
     ],
     ids=lambda value: str(value)[:30],
 )
 def test_a_wrong_address_gets_a_page_that_says_why(get, address, status, cause):
-    assert cause in get(address, status).texts(".notice")[0]
+    page = get(address, status)
+    assert cause in page.texts(".notice")[0] and "`buzz" not in page.texts("main")[0]
+    for link in page.values(".problem .actions a, .tabs a")[:3]:
+        get(link)
+    if not address.startswith("/search"):
+        assert_chinese(get(f"{address}{'&' if '?' in address else '?'}lang=zh", status))
+
+
+def assert_chinese(page):
+    assert page.values("html", "lang") == ["zh-Hans"] and page.texts("samp") == []
+    assert max(page.texts(".notice")[0]) > "一"
+
+
+def test_refusals_and_failures_are_pages_too_but_json_for_programs(get, ask, report, monkeypatch):
+    story = report["stories"][0]["story"]
+    assert_chinese(get("/sources?lang=zh", 405, method="PUT"))
+    joined = get(f"/feedback/{story}?lang=zh", 400, method="POST", body=f"kind=join&other={story}")
+    assert joined.texts(".notice") == ["它们已经是同一个事件"]
+    for address in ("/api", "/api/nowhere", "/feeds/no/where"):
+        assert "no such path" in json.loads(ask(address)["body"])["error"]
+    monkeypatch.delattr(reports, "_stored")
+    assert_chinese(get("/?lang=zh", 500))

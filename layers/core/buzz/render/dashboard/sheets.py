@@ -98,7 +98,7 @@ def week_sheet(week: Week, words: Wording) -> Sheet:
 
 
 def source_sheet(rows: Iterable[SourceRow], words: Wording) -> Sheet:
-    say, names = words.say, words.names | code_labels(words.say)
+    say, names = words.say, {**words.names, **code_labels(words.say)}
     return sheet_of(
         say("Sources"),
         rows,
@@ -150,9 +150,10 @@ def event_sheet(events: Iterable[Event], words: Wording) -> Sheet:
 
     def profile(field: str, event: Event) -> object:
         value = getattr(event, field)
+        names = codes if field in CODED_FIELDS else {}
         if isinstance(value, list | tuple):
-            return say.join(codes.get(one, one) if field in CODED_FIELDS else str(one) for one in value)
-        return codes.get(value, value) if field in CODED_FIELDS else value
+            return say.join(names.get(one, one) for one in map(str, value))
+        return names.get(value, value)
 
     return sheet_of(
         say("Events"),
