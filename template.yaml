@@ -996,6 +996,7 @@ Resources:
                   - !Sub ${Bucket.Arn}/work/writer/*
                   - !Sub ${Bucket.Arn}/work/report/baseline-*
                   - !Sub ${Bucket.Arn}/work/stories
+                  - !Sub ${Bucket.Arn}/work/words.json
               - Effect: Allow
                 Action: ["s3:PutObject"]
                 Resource: !Sub ${Bucket.Arn}/feedback/*

@@ -62,6 +62,8 @@ def function_url(stack):
                 "requestContext": {"http": {"method": self.command}},
                 "body": self.rfile.read(int(self.headers.get("content-length", 0))).decode(),
             }
+            if "origin" in event["headers"]:  # a function URL is https
+                event["headers"]["origin"] = event["headers"]["origin"].replace("http:", "https:")
             reply = stack.invoke("web", event)
             self.send_response(reply["statusCode"])
             for name, value in (*reply["headers"].items(), *(("Set-Cookie", one) for one in reply.get("cookies", ()))):
@@ -156,10 +158,9 @@ def crowded(words):
 def test_the_first_screen_is_full_of_whole_stories(browser, site, publish, language, words, width, height, least):
     publish(crowded(words))
     browser.open(f"{site}/?lang={language}", width, height)
-    whole = """[...document.querySelectorAll('.story')].filter(story =>
-        story.getBoundingClientRect().bottom <= innerHeight
-        && ['h3 a', '.turn time', '.turn a', '.outlook', '.reach'].every(part => story.querySelector(part).offsetHeight))"""
-    assert browser.value(f"{whole}.length") >= least
+    has_all = "['h3 a', '.turn time', '.turn a', '.outlook', '.reach'].every(x => one.querySelector(x).offsetHeight)"
+    whole = f"one => one.getBoundingClientRect().bottom <= innerHeight && {has_all}"
+    assert browser.value(f"[...document.querySelectorAll('.story')].filter({whole}).length") >= least
 
 
 def test_the_first_story_is_five_tabs_away_and_arrows_reach_the_controls_between(browser, site):
@@ -195,7 +196,7 @@ def as_of(end):
     def change(report):
         report["window"]["end"] = end
         report["stories"] = [story for story in report["stories"] if min(story["source_times"]) <= end]
-        report["angles"] = [angle for angle in report["angles"] if angle["at"] <= end]
+        report["angles"] = [angle | {"at": min(angle["at"], end)} for angle in report["angles"]]
         report["alerts"] = []
 
     return change
@@ -206,23 +207,21 @@ def test_what_is_new_stays_marked_for_one_visit(browser, site, publish, story):
         report["angles"].append(report["angles"][0] | {"story": story["story"], "at": report["window"]["end"]})
 
     def visit(minutes_later):
-        browser.value(f"""for (const [key, kept] of Object.entries(localStorage))
-            localStorage[key] = JSON.stringify({{...JSON.parse(kept), active: Date.now() - {minutes_later} * 60000}})""")
+        aged = f"JSON.stringify({{...JSON.parse(kept), active: Date.now() - {minutes_later} * 60000}})"
+        browser.value(f"for (const [key, kept] of Object.entries(localStorage)) localStorage[key] = {aged}")
         browser.open(site)
-        return browser.texts(".story:has(h3 .fresh:not([hidden])) h3"), browser.texts(
-            ".story:has(> .turn .fresh:not([hidden])) h3"
-        )
+        return [browser.texts(f".story:has(> {part} .fresh:not([hidden])) h3") for part in ("h3", ".turn")]
 
     publish(as_of("2026-03-05T05:30:00Z"))
     browser.open(site)
     browser.value("localStorage.clear()")
-    assert visit(0) == ([], [])
+    assert visit(0) == [[], []]
     publish(later_turn)
     stories, turns = visit(600)
     assert any("football" in one for one in stories) and story["headline"] not in stories
     assert turns == [story["headline"]] and browser.violations() == []
-    assert visit(1) == (stories, turns)
-    assert visit(60) == ([], [])
+    assert visit(1) == [stories, turns]
+    assert visit(60) == [[], []]
 
 
 def test_the_turns_keep_up_but_do_not_move_under_the_reader(browser, site, publish):

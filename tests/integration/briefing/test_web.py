@@ -76,11 +76,15 @@ class TestWithToken:
         assert [reply["statusCode"] for reply in replies] == [200, 400]
         assert "more than 20 days" in replies[1]["body"]
 
+    def test_the_bucket_s_files_are_not_served(self, stack):
+        reply = request(stack, "/config/config.json")
+        assert reply["statusCode"] == 404 and "no such path" in reply["body"]
+
     @pytest.mark.parametrize(
         ("path", "method", "query", "status"),
         [
             ("/api/words", "PUT", {}, 405),
-            ("/api/config/config.json", "GET", {}, 404),
+            ("/api/config", "GET", {}, 404),
             ("/api/trend", "GET", None, 400),
             ("/api/trend", "GET", {"word": "x" * 101}, 400),
             ("/api/trend", "GET", {"word": "x", "days": "1000"}, 400),

@@ -176,7 +176,7 @@ def test_a_muted_story_leaves_every_view_and_can_be_shown_again(get, ask, report
 @pytest.mark.parametrize(
     ("address", "lists"),
     [
-        ("/?category=sports&lang=zh", {"stories", "elsewhere", "watch", "keywords", "carriers"}),
+        ("/?category=sports&lang=zh", {"stories", "elsewhere", "alerts", "watch", "keywords", "carriers"}),
         ("/", {"stories", "alerts", "watch", "keywords", "carriers"}),
         ("/turns", {"turns"}),
         ("/week", {"week"}),

@@ -21,6 +21,9 @@ def turns_in(report: Report) -> list[LatestTurn]:
     ]
     listed = {name for story in report.stories for name in (story.story, *story.merged)}
     shown = {turn.told.message_id for turn in turns}
-    others = {alert.message_id: alert for alert in report.alerts if alert.story and alert.story not in listed}
+    # A report on some categories keeps the watch groups' alerts whatever their category.
+    by_category = report.window.categories or report.window.exclude_categories
+    alerts = (alert for alert in report.alerts if alert.story and not (alert.watch and by_category))
+    others = {alert.message_id: alert for alert in alerts if alert.story not in listed}
     turns += [LatestTurn(alert, None, True) for name, alert in others.items() if name not in shown]
     return sorted(turns, key=lambda turn: turn.told.at, reverse=True)
