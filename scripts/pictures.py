@@ -43,11 +43,11 @@ def draw(demo: Path, scratch: Path, browser: Browser) -> None:
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            browser.open(server.stdout.readline().strip(), 1200, 980)
+            browser.open(server.stdout.readline().strip(), 1280, 800)
         finally:
             server.terminate()
     browser.value("document.documentElement.style.overflow = 'hidden'")
-    save(browser, "dashboard.png", {"width": 1200, "height": 980})
+    save(browser, "dashboard.png", {"width": 1280, "height": 800})
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.ledger.standing import as_mentions
 from buzz.models.entry import Entry
-from buzz.models.errors import WrongCall
+from buzz.models.errors import Reason, WrongCall
 from buzz.models.item import Item
 from buzz.models.mention import Mention
 from buzz.models.times import from_iso, hour_of, iso
@@ -53,7 +53,7 @@ class WordScan:
         self._data, self._label, self._span = data, queries[0], span
         searches = [SearchQuery(query, data.config) for query in queries]
         if not all(search.wanted for search in searches):
-            raise WrongCall("the word to look for is empty")
+            raise WrongCall(Reason("the word to look for is empty"))
         self._walks = [Matches(data, search, Limits(span), None, in_time) for search in searches]
 
     def items(self) -> Iterator[ArchivedItem]:
