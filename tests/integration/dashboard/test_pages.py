@@ -159,10 +159,12 @@ def test_the_week_has_a_story_once_on_its_biggest_day_and_ranks_nothing_anew(get
     assert parse_qs(urlsplit(page.values(".week section:nth-child(2) h3 a")[0]).query) == {"day": ["2026-03-04"]}
 
 
-def test_a_muted_story_leaves_every_view_and_can_be_shown_again(get, ask, report):
+def test_a_muted_story_leaves_every_view_and_can_be_shown_again(get, ask, download, report):
     assert get("/dashboard.html").texts("form, .downloads") == []
     assert ask(get("/").values(".story .marks", "action")[0], "POST", "kind=mute")["statusCode"] == 303
     try:
+        (row,) = download(get("/feedback").values(".downloads a")[0])[1:]
+        assert row[2:] == ["Muted", report["stories"][0]["headline"], report["stories"][0]["story"]]
         for path in ("/", "/turns", "/week"):
             page = get(path)
             assert not any("harbour" in text for text in page.texts("article h3"))
