@@ -158,7 +158,9 @@ def crowded(words):
 def test_the_first_screen_is_full_of_whole_stories(browser, site, publish, language, words, width, height, least):
     publish(crowded(words))
     browser.open(f"{site}/?lang={language}", width, height)
-    has_all = "['h3 a', '.turn time', '.turn a', '.term.outlook', '.reach'].every(x => one.querySelector(x).offsetHeight)"
+    has_all = (
+        "['h3 a', '.turn time', '.turn a', '.term.outlook', '.reach'].every(x => one.querySelector(x).offsetHeight)"
+    )
     whole = f"one => one.getBoundingClientRect().bottom <= innerHeight && {has_all}"
     assert browser.value(f"[...document.querySelectorAll('.story')].filter({whole}).length") >= least
 
