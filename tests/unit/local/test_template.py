@@ -55,9 +55,12 @@ def test_bedrock_is_allowed_only_when_asked_for():
     assert ["bedrock:InvokeModel"] in [statement["Action"] for statement in asked.functions["write"].statements]
 
 
-def test_the_web_function_only_reads():
-    actions = {action for statement in TEMPLATE.functions["web"].statements for action in statement["Action"]}
-    assert all(re.search(r"^logs:|:(Get|BatchGet|List)", action) for action in actions)
+def test_the_web_function_writes_feedback_alone():
+    statements = TEMPLATE.functions["web"].statements
+    (writing,) = [
+        one for one in statements if not all(re.search("^logs:|:(Get|BatchGet|List)", a) for a in one["Action"])
+    ]
+    assert writing["Action"] == ["s3:PutObject"] and writing["Resource"].endswith("/feedback/*")
 
 
 def test_a_message_stays_hidden_for_six_timeouts_and_has_a_dead_letter_queue():
