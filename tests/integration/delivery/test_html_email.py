@@ -9,7 +9,9 @@ import subprocess
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from buzz.adapters.aws.secrets import write_secret
 from buzz.adapters.stores.outbox_rows import delivery_failures
+from buzz.delivery.signed_links import feedback_link
 from buzz.local.emulator import stack as local_stack
 from buzz.local.emulator.session import backend
 from buzz.models.alert import Link
@@ -184,3 +186,14 @@ def test_a_wrong_email_setting_is_named(settings, cause, tmp_path):
     config = write_config(tmp_path / "config", buzz_yaml=f"delivery:\n  email: {settings}")
     said = run_buzz("config", "check", "--config", config, expect=2).stderr
     assert cause in said and "hunter2" not in said
+
+
+def test_the_feedback_link_is_a_named_link():
+    site = "https://buzz.example/"
+    with MailServer() as server:
+        config = files(ANN, settings=server.settings())
+        with DeliveryStack(config, BUZZ_DELIVERY="local", BUZZ_SECRET_MAIL=PASSWORD, BUZZ_WEB_URL=site) as stack:
+            write_secret(stack.services, "web-token", "a long token")
+            stack.tell(alert(1, MONDAY))
+    links = {one.text(): one.attributes["href"] for one in page_of(server.received[0][1]).css("a")}
+    assert links["Follow, mute or correct"] == feedback_link(site, "a long token", "ann", "story-1", MONDAY)

@@ -1,9 +1,16 @@
+import base64
+import csv
 import json
 import re
+import threading
+from contextlib import closing
+from http.client import HTTPConnection
 
-from buzz.stages.rebuild import archived_keys, send_again
+from buzz.api.loopback import LoopbackServer
+from buzz.cli.target import Target
 from buzz.delivery.signed_links import feedback_link
 from buzz.models.times import DAY
+from buzz.stages.rebuild import archived_keys, send_again
 from tests.integration.feedback.conftest import HOST, TOKEN
 
 
@@ -153,3 +160,74 @@ def test_a_mark_does_not_keep_a_forgotten_items_words(site):
     site.stack.__exit__()
     site.buzz("forget", "--source", "helpdesk", "--yes")
     assert len(site.marks()) == 1 and not re.search("secret|login|outage", json.dumps(site.marks()))
+
+
+def test_a_link_neither_shows_nor_undoes_marks_on_other_stories(site):
+    bridge, own = site.ids["bridge"], site.report()["own"]["stories"][0]["story"]
+    site.buzz("correct", own, "--category", "tech", "--subscriber", "li")
+    site.buzz("correct", bridge, "--category", "science", "--subscriber", "li")
+    link = feedback_link("/", TOKEN, "li", bridge, site.stack.now)
+    page, table = (site.ask(address, token=None)["body"] for address in (link, link + "&format=csv"))
+    for body in (page, base64.b64decode(table).decode()):
+        assert "secret" not in body and "已归入科学" in body
+    assert [site.ask(link, {"undo": mark["id"]}, token=None)["statusCode"] for mark in site.marks()] == [404, 303]
+
+
+def test_a_story_keeps_its_category_and_its_join_when_the_angle_of_its_id_is_taken_out(site):
+    bridge, final, kettle = site.ids.values()
+    site.buzz("correct", final, "--same-as", bridge)
+    site.buzz("correct", kettle, "--same-as", bridge)
+    site.buzz("correct", bridge, "--category", "science")
+    before = site.report()["stories"]
+    reply = site.ask(f"/feedback/{bridge}", {"kind": "split", "other": bridge})
+    rest, stray = (json.loads(site.buzz("story", name, "--json").stdout) for name in (final, bridge))
+    assert reply["headers"]["Location"] == f"/feedback/{rest['story']}"
+    assert (rest["item_count"], rest["category"]) == (32, "science")
+    assert stray["item_count"] == 1 and stray["category"] != "science"
+    site.buzz("feedback", "--undo", site.marks()[-1]["id"])
+    assert site.report()["stories"] == before
+
+
+def test_a_mute_holds_in_watch_groups_and_merges_of_a_report_that_cannot_be_ranked_anew(site):
+    bridge, final, kettle = site.ids.values()
+    site.buzz("mute", kettle)
+    site.buzz("mute", final)
+    site.buzz("correct", final, "--same-as", bridge)
+    bucket = site.stack.services.bucket
+    bucket.delete([min(bucket.keys("work/hours/"))])
+    assert not re.search("recalls kettles|harbour bridge", site.ask("/")["body"])
+    assert "recalls kettles" in site.ask("/?muted=1")["body"]
+
+
+def test_a_mute_is_kept_out_of_every_part_of_a_digest(site):
+    site.buzz("mute", site.ids["kettle"])
+    assert "kettle" not in site.digest_for("owner") and "kettle" in site.digest_for("li")
+
+
+def test_a_corrected_category_reaches_search_export_and_feeds(site):
+    kettle = site.ids["kettle"]
+    site.buzz("correct", kettle, "--category", "science")
+    assert kettle in site.buzz("search", "kettles", "--category", "science", "--json").stdout
+    rows = csv.DictReader(site.buzz("export", "stories").stdout.splitlines())
+    assert [row["story"] for row in rows if row["category"] == "science"] == [kettle]
+    feed = site.ask("/feeds/briefing.xml?category=science")["body"]
+    assert "kettles" in feed and "harbour bridge" not in feed
+
+
+def test_buzz_serve_refuses_another_sites_post(site):
+    def post(**headers):
+        with closing(HTTPConnection("127.0.0.1", server.server_port)) as connection:
+            connection.request("POST", f"/feedback/{site.ids['bridge']}", "kind=mute", headers)
+            return connection.getresponse().status
+
+    with LoopbackServer(0, Target(site.folder, None, None).stored, repr) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            foreign = [{"Origin": one} for one in ("https://elsewhere.example", "null", "http://127.0.0.1:1")]
+            foreign += [{"Sec-Fetch-Site": one} for one in ("cross-site", "same-site")] + [
+                {"Host": "elsewhere.example"}
+            ]
+            assert {post(**headers) for headers in foreign} == {403} and site.marks() == []
+            assert post(Origin=server.address.rstrip("/")) == 303 and len(site.marks()) == 1
+        finally:
+            server.shutdown()

@@ -17,7 +17,8 @@ PREFERENCES: tuple[Preference, ...] = get_args(Preference)
 CORRECTIONS: tuple[Correction, ...] = get_args(Correction)
 MAX_MARKS = 2000  # every tick reads them all
 
-_OPPOSITES = {"mute": "follow", "less": "more", "join": "split"}
+# A split does not replace a join: it takes out one angle, and the join may have brought several.
+_OPPOSITES = {"mute": "follow", "less": "more"}
 
 
 class Mark(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -30,7 +31,7 @@ class Mark(Struct, frozen=True, kw_only=True, omit_defaults=True):
     story: str = ""
     message_id: str = ""  # the item that `headline` is from; for a stance, the item that is corrected
     headline: str = ""
-    angles: tuple[str, ...] = ()  # follow, mute: the story's at the time, which a split may make stories of their own
+    angles: tuple[str, ...] = ()  # follow, mute, category: the story's at the time, which a split may part
     names: tuple[str, ...] = ()  # more, less: who or what the story is about
     category: str = ""  # more, less: the story's; category: the right one
     other: str = ""  # split: the angle that does not belong; join: the story that is the same

@@ -132,7 +132,9 @@ def _reporters(data: StoredData, live: Services | None, now: int, language: str)
 def _sifted(report: Report, request: Request, config: Config) -> Report:
     """Those of a stored report's stories that are in scope. Smaller ones are missing, and counts stay the whole's."""
     scope, holds = request.scope, _record_test(request.scope, config)
-    muted = {name for mark in scope.muted for name in (mark.story, *mark.angles)}
+    marked = {mark.story for mark in scope.muted}
+    muted = marked.union(*(mark.angles for mark in scope.muted))
+    muted |= {name for one in report.stories if marked.intersection(one.merged) for name in (one.story, *one.merged)}
     stories: list[Story] = []
     for story in (one for one in report.stories if one.story not in muted):
         names = {story.story, *story.merged}
@@ -162,6 +164,7 @@ def _sifted(report: Report, request: Request, config: Config) -> Report:
         alerts=[alert for alert in report.alerts if alert.story in names],
         watch=[section for section in report.watch if section.label in (scope.watch or [section.label])],
         subtopics=[],
+        samples=[sample for sample in report.samples if sample.story not in muted],
     )
     return add_sentences(sifted, request.language or config.settings.language)
 

@@ -1,6 +1,7 @@
 """Takes a reader's feedback on a story, from any door: checks it against what they may see, and stores it."""
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -24,7 +25,7 @@ from buzz.queries.stored_data import StoredData
 from buzz.queries.story import story_account
 from buzz.text.plain import one_line
 
-MAX_ANGLES = 100  # of a followed or muted story, the widest
+MAX_ANGLES = 100  # of a marked story, the widest
 MAX_NAMES = 2
 
 _Fields = dict[str, Any]  # of a `Mark`
@@ -48,12 +49,11 @@ def give(data: StoredData, reader: Reader, wish: Wish, now: int) -> Mark:
     fields: _Fields = {"story": story.story, "message_id": story.message_id, "headline": story.headline}
     match wish.kind:
         case "follow" | "mute":
-            widest = sorted(story.angles, key=lambda angle: (angle.message_id != story.message_id, -angle.items))
-            own: _Fields = {"angles": tuple(angle.angle for angle in widest[:MAX_ANGLES])}
+            own: _Fields = {"angles": _widest(story)}
         case "more" | "less":
             own = _example(story, record)
         case "category":
-            own = {"category": _category(data, wish.category), "span": _span(story)}
+            own = {"category": _category(data, wish.category), "span": _span(story), "angles": _widest(story)}
         case "split":
             own = _split(data, story, wish.other, now)
         case "join":
@@ -75,13 +75,18 @@ def marks_on(data: StoredData, story: str, reader: Reader) -> list[Mark]:
     return [mark for mark in marks if book.story_of(story) in book.marked(mark)]
 
 
-def undo(data: StoredData, name: str, subscriber: str | None = None) -> Mark:
-    """With `subscriber`, only a mark of theirs."""
-    theirs = (mark for mark in data.feedback.marks if subscriber in (None, mark.subscriber))
-    if not (found := [mark for mark in theirs if mark.id == name.strip().lower()]):
+def undo(data: StoredData, name: str, among: Sequence[Mark] | None = None) -> Mark:
+    """With `among`, only one of those."""
+    marks = data.feedback.marks if among is None else among
+    if not (found := [mark for mark in marks if mark.id == name.strip().lower()]):
         raise NotFound(Reason("there is no mark {name}", name=one_line(name, 40), advice="`buzz feedback` lists them"))
     change_feedback(data.bucket, lambda feedback: feedback.without(found))
     return found[0]
+
+
+def _widest(story: StoryAccount) -> tuple[str, ...]:
+    angles = sorted(story.angles, key=lambda angle: (angle.message_id != story.message_id, -angle.items))
+    return tuple(angle.angle for angle in angles[:MAX_ANGLES])
 
 
 def _example(story: StoryAccount, record: Story | None) -> _Fields:

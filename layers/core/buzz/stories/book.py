@@ -108,7 +108,16 @@ class StoryBook(Struct, frozen=True, dict=True, omit_defaults=True):
 
     @cached_property
     def _categories(self) -> dict[str, str]:
-        return {self.story_of(mark.story): mark.category for mark in self.feedback.of("category")}
+        filed: list[tuple[str, Mark]] = []
+        for mark in self.feedback.of("category", "split"):
+            if mark.kind == "category":
+                filed.append((mark.story, mark))
+            else:  # the category stays with the rest when the angle that gave the story its id is taken out
+                filed = [
+                    (mark.story if name == mark.other and mark.story in one.angles else name, one)
+                    for name, one in filed
+                ]
+        return {self.story_of(name): mark.category for name, mark in filed}
 
     @cached_property
     def _unjoined(self) -> "StoryBook":

@@ -41,10 +41,10 @@ def on_story(visit: Visit, name: str) -> Reply:
     reports = [report] if report else latest.shown if (latest := report_on(data, None)) else []
     return visit.show(
         "feedback",
-        lists=_lists(visit),
+        lists=_lists(visit, name),
         story=story,
         marks=visit.marks,
-        listed=_listed(visit),
+        listed=_listed(visit, name),
         categories=data.config.categories,
         angles=[(one.angle, f"{visit.words.time(one.at)} {one.headline}") for one in story.angles],
         others=[
@@ -54,24 +54,29 @@ def on_story(visit: Visit, name: str) -> Reply:
     )
 
 
-def _listed(visit: Visit) -> list[Mark]:
+def _listed(visit: Visit, story: str = "") -> list[Mark]:
     """Newest first. A holder of the token also sees, and may undo, the corrections of others."""
     feedback, linked = visit.data.feedback, visit.call.subscriber or None
     marks = [*feedback.of(*PREFERENCES, subscriber=visit.reader.name), *feedback.of(*CORRECTIONS, subscriber=linked)]
+    if linked:  # a link is good for one story, and a mark in their name may quote own data that they cannot see
+        book = visit.marks.book
+        marks = [one for one in marks if book.story_of(story) in {*book.marked(one), book.story_of(one.other)}]
     return sorted(marks, key=feedback.marks.index, reverse=True)
 
 
-def _lists(visit: Visit) -> Lists:
-    return {"feedback": lambda: mark_sheet(_listed(visit), visit.words)}
+def _lists(visit: Visit, story: str = "") -> Lists:
+    return {"feedback": lambda: mark_sheet(_listed(visit, story), visit.words)}
 
 
 def _take(visit: Visit, story: str) -> Reply:
     form: dict[str, Any] = form_of(router.current_event.raw_event)
     if "undo" in form:
-        undo(visit.data, form["undo"], visit.call.subscriber or None)
+        undo(visit.data, form["undo"], _listed(visit, story) if visit.call.subscriber else None)
     elif form.get("kind") in (*PREFERENCES, *CORRECTIONS) and form.get("stance", "neu") in get_args(Tone):
         fields = {name: form[name] for name in ("other", "category", "group", "stance") if name in form}
-        give(visit.data, visit.reader, Wish(form["kind"], story, **fields), visit.call.now)
+        mark = give(visit.data, visit.reader, Wish(form["kind"], story, **fields), visit.call.now)
+        if mark.kind == "split" and mark.other == story and not visit.call.subscriber:
+            return redirect(visit.links.feedback(mark.story))  # this address now names the angle that left
     else:
         raise WrongCall(Reason("post `undo`, or a `kind` of {known}", known=", ".join((*PREFERENCES, *CORRECTIONS))))
     return redirect(form.get("back") or visit.links.here())
