@@ -15,12 +15,11 @@ from buzz.brands.tally import tally_mentions
 from buzz.config.config import Config
 from buzz.ledger.hour import WorkingSet
 from buzz.models.times import HOUR, from_iso
-from buzz.queries.mention_scan import group_mentions
+from buzz.queries.mention_scan import GroupScan
 from buzz.queries.periods import TimeSpan
 from buzz.queries.stored_data import StoredData
 from buzz.sources.records.items import read_item
 from buzz.stages.arrivals import Preparer
-from buzz.text.watch.watch_list import WatchList
 
 START = from_iso("2026-03-02T00:00:00Z")
 COMMONER_WORDS = 100  # no brand is among a stream's commonest words
@@ -44,7 +43,7 @@ def main() -> None:
         bucket.put(archive.hour_key(archive.ITEMS, START), gzip.compress(b"\n".join(one.line for one in arrivals)))
         bucket.put(hour_key(START), pack_hour(WorkingSet(START, entries), b""))
         began = time.process_time()
-        mentions = group_mentions(StoredData(bucket, lambda: config), TimeSpan(START, START + HOUR), WatchList(config))
+        mentions = GroupScan(StoredData(bucket, lambda: config)).mentions(TimeSpan(START, START + HOUR))
         found = sum(tally.items for tally in tally_mentions(mentions, config.zone, {}).values())
         seconds = time.process_time() - began
     print(f"{len(entries):,} posts, {found:,} mentions: {seconds:.2f} s, {1e6 * seconds / len(entries):.0f} µs a post")

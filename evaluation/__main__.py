@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from buzz.models.errors import BuzzError
-from evaluation import judge
+from evaluation import fit_stance, judge
 from evaluation.spans import Span, spans_in
 
 
@@ -38,12 +38,16 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="a line for each alert, major turn and fault")
     arguments = parser.parse_args()
     try:
-        spans = spans_in(arguments.data)
+        spans, brands = spans_in(arguments.data), list(fit_stance.brands_in(arguments.data))
         if arguments.action == "fit":
             judge.ship(weights := judge.fit(judge.materials_of(spans)))
             judge.ship_outlook(spans, weights)
+            if brands:
+                fit_stance.ship(fit_stance.fit(brands))
         else:
             evaluate(spans, arguments.shipped or len(spans) == 1, arguments.verbose)
+            if len(brands) > 1:
+                print_table({f"stance {language}": scores for language, scores in fit_stance.held_out(brands).items()})
     except (BuzzError, OSError) as error:
         sys.exit(str(error))
 

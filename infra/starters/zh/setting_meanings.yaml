@@ -85,6 +85,8 @@ watch.min_voices: 一个分组的提醒至少要有多少作者或信源。
 watch.sensitivity: 灵敏度：高 high，中 normal，低 low，关闭 off。
 watch.sensitivity_by_group: "按名称为个别分组设置灵敏度，如 {竞品: high}。"
 
+brands: 关注组之间的关系。
+brands.ours: 你自己品牌的关注组。在自有数据里，星级只算在这些组头上。
 complaints: 自有信源里的差评增多到什么程度才提醒。关注分组则取决于 `watch.sensitivity`。
 complaints.sensitivity: 灵敏度：高 high，中 normal，低 low，关闭 off。
 complaints.sensitivity_by_source: "按名称为个别信源设置灵敏度，如 {searches: 'off'}。"

@@ -161,10 +161,12 @@ def test_figures_outlast_the_working_sets(data, expired):
     assert "buzz history" in run_buzz("topic", "云麦", *PERIOD, "--data", expired).stderr
 
 
-def test_without_the_analyzer_an_expired_tone_is_unknown_rather_than_neutral(expired):
+def test_an_expired_item_has_the_same_stance_without_the_analyzer(data, expired):
     stored = StoredData(FolderBucket(expired), lambda: Config(FILES))
     (brand,) = brand_report(stored, TimeSpan(START, START + 2 * DAY), ["云麦"]).brands
-    assert (brand.items, brand.unanalysed, brand.neu) == (6, 6, 0)
+    kept = StoredData(FolderBucket(data), lambda: Config(FILES))
+    (same,) = brand_report(kept, TimeSpan(START, START + 2 * DAY), ["云麦"]).brands
+    assert (brand.items, brand.neg, brand.pos) == (6, same.neg, same.pos) and brand.neg
 
 
 def test_a_history_that_runs_out_of_time_gives_no_short_total(data):

@@ -27,6 +27,7 @@ from buzz.stories.features import IN_ORDER, Doc
 from buzz.stories.grouper import Grouper
 from buzz.stories.store import StoryLedger
 from buzz.text.headline_forms import looks_ahead
+from buzz.text.stance.judge import Stances
 
 # An item that arrives later than this after its publication is no fresh news.
 STALE = 2 * HOUR
@@ -75,7 +76,8 @@ class Detector:
             proposals += self._proposed("group", alerts)
         least = config.settings.alerts.least_score
         crowded = {one.shown.source for one in proposals if one.complaining and one.score >= least}
-        complaints, alerts = complaint_step(before.complaints, crowded, ledger, generation, now, config)
+        stances = Stances((doc.entry for doc in scene.window.docs.values()), config, self.grouper.book.feedback)
+        complaints, alerts = complaint_step(before.complaints, crowded, ledger, stances, generation, now, config)
         sent = policy.decide([*proposals, *self._proposed("complaints", alerts)], spiking_sources(complaints, crowded))
         outcomes = with_ripe(state.outcomes, told, self.grouper, now)
         after = DetectorState(policy.state, words, outcomes, now if new else state.fed_at)

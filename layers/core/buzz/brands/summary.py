@@ -67,7 +67,7 @@ def brand_item(mention: Mention, story_of: StoryOf) -> BrandItem:
         source=entry.source,
         headline=entry.headline,
         url=web_link(entry.url),
-        tone=mention.tone,
+        tone=mention.stance,
         rating=entry.rating,
         standing=mention.standing,
         story=story_of(angle) if angle else None,

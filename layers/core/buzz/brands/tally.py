@@ -91,12 +91,12 @@ def badness(entry: Entry) -> tuple[bool, int, float, float, int, str]:
 
 
 def _tally_of(mention: Mention, zone: tzinfo) -> GroupTally:
-    entry, is_negative = mention.entry, mention.tone == "neg"
+    entry, is_negative = mention.entry, mention.stance == "neg"
     count, angles = ToneCount(1, int(is_negative)), {}
     if angle := angle_of(mention):
         kept = replace(in_brief(entry), snippet="", signature=b"", entities=(), runs=(), labels={})
         angles[angle] = AngleTally(count, [kept], kept if is_negative else None)
-    tones: dict[str, int] = {mention.tone: 1} if mention.tone else {}
+    tones: dict[str, int] = {mention.stance: 1} if mention.stance else {}
     return GroupTally({mention.standing: 1}, tones, {day_of(entry.at, zone): count}, {entry.source: count}, angles)
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from buzz.config.brands import BrandSettings
 from buzz.config.delivery import DeliverySettings, WatchSettings
 from buzz.config.events import EventSettings
 from buzz.config.meaning import MeaningSettings
@@ -32,6 +33,7 @@ class Settings(Section):
     meaning: MeaningSettings = Field(default_factory=MeaningSettings)
     alerts: AlertSettings = Field(default_factory=AlertSettings)
     report: ReportSettings = Field(default_factory=ReportSettings)
+    brands: BrandSettings = Field(default_factory=BrandSettings)
     watch: WatchSettings = Field(default_factory=WatchSettings)
     complaints: ComplaintSettings = Field(default_factory=ComplaintSettings)
     delivery: DeliverySettings = Field(default_factory=DeliverySettings)

@@ -12,9 +12,4 @@ class Mention(NamedTuple):
     label: str
     entry: Entry
     standing: Standing
-    has_tone: bool = True  # not if its analysis has expired and cannot be made again
-    corrected: Tone | None = None  # by a reader
-
-    @property
-    def tone(self) -> Tone | None:
-        return self.corrected or (self.entry.tone if self.has_tone else None)
+    stance: Tone | None = None  # towards a watch group; a word has none

@@ -15,7 +15,7 @@ from buzz.briefing.timelines import Timeline
 from buzz.models.entry import Tone
 from buzz.models.mention import Standing
 from buzz.models.times import day_of, from_iso
-from buzz.queries.mention_scan import group_mentions
+from buzz.queries.mention_scan import GroupScan
 from buzz.queries.periods import TimeSpan
 from buzz.queries.request import check_tags, group_labels
 from buzz.queries.stored_data import StoredData
@@ -40,10 +40,10 @@ def brand_report(
     """The named groups, or all, by today's watch file. It reads the archive of both periods."""
     config, labels = data.config, group_labels(data.config, groups)
     check_tags(data, tags)
-    periods, watch_list = with_period_before(*span, config.zone), WatchList(config)
+    periods, scan = with_period_before(*span, config.zone), GroupScan(data, tags)
 
     def tallies(start: int, end: int) -> Tallies:
-        return tally_mentions(group_mentions(data, TimeSpan(start, end), watch_list, tags), config.zone, {})
+        return tally_mentions(scan.mentions(TimeSpan(start, end)), config.zone, {})
 
     before = tallies(periods.before_start, periods.start)
     counted = CountedPeriods(periods, tallies(*span), before, tags, first_archived_hour(data.bucket), data.now)
@@ -73,7 +73,7 @@ def brand_items(
     if figure.before:
         span = TimeSpan(with_period_before(*span, data.config.zone).before_start, span.start)
     story_of = _story_finder(data, span)
-    mentions = group_mentions(data, span, WatchList(data.config), tags)
+    mentions = GroupScan(data, tags).mentions(span)
     items = [
         item
         for item in (brand_item(mention, story_of) for mention in mentions if mention.label in labels)

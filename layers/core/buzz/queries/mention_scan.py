@@ -1,15 +1,17 @@
 """Which items mention a word or a watch group? Every count of mentions starts here, from the archive's own text."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from heapq import merge
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from buzz.adapters.stores.archive import ArchivedItem, times_of
-from buzz.adapters.stores.archive_scan import archived_hours
+from buzz.adapters.stores.archive_scan import archived_hours, hours_with_items
+from buzz.adapters.stores.damage import skipping_damage
 from buzz.adapters.stores.hour_files import entries_of
 from buzz.adapters.stores.search_index.analyses import UNKNOWN, Analyses
 from buzz.adapters.stores.search_index.layout import stored_segments
@@ -22,7 +24,7 @@ from buzz.models.entry import Entry
 from buzz.models.errors import Reason, WrongCall
 from buzz.models.item import Item
 from buzz.models.mention import Mention
-from buzz.models.times import from_iso, hour_of, iso
+from buzz.models.times import HOUR, from_iso, hour_of, iso
 from buzz.queries.periods import TimeSpan
 from buzz.queries.search.matches import Limits, Matches
 from buzz.queries.stored_data import StoredData
@@ -30,9 +32,10 @@ from buzz.text.markup import strip_html
 from buzz.text.personal_data import mask
 from buzz.text.plain import one_line
 from buzz.text.search import SearchQuery
+from buzz.text.stance.judge import LATELY, MAX_EARLIER, Judge, Named
 from buzz.text.watch.watch_list import WatchList
 
-ANALYSED_TOGETHER = 20_000
+ANALYSED_TOGETHER = MAX_LEAD_UP = 20_000
 _HEADLINE_LENGTH = 200
 
 
@@ -42,6 +45,7 @@ class _Found(NamedTuple):
 
 
 _ById = dict[str, _Found]
+_Hour = tuple[int, list[ArchivedItem]]
 
 
 class WordScan:
@@ -71,7 +75,7 @@ class WordScan:
     def mentions(self) -> Iterator[Mention]:
         by_hour = groupby(self.items(), lambda item: hour_of(from_iso(item.produced_at)))
         found = ((hour, {item.message_id: _Found(item, [self._label]) for item in items}) for hour, items in by_hour)
-        return _with_analysis(self._data, found)
+        return chain.from_iterable(_with_analysis(self._data, found))
 
     @property
     def complete_from(self) -> int:
@@ -80,44 +84,76 @@ class WordScan:
         return max(stops, default=self._span.start)
 
 
-def group_mentions(
-    data: StoredData, span: TimeSpan, watch_list: WatchList, tags: tuple[str, ...] = ()
-) -> Iterator[Mention]:
-    """One for each item and group, by today's watch file and in no order."""
-    (start, end), scope = map(iso, span), Scope(tags=tags)
+class GroupScan:
+    """The watch groups' items, by today's watch file. Spans that follow each other in time are read faster."""
 
-    refuse_short_hours(data.bucket, *span)
+    def __init__(self, data: StoredData, tags: tuple[str, ...] = ()) -> None:
+        self._data, self._scope = data, Scope(tags=tags)
+        self._watch_list, self._judge = WatchList(data.config), Judge(data.config, data.feedback)
+        self._earlier: dict[str, deque[Named]] = defaultdict(partial(deque, maxlen=MAX_EARLIER))
+        self._until = 0
 
-    def found_in(items: Iterable[ArchivedItem]) -> _ById:
-        seen = (item for item in items if data.audience.sees(item.channel, item.source))
-        within = (item for item in seen if start <= item.produced_at < end)
-        named = data.audience.own or ()
-        wanted = (
-            one
-            for one in within
-            if not tags or one.source.casefold() in named or scope.has_source(one.source, data.config)
-        )
-        return {item.message_id: _Found(item, labels) for item in wanted if (labels := watch_list.labels(item))}
+    def mentions(self, span: TimeSpan) -> Iterator[Mention]:
+        """One for each item and group, about in time order."""
+        data = self._data
+        refuse_short_hours(data.bucket, *span)
+        if not span.start - LATELY < self._until <= span.start:
+            self._earlier.clear()
+            self._until = 0
+        hours = chain(self._lead_up(span.start), self._hours(span))
+        for batch in _with_analysis(data, ((hour, self._found_in(items)) for hour, items in hours)):
+            for mention in sorted(batch, key=lambda one: one.entry.order):
+                entry, earlier = mention.entry, self._earlier[mention.label]
+                item = self._judge.named(entry, mention.label)
+                if entry.at >= span.start and self._is_wanted(entry):
+                    yield mention._replace(stance=self._judge.stance(item, earlier))
+                if entry.channel != "own":
+                    earlier.append(item)
+        self._until = span.end
 
-    stances = {(mark.message_id, mark.group): mark.stance for mark in data.feedback.of("stance")}
-    mentions = _with_analysis(data, ((hour, found_in(items)) for hour, items in archived_hours(data.bucket, *span)))
-    return (one._replace(corrected=stances.get((one.entry.id, one.label))) for one in mentions)
+    def _lead_up(self, start: int) -> list[_Hour]:
+        """A stance rests on what was said before. Of a busy stream, the last hour or so says enough."""
+        found, room, first = list[_Hour](), MAX_LEAD_UP, max(self._until, start - LATELY)
+        for hour in reversed(hours_with_items(self._data.bucket, first, start) if first < start else []):
+            with skipping_damage():
+                found[:0] = self._hours(TimeSpan(max(hour, first), min(hour + HOUR, start)))
+            if found and (room := room - len(found[0][1])) <= 0:
+                break
+        return found
+
+    def _hours(self, span: TimeSpan) -> Iterator[_Hour]:
+        start, end = map(iso, span)
+        for hour, items in archived_hours(self._data.bucket, *span):
+            yield hour, [item for item in items if start <= item.produced_at < end]
+
+    def _found_in(self, items: Iterable[ArchivedItem]) -> _ById:
+        seen = (item for item in items if self._data.audience.sees(item.channel, item.source))
+        return {item.message_id: _Found(item, labels) for item in seen if (labels := self._watch_list.labels(item))}
+
+    def _is_wanted(self, entry: Entry) -> bool:
+        is_named = entry.source.casefold() in (self._data.audience.own or ())
+        return is_named or self._scope.has_source(entry.source, self._data.config)
 
 
-def _with_analysis(data: StoredData, hours: Iterable[tuple[int, _ById]]) -> Iterator[Mention]:
-    """An item's analysis comes from its working set, as long as that is kept."""
+def _with_analysis(data: StoredData, hours: Iterable[tuple[int, _ById]]) -> Iterator[Iterator[Mention]]:
+    """In batches. An item's analysis comes from its working set, as long as that is kept."""
     expired: _ById = {}
+    any_kept = False
     for hour, found in hours:
         if not found:
             continue
         entries = list(entries_of(data.bucket, hour, times_of(one.item for one in found.values())))
-        yield from _with_standing(entries, found, data.config)
+        if entries and expired and not any_kept:  # the older hours come first
+            yield _without_working_set(data, expired)
+            expired = {}
+        any_kept |= bool(entries)
+        yield _with_standing(entries, found, data.config)
         expired |= {name: found[name] for name in found.keys() - {entry.id for entry in entries}}
         if len(expired) >= ANALYSED_TOGETHER:
-            yield from _without_working_set(data, expired)
+            yield _without_working_set(data, expired)
             expired = {}
     if expired:
-        yield from _without_working_set(data, expired)
+        yield _without_working_set(data, expired)
 
 
 def _without_working_set(data: StoredData, found: _ById) -> Iterator[Mention]:
@@ -128,8 +164,7 @@ def _without_working_set(data: StoredData, found: _ById) -> Iterator[Mention]:
     for entry in entries:
         analysis = kept.get(entry.id, UNKNOWN)
         entry.tone, entry.angle = analysis.tone or entry.tone, analysis.angle or entry.angle
-    for mention in _with_standing(entries, found, data.config):
-        yield mention._replace(has_tone=bool(data.analyse or kept.get(mention.entry.id, UNKNOWN).tone))
+    return _with_standing(entries, found, data.config)
 
 
 def _kept_analyses(data: StoredData, items: Sequence[Item]) -> Analyses:

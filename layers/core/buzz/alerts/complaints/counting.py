@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from buzz.alerts.complaints.tally import DAYS, HOURS, Tally, Topic, is_complaint, is_live, topics_of
+from buzz.alerts.complaints.tally import DAYS, HOURS, Tally, Topic, is_live, topics_of
 from buzz.config.config import Config
 from buzz.ledger.store import Ledger
 from buzz.models.entry import Entry
 from buzz.models.times import DAY, HOUR
+from buzz.text.stance.judge import Stances
 from buzz.text.watch.watch_file import WATCH_FILE, read_watch_file
 
 MAX_TOPICS = 400  # twice the most watch groups; past it, the quietest are forgotten
@@ -21,7 +22,9 @@ class Counted(Struct, frozen=True, omit_defaults=True):
     seeds: dict[int, int] = {}  # by hour, the rebuilt entries that were counted; they carry no generation
 
 
-def count_new(before: Counted, ledger: Ledger, generation: int, now: int, config: Config) -> tuple[Counted, set[Topic]]:
+def count_new(
+    before: Counted, ledger: Ledger, stances: Stances, generation: int, now: int, config: Config
+) -> tuple[Counted, set[Topic]]:
     """Also gives the topics with a new complaint that is recent enough to be judged."""
     groups = (Topic("group", group.label) for group in read_watch_file(config.files.get(WATCH_FILE, "")).groups)
     since = {group.key: before.watched_since.get(group.key, now // DAY) for group in groups}
@@ -33,8 +36,8 @@ def count_new(before: Counted, ledger: Ledger, generation: int, now: int, config
             tallies[topic.key] = tally = tally.at(now)
             if topic.kind == "source" or not all(entry.backlog for entry in held):  # feeds reach back unevenly
                 tally.first_day = min(tally.first_day, hour // DAY)
-            tally.add(hour, held)
-            if hour > now - HOURS * HOUR and any(is_live(entry) and is_complaint(entry) for entry in held):
+            tally.add(hour, held, bad := [entry for entry in held if topic.is_complaint(entry, stances)])
+            if hour > now - HOURS * HOUR and any(map(is_live, bad)):
                 stirred.add(topic)
     tallies = _busiest(tallies, now)
     return Counted(tallies, since, seeds), {topic for topic in stirred if topic.key in tallies}

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from buzz.alerts.complaints.tally import Tally, Topic, is_complaint, is_live
+from buzz.alerts.complaints.tally import Tally, Topic, is_live
 from buzz.config.config import Config
 from buzz.ledger.counts import credible_entries
 from buzz.ledger.history import History
 from buzz.models.entry import Entry
 from buzz.models.times import DAY, HOUR
+from buzz.text.stance.judge import Stances
 
 MAX_READ = 30_000  # entries
 _EARLIER_ITEMS = 300
@@ -16,7 +17,7 @@ _EARLIER_SPAN = 10 * DAY
 
 
 def read_complaints(
-    topic: Topic, tally: Tally, hours: int, history: History, config: Config
+    topic: Topic, tally: Tally, hours: int, history: History, stances: Stances, config: Config
 ) -> tuple[list[Entry], bool]:
     """Those of the last hours, without floods, and whether they are all."""
     found: list[Entry] = []
@@ -28,7 +29,9 @@ def read_complaints(
             entries = history.entries((tally.hour - age) * HOUR)
             room -= len(entries)
             credible = credible_entries(entries, config)
-            found[:0] = (one for one in credible if topic.holds(one) and is_live(one) and is_complaint(one))
+            found[:0] = (
+                one for one in credible if topic.holds(one) and is_live(one) and topic.is_complaint(one, stances)
+            )
     return found, True
 
 

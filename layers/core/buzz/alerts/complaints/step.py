@@ -16,6 +16,7 @@ from buzz.ledger.store import Ledger
 from buzz.models.alert import Alert
 from buzz.models.entry import Entry
 from buzz.models.times import DAY, HOUR
+from buzz.text.stance.judge import Stances
 
 SOURCE_BARS = {"high": 6.0, "normal": 8.0, "low": 13.0, "off": math.inf}
 LEAST_DAYS = {"source": 3, "group": 1}
@@ -38,18 +39,24 @@ class ComplaintState(Struct, frozen=True, omit_defaults=True):
 
 
 def complaint_step(
-    state: ComplaintState, crowded: Collection[str], ledger: Ledger, generation: int, now: int, config: Config
+    state: ComplaintState,
+    crowded: Collection[str],
+    ledger: Ledger,
+    stances: Stances,
+    generation: int,
+    now: int,
+    config: Config,
 ) -> tuple[ComplaintState, list[tuple[Entry, Alert]]]:
     """Takes in what was folded after `generation`. In the `crowded` own sources, complaints share surprising words."""
     if max(ledger.touched.values(), default=0) <= generation:
         return state, []
     spikes = {key: spike for key, spike in state.spikes.items() if spike.high_at > now - CALM}
-    counted, stirred = count_new(state.counted, ledger, generation, now, config)
+    counted, stirred = count_new(state.counted, ledger, stances, generation, now, config)
     tallies, alerts = counted.tallies, []
     # Sources come first, so that a group which only repeats one of them finds its spike told.
     for topic in sorted(stirred, key=lambda topic: (topic.kind != "source", topic)):
         bar = _bar(topic, config) / (2 if topic.kind == "source" and topic.name in crowded else 1)
-        if found := _judge(topic, tallies[topic.key], bar, spikes, ledger, now, config):
+        if found := _judge(topic, tallies[topic.key], bar, spikes, ledger, stances, now, config):
             alerts.append(found)
             alert = found[1]
             for told in {topic, *(Topic.group_in(label, alert) for label in alert.watch)}:
@@ -62,7 +69,14 @@ def spiking_sources(state: ComplaintState, sources: Iterable[str]) -> set[str]:
 
 
 def _judge(
-    topic: Topic, tally: Tally, bar: float, spikes: dict[int, Spike], ledger: Ledger, now: int, config: Config
+    topic: Topic,
+    tally: Tally,
+    bar: float,
+    spikes: dict[int, Spike],
+    ledger: Ledger,
+    stances: Stances,
+    now: int,
+    config: Config,
 ) -> tuple[Entry, Alert] | None:
     usual = usual_of(tally, {hour // DAY for hour in ledger.touched})
     if usual.days < LEAST_DAYS[topic.kind]:
@@ -72,7 +86,7 @@ def _judge(
         spikes[topic.key] = structs.replace(spike, high_at=now)
     if rise.score < bar or (spike and not _is_much_worse(spike, tally, bar, now)):
         return None
-    complaints, whole = read_complaints(topic, tally, rise.hours, ledger, config)
+    complaints, whole = read_complaints(topic, tally, rise.hours, ledger, stances, config)
     if whole and unlikeliness(count_of(complaints), rise.expected, rise.variation) < bar:
         return None  # it was a flood, or a few authors
     if len(complaints) < LEAST_COMPLAINTS["source"] and all(entry.channel == "own" for entry in complaints):

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from buzz.models.alert import Alert
 from buzz.models.entry import Entry, few_of_each, items_in
 from buzz.models.times import DAY, HOUR
+from buzz.text.stance.judge import Stances
 
 HOURS = 48
 DAYS = 23  # three weeks, and the two days that are being judged
@@ -36,6 +37,10 @@ class Topic(NamedTuple):
         if self.kind == "group":
             return self.name in entry.watch and entry.own_source == self.within
         return entry.own_source == self.name
+
+    def is_complaint(self, entry: Entry, stances: Stances) -> bool:
+        """Of an entry that it holds."""
+        return stances.of(entry, self.name) == "neg" if self.kind == "group" else is_complaint(entry)
 
 
 def topics_of(entry: Entry) -> list[Topic]:
@@ -97,10 +102,10 @@ class Tally(Struct, array_like=True):
             rhythm = [count // 2 for count in rhythm]
         return Tally(hour, self.first_day, self.hours.aged(steps), self.days.aged(hour // 24 - self.day), rhythm)
 
-    def add(self, hour: int, entries: Sequence[Entry]) -> None:
+    def add(self, hour: int, entries: Sequence[Entry], complaints: Sequence[Entry]) -> None:
         live = list(filter(is_live, entries))
-        self.days.add(self.day - hour // DAY, items_in(entries), count_of(filter(is_complaint, entries)))
+        self.days.add(self.day - hour // DAY, items_in(entries), count_of(complaints))
         age = self.hour - hour // HOUR
-        self.hours.add(age, items_in(live), count_of(filter(is_complaint, live)))
+        self.hours.add(age, items_in(live), count_of(filter(is_live, complaints)))
         if age >= HOURS:
             self.rhythm[hour // HOUR % 24] += items_in(entries)

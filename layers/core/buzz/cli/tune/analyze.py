@@ -10,16 +10,18 @@ import click
 
 from buzz.adapters.files.item_files import read_items
 from buzz.cli.common import INPUT_FILE, config_option, load_config, print_record, say_rejected, with_progress
+from buzz.config.config import Config
 from buzz.models.entry import Entry
 from buzz.models.errors import BadInput
 from buzz.stages.analysis import Analysed, analyze_together
+from buzz.text.stance.judge import Stances
 
 
 @click.command("analyze")
 @click.argument("file", type=INPUT_FILE)
 @config_option
 def command(file: Path, config_folder: Path | None) -> None:
-    """Print one JSON line for each item of FILE: its terms, entities, original, story, angle, category and tone.
+    """Print one JSON line for each item of FILE: its terms, entities, original, story, category, tone and stance.
 
     FILE is JSON Lines, gzipped or not.
 
@@ -31,13 +33,13 @@ def command(file: Path, config_folder: Path | None) -> None:
     analysed = analyze_together(with_progress(items, "Reading"), config)
     if not analysed and file.stat().st_size:
         raise BadInput(f"{file} holds no item that can be read")
-    for record in _records(analysed):
+    for record in _records(analysed, config):
         print_record(record)
 
 
-def _records(analysed: Sequence[Analysed]) -> Iterator[dict[str, Any]]:
+def _records(analysed: Sequence[Analysed], config: Config) -> Iterator[dict[str, Any]]:
     entries = [one.entry for one in analysed]
-    spelling = _usual_spellings(entries)
+    spelling, stances = _usual_spellings(entries), Stances(entries, config)
     first: dict[str, str] = {}
     for entry in sorted(entries, key=lambda entry: entry.order):
         if entry.repost_of:
@@ -58,6 +60,7 @@ def _records(analysed: Sequence[Analysed]) -> Iterator[dict[str, Any]]:
             "categories": subject.categories,
             "routine": subject.routine,
             "tone": entry.tone,
+            "stance": {label: stances.of(entry, label) for label in entry.watch},
             "blacklisted": entry.blacklisted,
         }
 

@@ -39,8 +39,6 @@ def notes(report: BrandReport, say: Phrases) -> Iterator[str]:
         yield say("The data begins on {day}, too late to compare with the period before.", day=day)
     if report.under_way:
         yield say("The period reaches past the latest data.")
-    if unanalysed := sum(brand.unanalysed + brand.before_unanalysed for brand in report.brands):
-        yield say("Items too old for their tone to be known here: {n:,}. `buzz brands` works it out.", n=unanalysed)
     yield say("Items include copies and spam. Share of voice is a group's part of all the groups' items.")
 
 

@@ -19,6 +19,7 @@ from buzz.ledger.baseline import Baseline
 from buzz.models.order import Order
 from buzz.models.times import hour_of
 from buzz.stories.book import KnownStory
+from buzz.text.stance.judge import Stances
 
 _HOURS_AT_ONCE = 50
 
@@ -73,6 +74,7 @@ def recount(services: Services, ledger: StoredLedger, order: Order, beat: Callab
     if row := read_commit(services.state):
         before = row.value.complaints
         nothing = Counted(watched_since=before.counted.watched_since)
-        counted, _ = count_new(nothing, ledger, 0, services.now(), services.config())
+        stances = Stances((), services.config(), ledger.stories().feedback)
+        counted, _ = count_new(nothing, ledger, stances, 0, services.now(), services.config())
         spikes = {topic: spike for topic, spike in before.spikes.items() if topic in counted.tallies}
         services.state.replace(COMMIT_KEY, structs.replace(row.value, complaints=ComplaintState(counted, spikes)), row)

@@ -25,7 +25,7 @@ from buzz.delivery.weekly import Issue, next_issue
 from buzz.models.audience import PUBLIC
 from buzz.models.times import DAY, HOUR, day_span, hours_between
 from buzz.queries.brands import report_of
-from buzz.queries.mention_scan import group_mentions
+from buzz.queries.mention_scan import GroupScan
 from buzz.queries.periods import TimeSpan
 from buzz.queries.stored_data import StoredData
 from buzz.render.brands.message import brand_document
@@ -108,17 +108,19 @@ class WeekCounter:
         config, periods, tags = self._data.config, issue.periods, wanted.tags
         sources = [source.name for source in config.sources if Scope(tags=tags).has_source(source.name, config)]
         corrections = self._data.feedback.stamp(periods.end, ["stance"])
-        rules = f"{self._watch_list.version} {config.zone} {sources if tags else ''}{corrections}"
+        judged_by = self._watch_list.version, config.settings.brands.ours, corrections
+        rules = f"{judged_by} {config.zone} {sources if tags else ''}"
         store = StoredDayTallies(self._services.bucket, wanted, rules)
+        scan = GroupScan(self._data.seen_by(wanted.audience), tags)
         counted = CountedPeriods(periods, {}, {}, tags, self._data_start, self._now)
         for day in periods._replace(start=periods.before_start).days(config.zone):
-            if (groups := self._day(day, issue.due, wanted, store)) is None:
+            if (groups := self._day(day, issue.due, scan, store)) is None:
                 return None
             add_tallies(counted.before if day_span(day, config.zone)[0] < periods.start else counted.tallies, groups)
         return counted
 
-    def _day(self, day: date, due: int, wanted: BrandSources, store: StoredDayTallies) -> Tallies | None:
-        zone, data = self._data.config.zone, self._data.seen_by(wanted.audience)
+    def _day(self, day: date, due: int, scan: GroupScan, store: StoredDayTallies) -> Tallies | None:
+        zone = self._data.config.zone
         start, end = day_span(day, zone)
         if self._data_start is None or end <= self._data_start:
             return {}
@@ -132,7 +134,7 @@ class WeekCounter:
             if self.has_worked and not self._in_time():
                 break
             span = TimeSpan(max(hour, tally.until), min(hour + HOUR, end))
-            tally_mentions(group_mentions(data, span, self._watch_list, wanted.tags), zone, tally.groups)
+            tally_mentions(scan.mentions(span), zone, tally.groups)
             tally.until, self.has_worked = span.end, True
         else:
             tally.until = end

@@ -15,7 +15,7 @@ from buzz.adapters.stores.drafts import read_drafts
 from buzz.adapters.stores.outbox_rows import read_outboxes
 from buzz.adapters.stores.report_store import OWN, read_stored_report
 from buzz.adapters.stores.stored_history import StoredHistory
-from buzz.alerts.complaints.tally import Topic, is_complaint
+from buzz.alerts.complaints.tally import Topic
 from buzz.briefing.period_reader import Kept
 from buzz.briefing.records import Report
 from buzz.briefing.tallies import Tally, by_story
@@ -31,6 +31,7 @@ from buzz.models.times import DAY, HOUR, MINUTE, hours_between
 from buzz.queries.reporter import Reporters
 from buzz.render.report_json import read_report
 from buzz.text.language import language_of
+from buzz.text.stance.judge import Stances
 from buzz.text.watch.watch_list import WatchList
 
 AHEAD = 30 * MINUTE  # of a digest
@@ -102,10 +103,12 @@ class PendingJobs:
             topic = topic._replace(within=alert.sources[0])
         if topic.within and not self._settings.own:
             return
-        found = []
+        found, stances = [], Stances((), self._config)  # those that say it in their own words
         for hour in reversed(hours_between(end - why["window_minutes"] * MINUTE, end)):
             entries = credible_entries(self._history.entries(hour), self._config)
-            found.append([one for one in entries if one.at <= end and topic.holds(one) and is_complaint(one)])
+            found.append(
+                [one for one in entries if one.at <= end and topic.holds(one) and topic.is_complaint(one, stances)]
+            )
             if sum(map(bool, found)) == _COMPLAINT_HOURS:
                 break
         if quotes := complaint_quotes((entry for hour in found for entry in hour), self._settings):

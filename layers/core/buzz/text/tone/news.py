@@ -1,13 +1,11 @@
 """Whether what happened is good or bad: events, and things that go up or down."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-
-from msgspec import Struct
-from Stemmer import Stemmer
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from buzz.text import bundled
-from buzz.text.words.tokens import NUMBER, Token
+from buzz.text.tone.clauses import negation_before
+from buzz.text.tone.cues import Cue, CueFinder
 
 BAD, GOOD = -2.0, 1.5  # where a headline has one of each, a reader wants to hear of the bad
 
@@ -18,89 +16,26 @@ _DIRECTIONS = {"up": 1, "down": -1, "up, of itself": 1, "down, of itself": -1}
 _TELLING = frozenset(_EVENTS | _DIRECTIONS)  # the other kinds only change what these say
 _NEGATION, _UNDOING, _PAUSE = "negation", "ends the bad", "pause"
 _ASIDES = {"in spite of": 0.0, "because of": 0.5}
-_SUBJECT_REACH, _UNDOING_REACH, _NEGATION_REACH, _FIGURE_REACH = 7, 3, 2, 3  # in tokens
+_SUBJECT_REACH, _UNDOING_REACH, _NEGATION_REACH, _FIGURE_REACH = 7, 3, 2, 3  # in words
 
-_stem = Stemmer("english").stemWord
-_EXACT = {
-    word[1:] for entries in _SECTIONS.values() for entry in entries for word in entry.split() if word.startswith("=")
-}
+_NEGATIONS = bundled.sections("tone")["negations"] + _SECTIONS[_NEGATION]
+_CUES = CueFinder({_PAUSE: tuple(",。!?;:|\n"), _NEGATION: (), **_SECTIONS} | {_NEGATION: _NEGATIONS})
 
 
-def _form(word: str) -> str:
-    """A word as entries are matched. English ones end in a space, so that joined words do not spell another."""
-    if not (word.isascii() and word[0].isalnum()):
-        return "" if word == "-" else word
-    return f"{word if word in _EXACT else _stem(word)} "
-
-
-_KINDS = dict.fromkeys(",。!?;:|\n", _PAUSE) | {
-    "".join(_form(word.lstrip("=")) for word in entry.split()): kind
-    for kind, entries in [(_NEGATION, bundled.sections("tone")["negations"]), *_SECTIONS.items()]
-    for entry in entries
-}
-_BEGINNINGS = {entry[:length] for entry in _KINDS for length in range(1, len(entry) + 1)}
-
-
-class _Cue(Struct, frozen=True, gc=False):
-    start: int
-    end: int
-    kind: str
-
-
-def news_score(tokens: Sequence[Token]) -> float:
-    """Below zero for bad news."""
-    score = 0.0
-    clause: list[_Cue] = []
-    cues = _cues(tokens)
+def news_in(words: Sequence[str]) -> Iterator[tuple[Cue, float]]:
+    """Each piece of good or bad news, with its worth."""
+    cues = _CUES.find(words)
     kinds = {cue.kind for cue in cues}
     if kinds.isdisjoint(_TELLING):
-        return score
+        return
     if "a bargain" in kinds:
-        cues = [cue for cue in cues if cue.kind not in _DIRECTIONS and tokens[cue.end - 1].word != "low"]
-    for cue in (*cues, _Cue(0, 0, _PAUSE)):
-        if cue.kind != _PAUSE:
-            clause.append(cue)
-        elif clause:
-            score += _clause_score(clause, tokens)
-            clause = []
-    return score
+        cues = [cue for cue in cues if cue.kind not in _DIRECTIONS and words[cue.end - 1] != "low"]
+    for is_pause, clause in groupby(cues, lambda cue: cue.kind == _PAUSE):
+        if not is_pause:
+            yield from _clause_news(list(clause), words)
 
 
-@lru_cache(100_000)
-def _read(word: str) -> tuple[str | None, tuple[str, ...]] | None:
-    """Its form, if an entry begins so, and the entries within it: jieba keeps 同比下降 and 立案侦查 whole."""
-    form, within, at = _form(word), [], 0
-    while len(word) > 2 and not word.isascii() and at < len(word):
-        part = next((word[at:end] for end in range(len(word), at + 1, -1) if word[at:end] in _KINDS), "")
-        within += [_KINDS[part]] if part else []
-        at += len(part) or 1
-    opening = form if form in _BEGINNINGS else None
-    return (opening, tuple(within)) if opening or within else None
-
-
-_cached_form = lru_cache(100_000)(_form)
-
-
-def _cues(tokens: Sequence[Token]) -> list[_Cue]:
-    cues, done = [], 0
-    for at, token in enumerate(tokens):
-        if not (read := _read(token.word)) or at < done:
-            continue
-        form, within = read
-        found, end = None, at + 1
-        while form in _BEGINNINGS:
-            found = _Cue(at, end, _KINDS[form]) if form in _KINDS else found
-            form = form + _cached_form(tokens[end].word) if end < len(tokens) else None
-            end += 1
-        if found:
-            done = found.end
-            cues.append(found)
-        elif within:
-            cues += [_Cue(at, at + 1, kind) for kind in within]
-    return cues
-
-
-def _clause_score(cues: list[_Cue], tokens: Sequence[Token]) -> float:
+def _clause_news(cues: list[Cue], words: Sequence[str]) -> Iterator[tuple[Cue, float]]:
     values = {cue: _EVENTS[cue.kind] for cue in cues if cue.kind in _EVENTS}
     for cue in cues:
         if direction := _DIRECTIONS.get(cue.kind):
@@ -108,7 +43,7 @@ def _clause_score(cues: list[_Cue], tokens: Sequence[Token]) -> float:
             if subject:
                 values.pop(subject, None)  # a loss that narrows is no longer a loss
                 direction *= _SUBJECTS[subject.kind]
-            elif not (cue.kind.endswith("of itself") or _has_figure(tokens[cue.end : cue.end + _FIGURE_REACH])):
+            elif not (cue.kind.endswith("of itself") or _has_figure(words[cue.end : cue.end + _FIGURE_REACH])):
                 direction = 0
             values[cue] = GOOD if direction > 0 else BAD if direction < 0 else 0
     score, weight = 0.0, 1.0
@@ -116,11 +51,11 @@ def _clause_score(cues: list[_Cue], tokens: Sequence[Token]) -> float:
         if cue.kind in _ASIDES and (score or cue.kind == "in spite of"):
             weight = _ASIDES[cue.kind]
         elif value := values.get(cue):
-            score += weight * _after_negation(cue, value, cues)
-    return score
+            score += (worth := weight * _after_negation(cue, value, cues, words))
+            yield cue, worth
 
 
-def _subject_of(direction: _Cue, cues: list[_Cue]) -> _Cue | None:
+def _subject_of(direction: Cue, cues: list[Cue]) -> Cue | None:
     """What follows at once, as in `cuts costs`; else the nearest before it; else one a little further on."""
     before = [cue for cue in cues if cue.kind in _SUBJECTS and 0 <= direction.start - cue.start <= _SUBJECT_REACH]
     before = [cue for cue in before if cue.kind not in _EVENTS or direction.start - cue.end < _UNDOING_REACH]
@@ -133,14 +68,15 @@ def _subject_of(direction: _Cue, cues: list[_Cue]) -> _Cue | None:
     return next((cue for cue in before[:-3:-1] if _SUBJECTS[cue.kind]), before[-1] if before else None)
 
 
-def _has_figure(tokens: Sequence[Token]) -> bool:
-    return any(token.word.endswith("%") or token.word in ("percent", "per", "pc", "pct") for token in tokens) and any(
-        token.tag == NUMBER for token in tokens
-    )
+def _has_figure(words: Sequence[str]) -> bool:
+    is_share = any(word.endswith("%") or word in ("percent", "per", "pc", "pct") for word in words)
+    return is_share and any(word[0].isdigit() for word in words)
 
 
-def _after_negation(cue: _Cue, value: float, cues: list[_Cue]) -> float:
+def _after_negation(cue: Cue, value: float, cues: list[Cue], words: Sequence[str]) -> float:
     """Good news that does not come is bad, but bad news that does not come is hardly good."""
+    if value < 0 and negation_before(words, cue.start) is not None:
+        return 0
     for other in cues:
         gap = cue.start - other.end
         if other.kind == _NEGATION and 0 <= gap < _NEGATION_REACH:

@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 
 from buzz.models.entry import IN_TITLE, Tone
-from buzz.text.tone.feelings import face_score, feeling_score, personal_words
-from buzz.text.tone.news import news_score
+from buzz.text.tone.charges import charges_in
+from buzz.text.tone.feelings import face_score, personal_words
+from buzz.text.words.chinese import GUESS
 from buzz.text.words.tokens import Text
 
 MAX_TOKENS = 200  # of each part: an article's opening sets its tone
@@ -23,17 +24,25 @@ def tone_of(texts: Mapping[int, Text], emoticons: Sequence[str], rating: int | N
 
 
 def _tone_of_words(texts: Mapping[int, Text], emoticons: Sequence[str]) -> Tone:
-    title = texts[IN_TITLE].tokens[:MAX_TOKENS] if IN_TITLE in texts else []
-    news, feeling = (news_score(title), feeling_score(title)) if title else (0, 0)
+    parts = {place: _words(text) for place, text in texts.items()}
+    news, feeling = _scores(parts.get(IN_TITLE, []))
     if abs(news) >= 1 and abs(news + feeling) >= 1:  # a headline that brings news has said what matters
         return "pos" if news + feeling > 0 else "neg"
-    rest = [text.tokens[:MAX_TOKENS] for place, text in texts.items() if place != IN_TITLE]
-    score = news + feeling + (face_score(emoticons) if emoticons else 0)
-    score += sum([feeling_score(tokens) + _NEWS_IN_BODY * news_score(tokens) for tokens in rest])
+    rest = (_scores(words) for place, words in parts.items() if place != IN_TITLE)
+    score = news + feeling + face_score(emoticons) + sum(felt + _NEWS_IN_BODY * told for told, felt in rest)
     if abs(score) < 1:
         return "neu"
-    parts = [title, *rest]
-    is_personal = len(emoticons) + sum(map(personal_words, parts)) > 1
-    if not is_personal and abs(score) < math.sqrt(sum(map(len, parts)) / _WORDS_PER_POINT):
+    is_personal = len(emoticons) + sum(map(personal_words, parts.values())) > 1
+    if not is_personal and abs(score) < math.sqrt(sum(map(len, parts.values())) / _WORDS_PER_POINT):
         return "neu"
     return "pos" if score > 0 else "neg"
+
+
+def _words(text: Text) -> list[str]:
+    """What jieba only guessed to be a word is read by its characters."""
+    return [word for one in text.tokens[:MAX_TOKENS] for word in (one.word if one.tag == GUESS else [one.word])]
+
+
+def _scores(words: Sequence[str]) -> tuple[float, float]:
+    news, feelings = charges_in(words)
+    return sum(news.values()), sum(feelings.values())

@@ -2,14 +2,17 @@
 
 import re
 import zlib
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 from buzz.config.config import Config
 from buzz.config.problems import ConfigError, Problem
+from buzz.text import bundled
 from buzz.text.watch.folding import HasText, Matchable, folded, item_text, matchable
 from buzz.text.watch.watch_file import WATCH_FILE, Group, Role, Rule, read_watch_file
-from buzz.text.watch.word_finder import RULES, WordFinder, without_hyphens
+from buzz.text.watch.word_finder import RULES, Spelling, WordFinder, without_hyphens
 from buzz.text.words.aliases import Aliases
 from buzz.text.words.patterns import MAX_PATTERNS, BoundedPattern
 
@@ -51,6 +54,35 @@ class WatchList:
     def labels_of_text(self, text: str, source: str = "") -> tuple[str, ...]:
         return self._labels(matchable([text], source, self._config))
 
+    def spans(self, label: str, folded_text: str) -> Iterator[tuple[int, int]]:
+        """Where the group's words stand. Patterns give no places."""
+        return (span for spelling in self._spellings.get(label, ()) for span in spelling.spans(folded_text))
+
+    def has_words(self, label: str) -> bool:
+        return bool(self._spellings.get(label))
+
+    def is_name(self, label: str) -> bool:
+        """Whether its words name a firm or a product, going by their capitals and the names that buzz knows."""
+        return any(
+            rule.as_name or rule.text != rule.text.lower() or rule.text in _known_firms() for rule in self._words[label]
+        )
+
+    @cached_property
+    def _words(self) -> dict[str, list[Rule]]:
+        """By label, the rules with the words that it is about."""
+        words: dict[str, list[Rule]] = defaultdict(list)
+        for group in self.groups:
+            wanted = [rule for rule in group.rules if rule.role != "none" and rule.text and not rule.is_pattern]
+            words[group.label] += [rule for rule in wanted if rule.role == "any"] or wanted
+        return words
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[Spelling]]:
+        return {
+            label: [spelling for rule in rules for spelling in WordFinder(rule.text, self._aliases).spellings]
+            for label, rules in self._words.items()
+        }
+
     def slow_lines(self) -> list[int]:
         """The lines whose patterns have run out of time."""
         return [line for line, pattern in self._patterns.items() if pattern.timed_out]
@@ -80,6 +112,12 @@ class WatchList:
             return _Test(source, None)
         finder = WordFinder(rule.text, self._aliases, rule.as_name)
         return _Test(source, finder.found_in, tuple(spelling.clue for spelling in finder.spellings))
+
+
+@cache
+def _known_firms() -> frozenset[str]:
+    lists = (bundled.words(f"names_{language}", "ORG", "PRODUCT") for language in ("en", "zh"))
+    return frozenset(name.lower() for names in lists for name in names)
 
 
 def _clues(tests: dict[Role, list[_Test]]) -> list[str]:

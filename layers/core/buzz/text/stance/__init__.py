@@ -1,0 +1,1 @@
+"""Whether an item is bad or good for a watch group that it names."""
