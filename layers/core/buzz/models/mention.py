@@ -13,3 +13,4 @@ class Mention(NamedTuple):
     entry: Entry
     standing: Standing
     stance: Tone | None = None  # towards a watch group; a word has none
+    promotional: bool = False  # it reads as bought heat
