@@ -150,3 +150,24 @@ def test_comments_are_read_again_only_when_there_are_more_and_their_failure_lose
         topic["last_touched"] = 1
         assert collector.poll(minutes=30) == []
     assert (len(site.asked("/api/topics/hot.json")), len(site.asked("/api/replies/show.json"))) == (3, 2)
+
+
+def test_app_store_reviews_are_own_data_with_stars_and_a_version(site):
+    def review(number):
+        fields = {"id": str(number), "title": "Crashes", "content": "At once", "im:rating": "2", "im:version": "5.1"}
+        fields["updated"] = "2026-03-01T19:00:00-07:00"
+        return {name: {"label": value} for name, value in fields.items()} | {"author": {"name": {"label": "ann"}}}
+
+    path = "/cn/rss/customerreviews/page={}/id=123/sortby=mostrecent/json"
+    site.pages[path.format(1)] = {"feed": {"entry": [{"im:name": {"label": "Notes"}}, *map(review, range(50))]}}
+    site.pages[path.format(2)] = {"feed": {"entry": review(50)}}
+    items = poll(site, "appstore", "app=https://apps.apple.com/cn/app/notes/id123?l=en")
+    assert len(items) == 51
+    assert {name: items[0][name] for name in ("channel", "rating", "labels", "produced_at")} == {
+        "channel": "own",
+        "rating": 2,
+        "labels": {"version": "5.1"},
+        "produced_at": "2026-03-02T02:00:00Z",
+    }
+    site.pages[path.format(1)] = {"feed": {}}
+    assert poll(site, "appstore", "app=123", "country=CN") == []

@@ -139,3 +139,16 @@ def test_it_reaches_those_who_name_the_source_and_quotes_without_advice():
     assert facts.splitlines()[1:] == [f"They share: version 2.0 ({alert.why['labels'][0]['count']})"]
     assert [quote[:7] for quote in quotes] == ["• ★☆☆☆☆"] * 5
     assert "负面反馈增多" in alert_message(alert, "zh", UTC).subject
+
+
+def test_a_spike_ends_with_one_notice_but_not_in_silence_and_can_then_come_again():
+    world = calm_world()
+    (first,) = world.run(reviews(NOW, 12))
+    assert world.run(reviews(NOW + 30 * HOUR, 1, 5)) == []
+    (notice,) = world.run(reviews(NOW + 31 * HOUR, 12, 5, gap=HOUR))
+    assert (notice.kind, notice.story, notice.why["over"], notice.links) == ("update", first.story, True, [])
+    message = alert_message(notice, "en", UTC)
+    assert message.subject == "app: complaints are back to normal"
+    assert "0 of 6 items in 24 hours were negative; usually about" in texts_of(message)[0]
+    (again,) = world.run(reviews(NOW + 44 * HOUR, 12))
+    assert (again.kind, again.why["count"] <= 12) == ("new", True)

@@ -85,7 +85,7 @@ class Source(Section):
             defaults["channel"] = "community"
         if kind in _HOT_LISTS:
             defaults["min_length"] = 2  # an entry may be a bare name
-        if kind == PUSHED:
+        if kind in (PUSHED, "appstore"):
             defaults["channel"] = "own"
         return defaults | entry | {"kind": kind}
 

@@ -11,6 +11,7 @@ from buzz.models.alert import Alert
 from buzz.models.errors import BuzzError
 from buzz.models.times import iso
 from buzz.render.conclusion import conclusion, media_gap
+from buzz.render.messages.complaints import complaint_subject
 from buzz.render.phrases import Phrases
 from buzz.render.reasons import why_now
 from buzz.render.sentences import Sentences
@@ -32,7 +33,7 @@ def alert_row(alert: Alert, language: str) -> AlertRow:
         kind=alert.kind,
         story=alert.story,
         message_id=alert.message_id,
-        headline=one_line(alert.headline),
+        headline=complaint_subject(alert, "", Phrases(language)) if alert.why.get("over") else one_line(alert.headline),
         url=web_link(alert.links[0].url) if alert.links else None,
         terms=alert.terms,
         score=alert.score,

@@ -21,6 +21,7 @@ _BUILT_IN = {
     "v2ex": "sources.communities.v2ex:V2ex",
     "discourse": "sources.communities.discourse:Discourse",
     "lobsters": "sources.communities.lobsters:Lobsters",
+    "appstore": "sources.app_store:AppStore",
     "weibo": "sources.hotlists.weibo:Weibo",
     "zhihu": "sources.hotlists.zhihu:Zhihu",
     "baidu": "sources.hotlists.baidu:Baidu",

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from buzz.alerts.complaints.in_common import quotes, shared_labels, shared_words
 from buzz.alerts.complaints.reading import read_earlier
-from buzz.alerts.complaints.rise import Rise
+from buzz.alerts.complaints.rise import Rise, Usual
 from buzz.alerts.complaints.tally import Tally, Topic
 from buzz.alerts.evidence import build_alert, spelling
 from buzz.config.config import Config
@@ -67,13 +67,41 @@ def complaint_alert(
     )
     return quoted[0], structs.replace(
         alert,
-        alert_id=hashlib.sha256("\t".join(["complaints", *filter(None, topic), str(now)]).encode()).hexdigest()[:16],
+        alert_id=_id_of(topic, now),
         subject="complaints",
         terms=spellings or [topic.name],
         links=[Link(one.source, one.headline, one.url, one.snippet, one.rating) for one in quoted],
         watch=[topic.name] if topic.kind == "group" else _groups_of_most(complaints, alert.watch),
         routine=False,
     )
+
+
+def end_notice(
+    topic: Topic, latest: Entry, tally: Tally, usual: Usual, story: str, history: History, now: int, config: Config
+) -> Alert:
+    """That a spike is over. It quotes nothing, and its `latest` item only decides who may see it."""
+    counts = {"count": sum(tally.hours.complaints[:24]), "items": sum(tally.hours.items[:24])}
+    why = {topic.kind: topic.name, **counts, "usual": round(usual.per_day, 1), "window_minutes": 24 * 60, "over": True}
+    alert = build_alert(
+        subject="word",
+        kind="update",
+        story=story,
+        best=latest,
+        entries=[latest],
+        terms=[topic.name],
+        score=0,
+        why=why | {"words": [], "word_counts": [], "labels": []},
+        baseline=history.baseline(),
+        now=now,
+        config=config,
+    )
+    watch = [topic.name] if topic.kind == "group" else []
+    shown = {"headline": topic.name, "terms": [topic.name], "links": [], "angle": "", "watch": watch}
+    return structs.replace(alert, alert_id=_id_of(topic, now), subject="complaints", routine=False, **shown)
+
+
+def _id_of(topic: Topic, now: int) -> str:
+    return hashlib.sha256("\t".join(["complaints", *filter(None, topic), str(now)]).encode()).hexdigest()[:16]
 
 
 def _groups_of_most(complaints: list[Entry], labels: Iterable[str]) -> list[str]:

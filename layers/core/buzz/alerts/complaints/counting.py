@@ -24,12 +24,12 @@ class Counted(Struct, frozen=True, omit_defaults=True):
 
 def count_new(
     before: Counted, ledger: Ledger, stances: Stances, generation: int, now: int, config: Config
-) -> tuple[Counted, set[Topic]]:
-    """Also gives the topics with a new complaint that is recent enough to be judged."""
+) -> tuple[Counted, dict[Topic, bool]]:
+    """Also gives the topics with a new item that is recent enough to be judged, and whether any is a complaint."""
     groups = (Topic("group", group.label) for group in read_watch_file(config.files.get(WATCH_FILE, "")).groups)
     since = {group.key: before.watched_since.get(group.key, now // DAY) for group in groups}
     seeds = {hour: count for hour, count in before.seeds.items() if hour > now - DAYS * DAY}
-    tallies, stirred = dict(before.tallies), set()
+    tallies, stirred = dict(before.tallies), dict[Topic, bool]()
     for hour, entries in _new_entries(ledger, generation, seeds, now):
         for topic, held in _by_topic(entries).items():
             tally = tallies.get(topic.key) or Tally(now // HOUR, since.get(topic.key, now // DAY))
@@ -37,10 +37,10 @@ def count_new(
             if topic.kind == "source" or not all(entry.backlog for entry in held):  # feeds reach back unevenly
                 tally.first_day = min(tally.first_day, hour // DAY)
             tally.add(hour, held, bad := [entry for entry in held if topic.is_complaint(entry, stances)])
-            if hour > now - HOURS * HOUR and any(map(is_live, bad)):
-                stirred.add(topic)
+            if hour > now - HOURS * HOUR and any(map(is_live, held)):
+                stirred[topic] = stirred.get(topic) or any(map(is_live, bad))
     tallies = _busiest(tallies, now)
-    return Counted(tallies, since, seeds), {topic for topic in stirred if topic.key in tallies}
+    return Counted(tallies, since, seeds), {topic: bad for topic, bad in stirred.items() if topic.key in tallies}
 
 
 def _new_entries(ledger: Ledger, generation: int, seeds: dict[int, int], now: int) -> Iterator[tuple[int, list[Entry]]]:

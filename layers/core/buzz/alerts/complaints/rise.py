@@ -16,6 +16,7 @@ _BUSY_DAY = 5  # items; where that is usual, a day without any is a gap in the d
 _EVEN_SHARE, _EVEN_ITEMS = 0.2, 48  # of the daily rhythm, what is spread over all hours
 # A launch or a prompt to rate brings more of everything. So their share must have doubled, within these bounds.
 _LEAST_SHARE, _AMPLE_SHARE = 0.1, 0.4
+_ORDINARY = 1.0  # a score that one day in three has
 
 
 class Usual(NamedTuple):
@@ -23,6 +24,7 @@ class Usual(NamedTuple):
     per_day: float
     variation: float  # of a day's rate, as its squared coefficient, beyond what chance gives
     share: float  # of all items
+    items: float  # a day
 
 
 class Rise(NamedTuple):
@@ -38,7 +40,7 @@ def usual_of(tally: Tally, running: Collection[int]) -> Usual:
     if ages and median(tally.days.items[age] for age in ages) >= _BUSY_DAY:
         ages = [age for age in ages if tally.days.items[age]]
     if not ages:
-        return Usual(0, 0, 0, 0)
+        return Usual(0, 0, 0, 0, 0)
     counts = [tally.days.complaints[age] for age in ages]
     middle = median(counts)
     spread = max(1.48 * median(abs(count - middle) for count in counts), math.sqrt(middle + 1))
@@ -49,15 +51,16 @@ def usual_of(tally: Tally, running: Collection[int]) -> Usual:
     calm = [age for age, count, kept in zip(ages, counts, cut, strict=True) if count == kept]
     share = sum(tally.days.complaints[age] for age in calm) / (sum(tally.days.items[age] for age in calm) + _BUSY_DAY)
     # The mean is itself uncertain, the more so the fewer complaints and days it rests on.
-    return Usual(len(ages), mean, max(excess, _DAY_VARIATION) * (1 + 1 / len(ages)) + 1 / total, share)
+    variation = max(excess, _DAY_VARIATION) * (1 + 1 / len(ages)) + 1 / total
+    return Usual(len(ages), mean, variation, share, median(tally.days.items[age] for age in ages))
 
 
-def strongest_rise(tally: Tally, usual: Usual, least: int) -> Rise:
-    """The window whose complaints, `least` or more, are the most unlikely."""
+def strongest_rise(tally: Tally, usual: Usual, least: int, longest: int = WINDOWS[-1]) -> Rise:
+    """The window of up to `longest` hours whose complaints, `least` or more, are the most unlikely."""
     total = sum(tally.rhythm)
     even = (_EVEN_SHARE * total + _EVEN_ITEMS) / 24
     rises = []
-    for hours in WINDOWS:
+    for hours in (hours for hours in WINDOWS if hours <= max(longest, 1)):
         part = sum(tally.rhythm[(tally.hour - age) % 24] + even for age in range(hours)) / (total + 24 * even)
         expected = usual.per_day * max(part, hours / 24 / 2)
         variation = usual.variation + (_HOUR_VARIATION - _DAY_VARIATION if hours < 12 else 0)
@@ -65,6 +68,13 @@ def strongest_rise(tally: Tally, usual: Usual, least: int) -> Rise:
         stands_out = count >= max(least, items * min(max(2 * usual.share, _LEAST_SHARE), _AMPLE_SHARE))
         rises.append(Rise(unlikeliness(count, expected, variation) if stands_out else 0, hours, expected, variation))
     return max(rises)
+
+
+def is_back_to_normal(tally: Tally, usual: Usual) -> bool:
+    """For a whole day. Silence proves nothing, so the day must have had half its usual items."""
+    count, items = sum(tally.hours.complaints[:24]), sum(tally.hours.items[:24])
+    is_heard = items >= max(usual.items / 2, 1)
+    return is_heard and unlikeliness(count, usual.per_day, usual.variation) < _ORDINARY
 
 
 def unlikeliness(count: int, expected: float, variation: float) -> float:

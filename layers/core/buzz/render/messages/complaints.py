@@ -15,6 +15,12 @@ def complaint_subject(alert: Alert, headline: str, say: Phrases) -> str:
     why = alert.why
     values = {"name": one_line(why.get("group") or why["source"], _NAME), "headline": one_line(headline, _SUBJECT)}
     is_news = alert.media_items + alert.community_items > alert.own_items
+    if why.get("over"):
+        return (
+            say("{name}: bad news is back to normal", **values)
+            if is_news
+            else say("{name}: complaints are back to normal", **values)
+        )
     if alert.kind == "update" and is_news:
         return say("{name}, more bad news: {headline}", **values)
     if alert.kind == "update":
@@ -26,6 +32,8 @@ def complaint_subject(alert: Alert, headline: str, say: Phrases) -> str:
 
 def complaint_facts(alert: Alert, say: Phrases) -> Block:
     why = alert.why
+    if why.get("over"):
+        return block(why_now(alert, say))
     words = [
         say("“{word}” ({n:,})", word=one_line(word, _NAME), n=count)
         for word, count in zip(why["words"], why["word_counts"], strict=True)

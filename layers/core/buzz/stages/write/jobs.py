@@ -63,7 +63,7 @@ class PendingJobs:
         halves = ("", OWN) if self._settings.own else ("",)
         self._latest = [report for half in halves if (report := read_stored_report(services.bucket, half=half))]
         alerts = alerts_between(partial(read_alerts, services.bucket), self._now - DAY + 1, self._now + CLOCK_SLACK)
-        self._spikes = [alert for alert in alerts if alert.subject == "complaints"]
+        self._spikes = [alert for alert in alerts if alert.subject == "complaints" and alert.links]
         self._next = [reader for reader in self._readers if self._is_next(reader)]
         self._asked: set[tuple[About, str, str]] = set()
 
