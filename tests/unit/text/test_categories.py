@@ -176,3 +176,10 @@ def test_a_story_has_each_category_that_several_outlets_give_it():
 def test_the_trade_press_adds_its_beat_but_never_sets_the_first_category():
     assert told_by_outlets(*["两国外长会晤后宣布停火"] * 2, url="https://cls.cn/1", rank=1) == ("world", "business")
     assert told_by_outlets(*["这到底是怎么回事"] * 2, url="https://cls.cn/1", rank=1) == ()
+
+
+def test_an_own_review_has_no_news_category():
+    title = "Crashed during the Premier League final and I missed the goal"
+    review = entry_of(title, channel="own", rating=1)
+    assert entry_of(title, channel="community", rating=1).category == "sports" and review.category is None
+    assert not subject_of([replace(review, category="sports")], config_of()).categories

@@ -13,6 +13,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 
 from buzz.api.filters import F, spell_out_filters
 from buzz.queries.stored_data import StoredData
+from buzz.text.labels import LABEL_HELP
 
 MAX_LIMIT = 200
 SEARCH_SECONDS = 15  # reading one more busy hour can take as long again; the function has 60
@@ -26,6 +27,7 @@ Limit = Annotated[int, Query(ge=1, le=MAX_LIMIT, description="The most records o
 Cursor = Annotated[str | None, Query(max_length=8000, description="The `next` of the page before.")]
 Day = Annotated[str | None, Query(max_length=120, description="A past day, such as `yesterday`. Default: the latest.")]
 Names = Annotated[list[str] | None, Query(max_length=100, description="Any one of these. Repeat it, or use commas.")]
+Labels = Annotated[list[str] | None, Query(max_length=100, description=f"{LABEL_HELP} May be repeated.")]
 
 
 class Problem(msgspec.Struct):
@@ -47,6 +49,11 @@ class SiteCall:
 
 def call_of(router: Router) -> SiteCall:
     return cast(SiteCall, router.context["call"])
+
+
+def rejoined(labels: list[str] | None) -> list[str]:
+    """A function URL cuts a parameter at each comma, which parts a label's further values from its name."""
+    return [",".join(labels)] if labels else []
 
 
 def form_of(event: Mapping[str, Any]) -> dict[str, str]:

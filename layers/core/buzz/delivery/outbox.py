@@ -1,6 +1,7 @@
 """A subscriber's outbox. It is one row, so that taking a message in and noting that it was taken are one write."""
 
 import hashlib
+from typing import Literal
 
 from msgspec import Struct, field
 
@@ -29,6 +30,7 @@ class Outbox(Struct, omit_defaults=True):
     # The alerts that competed for the budget, sent or not. An older row's `offers` are on another scale, and not read.
     offers: list[Offer] = field(default_factory=list, name="scores")
     brands_until: int = 0  # the end of the last week that a brand report was made for
+    reviews_until: int = 0  # and likewise a summary of reviews
 
     def due_at(self) -> int | None:
         return min((due for queue in self.queues.values() if (due := queue.due_at()) is not None), default=None)
@@ -41,6 +43,7 @@ class Outbox(Struct, omit_defaults=True):
         self.offers = [offer for offer in self.offers if not is_ahead(offer.at, now)]
         self.digest_time = not_ahead(self.digest_time, now + NEARLY_DUE)
         self.brands_until = not_ahead(self.brands_until, now)
+        self.reviews_until = not_ahead(self.reviews_until, now)
         if is_ahead(self.delivered.until, now):
             self.delivered = Coverage()
         if self.undelivered and is_ahead(self.undelivered[1].until, now):
@@ -97,10 +100,12 @@ class Outbox(Struct, omit_defaults=True):
         self.undelivered = payload, coverage
         return True
 
-    def take_brand_report(self, payload: str | None, until: int, now: int) -> None:
+    def take_weekly(
+        self, mark: Literal["brands_until", "reviews_until"], payload: str | None, until: int, now: int
+    ) -> None:
         """Unless another run was first. Without a payload there was nothing to say."""
-        if self.brands_until < until:
-            self.brands_until = until
+        if getattr(self, mark) < until:
+            setattr(self, mark, until)
             if payload:
                 for queue in self.queues.values():
                     queue.add_report(payload, now)

@@ -1,4 +1,4 @@
-"""When a subscriber's weekly brand report is due, and which week it covers."""
+"""When a subscriber's weekly report is due, and which week it covers."""
 
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
@@ -15,10 +15,10 @@ class Issue(NamedTuple):
     due: int
 
 
-def next_issue(reader: Reader, made_until: int, now: int, config: Config) -> Issue:
+def next_issue(reader: Reader, weekday: str | None, made_until: int, now: int, config: Config) -> Issue:
     """The first that is still owed, after the one that ended at `made_until`. Missed weeks come down to the latest."""
     today = day_of(now, config.zone)
-    last = today - timedelta((today.weekday() - WEEKDAYS.index(reader.subscriber.brand_report or "monday")) % 7)
+    last = today - timedelta((today.weekday() - WEEKDAYS.index(weekday or "monday")) % 7)
     issues = [_issue(last + timedelta(weeks=weeks), reader, config) for weeks in (-1, 0, 1)]
     if issues[1].due <= now or not made_until:
         del issues[0]

@@ -86,6 +86,10 @@ class Entry(Struct, array_like=True, gc=False):
         """Empty for the news. No story or alert mixes entries that differ in this, as they have different readers."""
         return self.source if self.channel == "own" else ""
 
+    @property
+    def is_review(self) -> bool:
+        return self.channel == "own" and self.rating is not None
+
     def show(self, term: str) -> str:
         return self.shown.get(term, term)
 

@@ -17,7 +17,7 @@ def subject_of(entries: Iterable[Entry], config: Config, corrected: str | None =
     """First the category that most of a story's items have, unless a reader has set one. Routine if most are."""
     marked, unmarked = [], []
     for entry in sorted(entries, key=lambda entry: entry.order):
-        if entry.category or entry.routine:
+        if (entry.category or entry.routine) and not entry.is_review:  # an earlier release gave reviews one too
             categories = (entry.category, *entry.further_categories) if entry.category else ()
             marked.append((entry.outlet, Subject(categories, entry.routine)))
         else:

@@ -14,6 +14,7 @@ from buzz.models.learned import LearnedWord
 from buzz.text.categories.classifier import classifier_for
 from buzz.text.entities.entity_spans import Span
 from buzz.text.entities.finder import find_entities
+from buzz.text.labels import short_labels
 from buzz.text.markup import strip_html
 from buzz.text.normalise import as_written, tidy
 from buzz.text.personal_data import mask
@@ -36,8 +37,6 @@ MAX_TERMS = 100
 MAX_KEYWORDS = 10
 MAX_ENTITIES = 100
 MAX_RUNS = 8
-MAX_LABELS = 20
-LABEL_LENGTH = 60
 HEADLINE_LENGTH = 200
 SNIPPET_LENGTH = 200
 OWN_MIN_LENGTH = 2  # a search term is short
@@ -221,18 +220,8 @@ def _bare_entry(item: Item, title: str, body: str) -> Entry:
         heat=item.heat,
         backlog=item.backlog,
         rating=rating,
-        labels=_short_labels(item),
+        labels=short_labels(item.labels | item.extra if item.channel == "own" else item.labels),
     )
-
-
-def _short_labels(item: Item) -> dict[str, str]:
-    """Those that many items may share, such as a version. In own data, a field that buzz does not know is one too."""
-    given = item.labels | item.extra if item.channel == "own" else item.labels
-    if not given:
-        return {}
-    texts = ((name, one_line(str(value))) for name, value in given.items() if isinstance(value, str | int | float))
-    short = ((one_line(name, LABEL_LENGTH), text) for name, text in texts if 0 < len(text) <= LABEL_LENGTH)
-    return dict(islice(short, MAX_LABELS))
 
 
 def _opening(text: str, limit: int) -> str:

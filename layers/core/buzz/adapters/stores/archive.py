@@ -19,6 +19,7 @@ from buzz.adapters.stores.set_aside import keep_damaged
 from buzz.models.arrival import Arrival
 from buzz.models.item import Item
 from buzz.models.times import from_iso, hour_of, iso
+from buzz.text.labels import short_labels
 
 ITEMS = "archive/"
 SIGHTINGS = "sightings/"
@@ -110,6 +111,15 @@ def read_line(line: bytes) -> ArchivedItem:
         return _ITEM.decode(line)
     except msgspec.ValidationError:
         return _ITEM.decode(without_odd_rating(line))
+
+
+def read_labels(line: bytes) -> dict[str, str]:
+    """In own data, a field that buzz does not know is a label too."""
+    record = msgspec.json.decode(line)
+    labels = record["labels"] if isinstance(record.get("labels"), dict) else {}
+    if record.get("channel", "own") == "own":
+        labels |= {name: value for name, value in record.items() if name not in Item.__struct_fields__}
+    return short_labels(labels)
 
 
 def read_lines(bucket: ReadableBucket, key: str) -> list[bytes]:

@@ -22,6 +22,7 @@ from buzz.queries.search.stories import story_page
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import story_account
 from buzz.queries.topic import DEFAULT_SPAN, topic_of
+from buzz.text.labels import LABEL_HELP
 from buzz.text.plain import one_line
 from buzz.text.search import SearchQuery
 
@@ -65,6 +66,7 @@ class Tools:
         tone: Tone | None = None,
         channel: Annotated[str | None, Field(description="media, community or own.")] = None,
         watch: Groups = None,
+        label: Annotated[str | None, Field(description=LABEL_HELP)] = None,
         stories: Annotated[bool, Field(description="Give the items' stories, for an overview.")] = False,
         limit: Limit = 20,
         cursor: Cursor = None,
@@ -72,7 +74,8 @@ class Tools:
         """Archived articles and posts that hold the words, with links, their `total` and its curve. Exact matches come
         first, then plurals and other spellings, each newest first. It does not translate: try the other language."""
         data = self._read_data()
-        search = SearchRequest.read(data, query, since, until, *map(_listed, (source, category, tone, channel, watch)))
+        filters = map(_listed, (source, category, tone, channel, watch, label))
+        search = SearchRequest.read(data, query, since, until, *filters)
         page = story_page if stories else item_page
         return page(data, search, min(limit, MAX_RECORDS), cursor, within(SEARCH_SECONDS))
 

@@ -23,7 +23,7 @@ from buzz.render.workbook import Sheet, sheet_of
 
 RESULTS = 25
 MAX_DOWNLOADED = 20_000  # items
-_FILTERS = ("source", "category", "tone", "channel", "watch")  # in the order of `SearchRequest.read`
+_FILTERS = ("source", "category", "tone", "channel", "watch", "label")  # in the order of `SearchRequest.read`
 
 router = Router()
 

@@ -5,7 +5,20 @@ from typing import Annotated
 from aws_lambda_powertools.event_handler.api_gateway import Router
 from aws_lambda_powertools.event_handler.openapi.params import Query
 
-from buzz.api.calls import SEARCH_SECONDS, Cursor, Limit, Names, Reply, Since, Until, call_of, gives, json_reply
+from buzz.api.calls import (
+    SEARCH_SECONDS,
+    Cursor,
+    Labels,
+    Limit,
+    Names,
+    Reply,
+    Since,
+    Until,
+    call_of,
+    gives,
+    json_reply,
+    rejoined,
+)
 from buzz.queries.paging import within
 from buzz.queries.search.items import ItemPage, item_page
 from buzz.queries.search.request import QUERY_HELP, SearchRequest
@@ -26,12 +39,13 @@ def search_items(
     tone: Names = None,
     channel: Names = None,
     watch: Names = None,
+    label: Labels = None,
     limit: Limit = 20,
     cursor: Cursor = None,
 ) -> Reply:
     data = call_of(router).data
     search = SearchRequest.read(
-        data, q, since, until, source or (), category or (), tone or (), channel or (), watch or ()
+        data, q, since, until, source or (), category or (), tone or (), channel or (), watch or (), rejoined(label)
     )
     return json_reply(item_page(data, search, limit, cursor, within(SEARCH_SECONDS)))
 
@@ -46,11 +60,12 @@ def search_stories(
     tone: Names = None,
     channel: Names = None,
     watch: Names = None,
+    label: Labels = None,
     limit: Limit = 20,
     cursor: Cursor = None,
 ) -> Reply:
     data = call_of(router).data
     search = SearchRequest.read(
-        data, q, since, until, source or (), category or (), tone or (), channel or (), watch or ()
+        data, q, since, until, source or (), category or (), tone or (), channel or (), watch or (), rejoined(label)
     )
     return json_reply(story_page(data, search, limit, cursor, within(SEARCH_SECONDS)))

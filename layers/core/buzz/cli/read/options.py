@@ -15,6 +15,7 @@ from buzz.models.errors import BuzzError
 from buzz.queries.request import FILTERS
 from buzz.render.phrases import LANGUAGES
 from buzz.render.spreadsheet import write_csv
+from buzz.text.labels import LABEL_HELP
 
 Command = Callable[..., None]
 
@@ -22,6 +23,7 @@ FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}  # by the suffi
 
 tag_option = click.option("--tag", "tags", multiple=True, help=f"{FILTERS['tag']} May be repeated.")
 word_option = click.option("--word", "words", multiple=True, help=f"{FILTERS['word']} May be repeated.")
+label_option = click.option("--label", "labels", multiple=True, help=f"{LABEL_HELP} May be repeated.")
 out_option = click.option(
     "--out", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output."
 )

@@ -10,7 +10,7 @@ import msgspec
 from buzz.briefing.totals import Total
 from buzz.cli.common import say
 from buzz.cli.read.folder_index import forget_segments, update_index
-from buzz.cli.read.options import FORMATS, console, print_options, span_options, write_rows
+from buzz.cli.read.options import FORMATS, console, label_option, print_options, span_options, write_rows
 from buzz.cli.target import Target, target_options
 from buzz.models.errors import BuzzError, WrongCall
 from buzz.queries.search.items import FoundItem, found_items
@@ -38,6 +38,7 @@ SHOWN = 20
 @click.option("--tone", "tones", multiple=True, help="pos, neg or neu. May be repeated.")
 @click.option("--channel", "channels", multiple=True, help="media, community or own. May be repeated.")
 @click.option("--watch", multiple=True, help="Only items of this watch group. May be repeated.")
+@label_option
 @click.option("--stories", is_flag=True, help="Give the stories of the matching items.")
 @click.option("--exact", is_flag=True, help="Only the words themselves, though meaning.model is set.")
 @click.option("--limit", type=click.IntRange(0, 10**9), help=f"0 is all. Default: {SHOWN} as text, all as JSON or CSV.")
@@ -54,6 +55,7 @@ def command(
     tones: tuple[str, ...],
     channels: tuple[str, ...],
     watch: tuple[str, ...],
+    labels: tuple[str, ...],
     stories: bool,
     exact: bool,
     limit: int | None,
@@ -74,7 +76,8 @@ def command(
     """
     _check_options(words)
     form, data = _form(as_json, as_csv, out), target.stored()
-    search = SearchRequest.read(data, " ".join(words), since, until, sources, categories, tones, channels, watch)
+    filters = sources, categories, tones, channels, watch, labels
+    search = SearchRequest.read(data, " ".join(words), since, until, *filters)
     update_index(data)
     if (model := data.config.settings.meaning.model) and search.query.wanted and not (exact or search.query.quoted):
         from buzz.cli.read.search_meaning import widen_by_meaning  # only the setting loads any of it

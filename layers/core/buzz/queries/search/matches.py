@@ -20,6 +20,7 @@ from buzz.models.times import iso
 from buzz.queries.periods import TimeSpan
 from buzz.queries.search.categories import StoryCategories
 from buzz.queries.stored_data import StoredData
+from buzz.text.labels import LabelFilter
 from buzz.text.search import SearchQuery, searched_text
 from buzz.text.watch.watch_list import WatchList
 
@@ -40,6 +41,7 @@ class Limits(NamedTuple):
     tones: frozenset[str] = frozenset()
     channels: frozenset[str] = frozenset()
     watch: frozenset[str] = frozenset()
+    labels: LabelFilter = LabelFilter()
 
 
 class Match(NamedTuple):
@@ -122,11 +124,12 @@ class Matches:
     def _matching_items(self, lines: list[bytes]) -> Iterator[tuple[ArchivedItem, bool]]:
         """Each with whether it is an exact match."""
         query, limits = self._query, self._limits
-        for item in map(archive.read_line, lines):
+        for line, item in zip(lines, map(archive.read_line, lines), strict=True):
             if (
                 self._data.audience.sees(item.channel, item.source)
                 and (not limits.sources or item.source.casefold() in limits.sources)
                 and (not limits.channels or item.channel in limits.channels)
+                and (not limits.labels.wanted or limits.labels.passes(archive.read_labels(line)))
                 and query.matches(text := searched_text(item.texts))
                 and self._exact in (is_exact := query.is_exact(text), None)
                 and not (self._watch_list and limits.watch.isdisjoint(self._watch_list.labels(item)))

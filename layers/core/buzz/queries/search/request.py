@@ -14,6 +14,7 @@ from buzz.queries.request import group_labels
 from buzz.queries.search.matches import Limits, Matches
 from buzz.queries.search.sources import sources_named
 from buzz.queries.stored_data import StoredData
+from buzz.text.labels import LabelFilter
 from buzz.text.search import SearchQuery
 
 MAX_NAMES = 100  # in one filter
@@ -43,6 +44,7 @@ class SearchRequest:
         tones: Sequence[str] = (),
         channels: Sequence[str] = (),
         watch: Sequence[str] = (),
+        labels: Sequence[str] = (),
     ) -> Self:
         """Of each filter, any one value will do."""
         words, span = SearchQuery(query, data.config), read_open_span(data, since, until)
@@ -54,6 +56,7 @@ class SearchRequest:
             _chosen("tone", _codes(tones), get_args(Tone)),
             _chosen("channel", _codes(channels), get_args(Channel)),
             _groups(data, watch),
+            LabelFilter.read(labels),
         )
         if not words.wanted and limits == Limits(span):
             raise WrongCall(Reason("give a word to look for, or a filter"))

@@ -42,7 +42,8 @@ def send_due_brand_reports(services: Services, in_time: Callable[[], bool] = lam
     now, config = services.now(), services.config()
     asking = [reader for reader in readers(config) if reader.subscriber.brand_report]
     owed = [
-        (box, next_issue(box.reader, box.value.brands_until, now, config)) for box in read_outboxes(services, asking)
+        (box, next_issue(box.reader, box.reader.subscriber.brand_report, box.value.brands_until, now, config))
+        for box in read_outboxes(services, asking)
     ]
     begun = sorted((pair for pair in owed if _begins(pair[1]) <= now), key=lambda pair: pair[1].due)
     if not begun:
@@ -80,7 +81,7 @@ def _queue(services: Services, box: StoredOutbox, counted: CountedPeriods) -> bo
         wanted = reader.subscriber.watch
         report.brands = [brand for brand in report.brands if not wanted or brand.group in wanted]
         payload = put_payload(services, msgspec.to_builtins(brand_document(report, key, Phrases(reader.language))))
-    box.update(partial(Outbox.take_brand_report, payload=payload, until=periods.end, now=services.now()))
+    box.update(partial(Outbox.take_weekly, mark="brands_until", payload=payload, until=periods.end, now=services.now()))
     if payload:  # should this be lost, the sweep finds the report
         services.outbox.send([message_body({"type": "digests"})])
     return payload is not None

@@ -55,6 +55,8 @@ class Classifier:
         self._sections = section_clues(own)
 
     def subject(self, entry: Entry, tags: Sequence[str] = (), source_tags: Sequence[str] = ()) -> Subject:
+        if entry.is_review:  # the goal that a customer misses is no sports news
+            return Subject((), False)
         weights, doubtful = self._weigh(entry, tags, source_tags)
         routine = weights.pop(ROUTINE, 0) >= _ROUTINE_FROM and entry.channel != "own"
         ranked = sorted((name for name in weights if weights[name] >= HINT), key=lambda name: -weights[name])
