@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from buzz.models.errors import BuzzError
-from evaluation import fit_stance, judge
+from evaluation import fit_promotion, fit_stance, judge
 from evaluation.spans import Span, spans_in
 
 
@@ -39,15 +39,20 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         spans, brands = spans_in(arguments.data), list(fit_stance.brands_in(arguments.data))
+        promoted = list(fit_promotion.labelled_in(arguments.data))
         if arguments.action == "fit":
             judge.ship(weights := judge.fit(judge.materials_of(spans)))
             judge.ship_outlook(spans, weights)
             if brands:
                 fit_stance.ship(fit_stance.fit(brands))
+            if promoted:
+                fit_promotion.ship(fit_promotion.fit(promoted))
         else:
             evaluate(spans, arguments.shipped or len(spans) == 1, arguments.verbose)
             if len(brands) > 1:
                 print_table({f"stance {language}": scores for language, scores in fit_stance.held_out(brands).items()})
+            if len(promoted) > 1:
+                print_table({f"promotion {name}": scores for name, scores in fit_promotion.held_out(promoted).items()})
     except (BuzzError, OSError) as error:
         sys.exit(str(error))
 

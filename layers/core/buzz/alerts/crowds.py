@@ -34,6 +34,8 @@ def crowd_proposals(fresh: Sequence[Doc], scene: Scene) -> Iterator[Proposal]:
         if key := spans.best_key([doc for doc in docs if doc.entry.id not in flooded]):
             tried = key.docs[-HEADLINES_TRIED:]
             shown = scene.window.docs[best_first([doc.entry for doc in tried])[0].id]
+            if scene.is_promotional(shown):
+                continue
             score = round(100 * key.surprise / (key.surprise + EVEN_SURPRISE), 1)
             fact = fact_of(tried, scene.window.index, new_words=key.terms)
             complaining = bool(shown.side) and 2 * sum(is_complaint(doc.entry) for doc in tried) >= len(tried)

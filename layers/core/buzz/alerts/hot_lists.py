@@ -18,7 +18,7 @@ def hot_list_proposals(fresh: Sequence[Doc], scene: Scene) -> Iterator[Proposal]
         # A first poll finds what may have stood there for a day. It is news once it is seen to climb.
         first, later = entry.rank or TOP + 1, scene.ranks.get(entry.id, TOP + 1)
         rank = min(first, later) if not entry.backlog or later < first else TOP + 1
-        if rank <= TOP and not entry.own_source:
+        if rank <= TOP and not entry.own_source and not scene.is_promotional(doc):
             score = 100 - 10 * rank
             alert = cache(partial(scene.alert, doc, [doc], None, score))
             yield Proposal(

@@ -19,6 +19,7 @@ from buzz.models.times import MINUTE, hours_between
 from buzz.stories.features import Doc
 from buzz.stories.grouper import Grouper
 from buzz.stories.languages.sides import sides_of
+from buzz.stories.promotion import promotional_ids
 from buzz.stories.subjects import subject_of
 
 MAX_TERMS = 12
@@ -60,6 +61,10 @@ class Scene:
                 if seen.rank and seen.at <= self.now:
                     ranks[seen.id] = min(seen.rank, ranks.get(seen.id, seen.rank))
         return ranks
+
+    def is_promotional(self, doc: Doc) -> bool:
+        same_angle = (one.entry for one in self.window.by_angle.get(doc.entry.angle, ()))
+        return bool(promotional_ids([doc.entry], lambda _: same_angle))
 
     def alert(self, shown: Doc, docs: Sequence[Doc], key: Key | None, score: float) -> Alert:
         """On the fact that `shown` states. `docs` report it, the closest first, and `key` has its surprising words."""

@@ -18,6 +18,7 @@ from buzz.models.alert import Alert
 from buzz.models.entry import Entry, items_by_channel, items_by_source, items_in, mean_weight
 from buzz.models.times import DAY, HOUR, hour_of, hours_between
 from buzz.stories.headlines import best_first
+from buzz.stories.promotion import without_promotion
 from buzz.stories.store import StoryHistory
 from buzz.text.watch.watch_file import WATCH_FILE, read_watch_file
 
@@ -88,7 +89,8 @@ def watch_step(
             volumes, matches = _volumes(part), _by_label(part)
             volumes.pop("own", None)
             for _, label in pairs:
-                if found := _alert(label, groups[label], matches[label], volumes, history, start, now, config):
+                earned = without_promotion(matches[label], part)
+                if found := _alert(label, groups[label], earned, volumes, history, start, now, config):
                     told = LastAlert(now, found[1].score, found[1].story)
                     groups[label] = groups[label].having_told(own_source, told)
                     alerts.append(found)

@@ -12,6 +12,7 @@ from buzz.ledger.counts import credible_entries
 from buzz.models.alert import Alert
 from buzz.models.entry import Entry, items_in
 from buzz.models.times import HOUR, TICK, hours_between
+from buzz.stories.promotion import without_promotion
 from buzz.stories.store import StoryHistory
 
 MAX_HELD = 150
@@ -60,6 +61,7 @@ def _grouped(
     group_of: dict[str, int] = {}
     for burst in bursts:
         burst, entries = _for_one_audience(burst, holders[burst.term])
+        entries = without_promotion(entries, entries)
         if burst.score < config.settings.alerts.buzz_score:
             continue
         if len({entry.voice for entry in entries}) < config.settings.bursts.min_voices:

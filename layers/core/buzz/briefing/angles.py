@@ -13,7 +13,8 @@ from buzz.briefing.records import Angle
 from buzz.briefing.tallies import Tally
 from buzz.models.entry import Entry
 from buzz.models.times import HOUR, iso
-from buzz.stories.headlines import STATEMENT, best_first, merits, statement_worth
+from buzz.stories.headlines import STATEMENT, best_first, last_resort, merits, statement_worth
+from buzz.stories.promotion import reads_as_promotion
 from buzz.text.headline_forms import looks_ahead
 
 PREVIEW_WORTH = 0.5
@@ -41,7 +42,7 @@ def by_news(entries: Sequence[Entry], coverage: StoryCoverage) -> list[Entry]:
         form = PREVIEW_WORTH if looks_ahead(entry.headline) else 1
         return round(merit[entry.id] * coverage.chance(entry) * form, 9)
 
-    return sorted(entries, key=lambda entry: (entry.blacklisted, -worth(entry), entry.order))
+    return sorted(entries, key=lambda entry: (last_resort(entry), -worth(entry), entry.order))
 
 
 def turns_of(ranked: Sequence[Entry], coverage: StoryCoverage, most: int) -> list[Turn]:
@@ -116,4 +117,5 @@ def angle_record(angle: Tally, story: str, turn: Turn | None) -> Angle:
 
 
 def _states(entry: Entry) -> bool:
-    return statement_worth(entry.headline) >= STATEMENT and not looks_ahead(entry.headline)
+    is_plain = statement_worth(entry.headline) >= STATEMENT and not looks_ahead(entry.headline)
+    return is_plain and not reads_as_promotion(entry)

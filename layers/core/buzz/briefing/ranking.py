@@ -4,10 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
+from buzz.briefing.hours import FLOOD
 from buzz.briefing.period import Period
 from buzz.briefing.tallies import Tally
 from buzz.stories.headlines import statement_worth
+from buzz.stories.promotion import reads_as_promotion
 from buzz.stories.subjects import names_in
 
 CANDIDATES_PER_STORY = 10
@@ -43,12 +46,17 @@ def strongest(stories: Iterable[Tally], period: Period, limit: int) -> list[Rank
     several = [story for story in wanted if story.items > 1]
     weighed = [(_strength(story, period), story) for story in (several if len(several) >= limit else wanted)]
     weighed.sort(key=lambda pair: (-pair[0], pair[1].id))
-    best = weighed[: limit * CANDIDATES_PER_STORY]
+    best = islice((pair for pair in weighed if not _is_only_promotion(pair[1])), limit * CANDIDATES_PER_STORY)
     candidates = sorted((_for_reader(story, strength, period) for strength, story in best), key=_standing, reverse=True)
     for place, story in enumerate(candidates):
         news = _news_in(story.tally, period) if place < limit * READ_PER_STORY else 0
         story.strength *= (NO_NEWS + news) ** NEWS_POWER
     return _varied(candidates, limit)
+
+
+def _is_only_promotion(story: Tally) -> bool:
+    """To list it would be to print the advertisement. A flood is listed as a warning."""
+    return not story.id.startswith(FLOOD) and all(map(reads_as_promotion, story.read))
 
 
 def _standing(story: Ranked) -> tuple[bool, float]:

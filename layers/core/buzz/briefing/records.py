@@ -152,6 +152,7 @@ class Story(Struct, kw_only=True):
     talk_voices: Annotated[int, _is("The voices of its other community and own items.")] = 0
     media_outlets: Annotated[int, _is("The outlets of its media items.")] = 0
     origin_known: Annotated[bool, _is("The first of `sources` surely had it first.")] = False
+    promotional_items: Annotated[int, _is("Of `judged_items`, those that read as promotion.")] = 0
 
     def __post_init__(self) -> None:
         if self.category and not self.categories:  # as in an older record

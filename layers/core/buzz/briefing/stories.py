@@ -91,6 +91,7 @@ def story_record(chosen: Ranked, period: Period, alerted: Collection[str]) -> Li
         talk_voices=evidence["talk_voices"],
         media_outlets=evidence["media_outlets"],
         flood_items=tally.items if flood else evidence["flood_items"],
+        promotional_items=evidence["promotional_items"],
         alerted=bool(told_as),
         curve=curve,
         angles=[angle.angle for angle in angles],

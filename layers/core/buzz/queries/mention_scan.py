@@ -12,7 +12,7 @@ from typing import NamedTuple
 from buzz.adapters.stores.archive import ArchivedItem, times_of
 from buzz.adapters.stores.archive_scan import archived_hours, hours_with_items
 from buzz.adapters.stores.damage import skipping_damage
-from buzz.adapters.stores.hour_files import entries_of
+from buzz.adapters.stores.hour_files import entries_of, read_working_set
 from buzz.adapters.stores.search_index.analyses import UNKNOWN, Analyses
 from buzz.adapters.stores.search_index.layout import stored_segments
 from buzz.adapters.stores.search_index.shelf import SegmentShelf
@@ -24,13 +24,15 @@ from buzz.models.entry import Entry
 from buzz.models.errors import Reason, WrongCall
 from buzz.models.item import Item
 from buzz.models.mention import Mention
-from buzz.models.times import HOUR, from_iso, hour_of, iso
+from buzz.models.times import HOUR, from_iso, hour_of, hours_between, iso
 from buzz.queries.periods import TimeSpan
 from buzz.queries.search.matches import Limits, Matches
 from buzz.queries.stored_data import StoredData
+from buzz.stories.promotion import COVERED_WITHIN, promotional_ids
 from buzz.text.markup import strip_html
 from buzz.text.personal_data import mask
 from buzz.text.plain import one_line
+from buzz.text.publishers import publisher_of
 from buzz.text.search import SearchQuery
 from buzz.text.stance.judge import LATELY, MAX_EARLIER, Judge, Named
 from buzz.text.watch.watch_list import WatchList
@@ -147,7 +149,7 @@ def _with_analysis(data: StoredData, hours: Iterable[tuple[int, _ById]]) -> Iter
             yield _without_working_set(data, expired)
             expired = {}
         any_kept |= bool(entries)
-        yield _with_standing(entries, found, data.config)
+        yield _with_standing(entries, found, data)
         expired |= {name: found[name] for name in found.keys() - {entry.id for entry in entries}}
         if len(expired) >= ANALYSED_TOGETHER:
             yield _without_working_set(data, expired)
@@ -159,12 +161,28 @@ def _with_analysis(data: StoredData, hours: Iterable[tuple[int, _ById]]) -> Iter
 def _without_working_set(data: StoredData, found: _ById) -> Iterator[Mention]:
     """The search index keeps an item's tone and angle. The rest is worked out again, where the analyzer is at hand."""
     items = sorted((one.item.as_item() for one in found.values()), key=lambda item: (item.produced_at, item.message_id))
-    kept = _kept_analyses(data, items)
-    entries = data.analyse(items, data.config) if data.analyse else list(map(_bare_entry, items))
+    entries = data.analyse(items, data.config) if data.analyse else [_bare_entry(item, data.config) for item in items]
+    return _with_standing(_as_indexed(entries, _kept_analyses(data, items)), found, data)
+
+
+def _as_indexed(entries: list[Entry], kept: Analyses) -> list[Entry]:
     for entry in entries:
         analysis = kept.get(entry.id, UNKNOWN)
         entry.tone, entry.angle = analysis.tone or entry.tone, analysis.angle or entry.angle
-    return _with_standing(entries, found, data.config)
+    return entries
+
+
+def _around(data: StoredData, entries: Sequence[Entry]) -> Iterator[Entry]:
+    """All that might cover them, which need not mention the word or group. One hour is held at a time."""
+    spans = (hours_between(entry.at - COVERED_WITHIN, entry.at + COVERED_WITHIN) for entry in entries)
+    for hour in sorted(set(chain.from_iterable(spans))):
+        with skipping_damage():
+            yield from read_working_set(data.bucket, hour).entries or _archived_entries(data, hour)
+
+
+def _archived_entries(data: StoredData, hour: int) -> list[Entry]:
+    items = [item.as_item() for _, found in archived_hours(data.bucket, hour, hour + HOUR) for item in found]
+    return _as_indexed([_bare_entry(item, data.config) for item in items], _kept_analyses(data, items)) if items else []
 
 
 def _kept_analyses(data: StoredData, items: Sequence[Item]) -> Analyses:
@@ -176,7 +194,7 @@ def _kept_analyses(data: StoredData, items: Sequence[Item]) -> Analyses:
     return kept
 
 
-def _bare_entry(item: Item) -> Entry:
+def _bare_entry(item: Item, config: Config) -> Entry:
     text = strip_html(item.title or item.content)
     headline = one_line(mask(text) if item.channel == "own" else text, _HEADLINE_LENGTH)
     return Entry(
@@ -186,14 +204,18 @@ def _bare_entry(item: Item) -> Entry:
         item.produced_at,
         headline,
         url=item.url,
+        rank=item.rank,
+        publisher=publisher_of(item, config.source(item.source)),
         rating=round(item.rating) if item.rating else None,
     )
 
 
-def _with_standing(entries: Iterable[Entry], found: _ById, config: Config) -> Iterator[Mention]:
+def _with_standing(entries: Sequence[Entry], found: _ById, data: StoredData) -> Iterator[Mention]:
+    promoted = promotional_ids(entries, partial(_around, data))
     parts: dict[tuple[str, int], list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: entry.order):
         for label in found[entry.id].labels:
             parts[label, hour_of(entry.at)].append(entry)
     for (label, _), part in parts.items():
-        yield from reversed(as_mentions(label, part, config))
+        for mention in reversed(as_mentions(label, part, data.config)):
+            yield mention._replace(promotional=True) if mention.entry.id in promoted else mention

@@ -38,7 +38,7 @@ def media_gap(words: Sentences, width: int = 60, most: int = 2) -> str:
     }
     if summary.talk_expected:
         kinds["media"] = say("The media carry {stories}, with little talk.", stories=named("media"))
-        kinds["pr"] = say("Mostly one text, copied: {stories}.", stories=named("pr"))
+        kinds["pr"] = say("Mostly promotion or one copied text: {stories}.", stories=named("pr"))
     if told := say.sentences(sentence for verdict, sentence in kinds.items() if named(verdict)):
         return told
     if summary.talk_expected:

@@ -6,6 +6,7 @@ from typing import Any
 from buzz.models.alert import Alert
 from buzz.render.names import n_community_posts, n_items, n_media_items, n_sources, n_voices, on_hot_lists
 from buzz.render.phrases import Phrases
+from buzz.stories.verdicts import is_mostly_promotion
 
 
 def verdict_sentence(alert: Alert, say: Phrases) -> str:
@@ -13,6 +14,8 @@ def verdict_sentence(alert: Alert, say: Phrases) -> str:
     lists = on_hot_lists(evidence.get("hot_lists", 0), say)
     if alert.verdict == "broad" and evidence.get("listed_items", 0) > evidence.get("talk_voices", 0):
         return say("The media report it, and it is {on_lists}.", on_lists=lists)
+    if alert.verdict == "pr" and is_mostly_promotion(evidence):
+        return say("It may be promotion: most of it reads like advertising, with no independent coverage.")
     return {
         "broad": say("Both the media and the public have taken it up."),
         "organic": say("People are talking about it in their own words, ahead of the media."),
@@ -26,6 +29,7 @@ def verdict_sentence(alert: Alert, say: Phrases) -> str:
 
 def verdict_text(verdict: str, evidence: Mapping[str, Any], say: Phrases) -> str:
     media, talk = _media(evidence, say), _talk(evidence, say)
+    judged = {**evidence, "items": evidence.get("judged_items") or evidence["items"]}  # a large story is sampled
     match verdict:
         case "coordinated":
             return say.ngettext(
@@ -47,6 +51,10 @@ def verdict_text(verdict: str, evidence: Mapping[str, Any], say: Phrases) -> str
                 parts.append(say("{copies} are one text", **evidence) if evidence["copies"] > 2 else "")
                 parts.append(say("the sources hold too little community to expect talk"))
             return say.clauses(*parts)
+        case "pr" if is_mostly_promotion(judged):
+            return say(
+                "PR: {promotional_items} of {items} items read like advertising, with no independent coverage", **judged
+            )
         case "pr":
             copies, n = evidence["copies"], evidence["media_items"]
             return say("PR: {copies} of {media} media items are one text, {talk}", copies=copies, media=n, talk=talk)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from buzz.models.entry import IN_TITLE, Entry
+from buzz.stories.promotion import reads_as_promotion
 from buzz.text.headline_forms import forms_of
 
 MAX_VOTERS = 300
@@ -37,7 +38,12 @@ def best_first(entries: Sequence[Entry]) -> list[Entry]:
     if len(entries) < 2:
         return list(entries)
     merit = merits(entries)
-    return sorted(entries, key=lambda entry: (entry.blacklisted, -round(merit[entry.id], 9), entry.order))
+    return sorted(entries, key=lambda entry: (last_resort(entry), -round(merit[entry.id], 9), entry.order))
+
+
+def last_resort(entry: Entry) -> bool:
+    """Whether any other headline should be shown before it."""
+    return entry.blacklisted or reads_as_promotion(entry)
 
 
 def merits(entries: Sequence[Entry]) -> dict[str, float]:

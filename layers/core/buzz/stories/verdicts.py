@@ -9,6 +9,7 @@ from buzz.config.config import Config
 from buzz.ledger.floods import flooded_ids
 from buzz.models.alert import Verdict
 from buzz.models.entry import Entry
+from buzz.stories.promotion import promotional_among
 
 MOSTLY = 0.6
 # A channel takes part if the story's share of its normal volume is at least this much of the other channel's.
@@ -48,14 +49,22 @@ def judge(entries: Sequence[Entry], usual: Mapping[str, float], config: Config) 
         "hot_lists": len({entry.source for entry in credible if entry.rank}),
         "copies": max(Counter(text for text, _ in reports).values(), default=0),
         "flood_items": len(flooded),
+        "promotional_items": len(promotional_among(entries)),
         "usual_talk_share": round(talk_share, 2),
         "talk_expected": talk_share >= MIN_COMMUNITY_SHARE,
     }
     if len(flooded) >= MOSTLY * len(entries) > 0:
         return "coordinated", evidence
+    if is_mostly_promotion(evidence):
+        return "pr", evidence
     if len({entry.voice for entry in credible}) < config.settings.bursts.min_voices:
         return "thin", evidence
     return _by_channel(len(reports), evidence, talk_share), evidence
+
+
+def is_mostly_promotion(evidence: Mapping[str, Any]) -> bool:
+    """Which of its two grounds a verdict of `pr` has. An older alert has no such count."""
+    return bool(evidence.get("promotional_items", 0) >= MOSTLY * evidence.get("items", 0) > 0)
 
 
 def _by_channel(media: int, evidence: Mapping[str, Any], talk_share: float) -> Verdict:

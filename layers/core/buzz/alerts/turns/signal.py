@@ -13,6 +13,7 @@ from buzz.models.alert import Alert
 from buzz.models.times import DAY, HOUR
 from buzz.stories.features import Doc
 from buzz.stories.headlines import statement_worth
+from buzz.stories.promotion import reads_as_promotion
 from buzz.text.headline_forms import forms_of, looks_ahead
 
 NOTED_SHARE = 0.6  # of the lowest bar. The policy records what falls just short, for `buzz explain`
@@ -29,7 +30,7 @@ def turn_proposals(fresh: Sequence[Doc], scene: Scene) -> Iterator[Proposal]:
     for place in (-scores).argsort(kind="stable")[:MAX_PROPOSED].tolist():
         doc, score = candidates.docs[place], float(scores[place])
         least = min(desk.least_score for desk in scene.desks_for(doc.entry))
-        if score < NOTED_SHARE * least or (doc in passed and not doc.entry.watch):
+        if score < NOTED_SHARE * least or (doc in passed and not doc.entry.watch) or scene.is_promotional(doc):
             continue
         if candidates.is_confirmed(place, scene.config.settings.bursts.min_voices):
             same = [places[one] for one in candidates.around(place, TIGHT) if one in places and one not in passed]
@@ -43,7 +44,8 @@ def turn_proposals(fresh: Sequence[Doc], scene: Scene) -> Iterator[Proposal]:
 
 
 def _may_stand_for(other: Doc, doc: Doc) -> bool:
-    return set(doc.entry.watch) <= set(other.entry.watch) and not _is_preview_of(other, doc)
+    names_the_same = set(doc.entry.watch) <= set(other.entry.watch)
+    return names_the_same and not _is_preview_of(other, doc) and not reads_as_promotion(other.entry)
 
 
 def _is_ahead(candidates: Candidates, place: int) -> bool:

@@ -14,6 +14,7 @@ from buzz.config.config import Config
 from buzz.models.entry import Entry
 from buzz.models.errors import BadInput
 from buzz.stages.analysis import Analysed, analyze_together
+from buzz.stories.promotion import promotional_among
 from buzz.text.stance.judge import Stances
 
 
@@ -40,6 +41,7 @@ def command(file: Path, config_folder: Path | None) -> None:
 def _records(analysed: Sequence[Analysed], config: Config) -> Iterator[dict[str, Any]]:
     entries = [one.entry for one in analysed]
     spelling, stances = _usual_spellings(entries), Stances(entries, config)
+    promoted = promotional_among(entries)
     first: dict[str, str] = {}
     for entry in sorted(entries, key=lambda entry: entry.order):
         if entry.repost_of:
@@ -61,6 +63,7 @@ def _records(analysed: Sequence[Analysed], config: Config) -> Iterator[dict[str,
             "routine": subject.routine,
             "tone": entry.tone,
             "stance": {label: stances.of(entry, label) for label in entry.watch},
+            "promotional": entry.id in promoted,
             "blacklisted": entry.blacklisted,
         }
 

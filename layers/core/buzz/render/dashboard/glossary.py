@@ -9,7 +9,7 @@ def meanings(say: Phrases) -> dict[str, str]:
         "organic": say("People lead it, in their own words. The media are behind."),
         "trending": say("It has places on hot lists. That shows attention, not what people say."),
         "media": say("Several outlets report it independently, with little talk."),
-        "pr": say("Most of its media items are copies of one text, and there is little talk."),
+        "pr": say("Most of its items read like advertising, or its reports are copies of one text with little talk."),
         "coordinated": say("Most of its items are near-copies from few sources or accounts."),
         "thin": say("Fewer than three voices so far: too few to judge."),
         "emerging": say("Rising, with a fair chance of being listed again tomorrow."),
