@@ -41,12 +41,12 @@ def main() -> None:
         spans, brands = spans_in(arguments.data), list(fit_stance.brands_in(arguments.data))
         promoted = list(fit_promotion.labelled_in(arguments.data))
         if arguments.action == "fit":
+            if promoted:  # first, as it sways the headlines from which timelines are fitted
+                fit_promotion.ship(fit_promotion.fit(promoted))
             judge.ship(weights := judge.fit(judge.materials_of(spans)))
             judge.ship_outlook(spans, weights)
             if brands:
                 fit_stance.ship(fit_stance.fit(brands))
-            if promoted:
-                fit_promotion.ship(fit_promotion.fit(promoted))
         else:
             evaluate(spans, arguments.shipped or len(spans) == 1, arguments.verbose)
             if len(brands) > 1:

@@ -56,4 +56,5 @@ def held_out(spans: Sequence[Labelled]) -> dict[str, dict[str, float]]:
 
 
 def ship(weights: dict[str, float]) -> None:
+    promotion.WEIGHTS.update(weights)
     Path(promotion.__file__).with_suffix(".json").write_text(json.dumps(weights, indent=2) + "\n")
