@@ -1,4 +1,4 @@
-"""Every five minutes: rebuild the reports when they are due, then queue the digests and brand reports that are."""
+"""Every five minutes: rebuild the reports when they are due, then queue the digests and weekly reports that are."""
 
 from contextlib import ExitStack
 from typing import Any
@@ -8,6 +8,7 @@ from buzz.adapters.services import Services
 from buzz.stages.report.digests import send_due_digests
 from buzz.stages.report.publishing import report
 from buzz.stages.report.weekly_brands import send_due_brand_reports
+from buzz.stages.report.weekly_reviews import send_due_review_summaries
 
 services = Services()
 
@@ -23,6 +24,7 @@ def handler(event: Any, context: Any) -> dict[str, Any]:
     replies: dict[str, dict[str, Any]] = {}
     with ExitStack() as afterwards:  # last in, first out; each is owed even if the one before it fails
         if event.get("digests", True):
+            afterwards.callback(lambda: replies.update(reviews=send_due_review_summaries(services, in_time)))
             afterwards.callback(lambda: replies.update(brands=send_due_brand_reports(services, in_time)))
             afterwards.callback(lambda: replies.update(digests=send_due_digests(services, in_time)))
         replies["report"] = report(services, bool(event.get("force")), in_time)

@@ -27,6 +27,7 @@
 #   quiet_hours: 22:00-07:00         # alerts in these hours wait for the next digest
 #   alerts_per_day: 10               # kept for the strongest; the rest wait too
 #   brand_report: monday             # a weekly report on the watch groups
+#   review_summary: monday           # what is new, growing and gone in the reviews that they may read
 #   mute: []                         # story ids, from the last line of an alert
 #
 # - name: planner

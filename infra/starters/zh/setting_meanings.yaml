@@ -91,6 +91,9 @@ complaints: 自有信源里的差评增多到什么程度才提醒。关注分�
 complaints.sensitivity: 灵敏度：高 high，中 normal，低 low，关闭 off。
 complaints.sensitivity_by_source: "按名称为个别信源设置灵敏度，如 {searches: 'off'}。"
 
+reviews: 自有评论的主题，作为 buzz 自动发现的主题的补充。
+reviews.themes: "按名称写出你的主题，如 {通话: [电话, 铃声], 稳定性: {join: [闪退, 故障]}}。"
+reviews.drop: 不需要的主题。
 delivery: 如何发送消息。
 delivery.digest_time: 没有设置 digest_times 的订阅者在几点收到早间简报。
 delivery.current_hours: “当前热点”简报覆盖多少小时。

@@ -23,6 +23,7 @@
 #   digest: incremental              # 全天 daily，当前 current，只看新增 incremental
 #   digest_times: [08:00, 18:00]
 #   brand_report: 周一               # 每周这一天收到品牌周报
+#   review_summary: 周一             # 每周这一天收到评论周报：新出现、增多和消退的主题
 #   quiet_hours: 22:00-07:00         # 这段时间的提醒留到下一份简报
 #   alerts_per_day: 10               # 名额留给最重要的，其余同样留到简报
 #   mute: []                         # 不想再看的事件编号，见提醒的最后一行

@@ -113,7 +113,7 @@ def test_the_policy_allows_every_command(calls, data, tmp_path, monkeypatch):
     readers = "[{name: desk, email: desk@example.com}]"
     config = write_config(tmp_path / "new", sources_yaml="[]", event_sources_yaml="[]", subscribers_yaml=readers)
     arguments = {
-        **dict.fromkeys(["report", "export", "brands", "mcp", "sources", "words list"], ()),
+        **dict.fromkeys(["report", "export", "brands", "reviews", "mcp", "sources", "words list"], ()),
         **dict.fromkeys(["events list", "events calendar", "events features", "events coverage"], ()),
         **dict.fromkeys(["events changes", "status", "logs", "redrive", "rebuild"], ()),
         **dict.fromkeys(["search", "topic", "history", "explain"], ("bridge",)),

@@ -16,7 +16,7 @@ from buzz.adapters.stores.damage import Damaged
 from buzz.api.calls import DESCRIBED, Problem, Reply, SiteCall, json_reply, reference
 from buzz.api.pages import ROUTERS as PAGES
 from buzz.api.pages.visit import failure_page
-from buzz.api.routes import brands, events, feeds, reports, search, stories, words
+from buzz.api.routes import brands, events, feeds, reports, reviews, search, stories, words
 from buzz.models.errors import NotFound, Reason, WrongCall
 
 Payload = dict[str, Any]  # a function URL's reply
@@ -24,7 +24,7 @@ Payload = dict[str, Any]  # a function URL's reply
 FEEDBACK_PATH = "/feedback"
 OPENAPI_PATH = "/api/openapi.json"
 CROSS_SITE = WrongCall(Reason("only this site's own pages may post to it"))
-_SUBJECTS = (search, stories, reports, words, brands, events, feeds)
+_SUBJECTS = (search, stories, reports, words, brands, reviews, events, feeds)
 _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "same-origin",  # with none at all, a browser hides the origin of the site's own posts

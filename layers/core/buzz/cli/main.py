@@ -37,6 +37,7 @@ COMMANDS = {
         "history": "Draw a word's curve.",
         "compare": "Set two periods side by side.",
         "brands": "Compare the watch groups: share of voice, tone and stories.",
+        "reviews": "Show the themes and stars of your own reviews.",
         "export": "Write records as CSV or JSON Lines.",
         "mcp": "Answer an assistant over MCP.",
         "explain": "Say why a word did or did not alert.",

@@ -97,6 +97,9 @@ class Subscriber(Section):
     brand_report: Annotated[str | None, BeforeValidator(_weekday)] = Field(
         None, description="The day on which they get the weekly brand report, such as monday."
     )
+    review_summary: Annotated[str | None, BeforeValidator(_weekday)] = Field(
+        None, description="The day on which they get the week's summary of the reviews that they may read."
+    )
     quiet_hours: Annotated[tuple[int, int], BeforeValidator(_span_of_day)] | None = Field(
         None, description="Such as 22:00-07:00. Alerts in these hours wait for the next digest."
     )
@@ -117,7 +120,7 @@ class Subscriber(Section):
             raise ValueError("owner gets email at the stack's own address; remove email, or use another name")
         if not (self.name == OWNER or self.email or self.channels):
             raise ValueError(f"{self.name} has neither email nor channels")
-        if not (self.news or self.cities or self.brand_report):
+        if not (self.news or self.cities or self.brand_report or self.review_summary):
             raise ValueError(f"{self.name} would get nothing: news is false and there are no cities")
         if self.digest_times == () and (self.quiet_hours or self.alerts_per_day is not None):
             raise ValueError("quiet_hours and alerts_per_day hold alerts for a digest, but digest_times is empty")

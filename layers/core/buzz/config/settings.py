@@ -9,6 +9,7 @@ from buzz.config.delivery import DeliverySettings, WatchSettings
 from buzz.config.events import EventSettings
 from buzz.config.meaning import MeaningSettings
 from buzz.config.report import ReportSettings
+from buzz.config.reviews import ReviewSettings
 from buzz.config.section import Section, ZoneName
 from buzz.config.sources import FetchSettings
 from buzz.config.storage import StorageSettings
@@ -36,6 +37,7 @@ class Settings(Section):
     brands: BrandSettings = Field(default_factory=BrandSettings)
     watch: WatchSettings = Field(default_factory=WatchSettings)
     complaints: ComplaintSettings = Field(default_factory=ComplaintSettings)
+    reviews: ReviewSettings = Field(default_factory=ReviewSettings)
     delivery: DeliverySettings = Field(default_factory=DeliverySettings)
     events: EventSettings = Field(default_factory=EventSettings)
     writer: WriterSettings = Field(default_factory=WriterSettings)

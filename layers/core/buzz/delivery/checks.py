@@ -9,7 +9,8 @@ from buzz.config.delivery import Subscriber
 from buzz.config.interests import category_name
 from buzz.config.problems import ConfigError, Problem
 from buzz.config.report import ReportSettings
-from buzz.delivery.readers import tags_of
+from buzz.delivery.readers import reader_named, tags_of
+from buzz.models.audience import PUBLIC
 from buzz.text.watch.watch_file import WATCH_FILE
 from buzz.text.watch.watch_list import WatchList
 
@@ -45,6 +46,8 @@ def _subscriber_faults(config: Config, labels: Collection[str]) -> Iterator[tupl
                 yield (n, "watch", m), _unknown(f"{WATCH_FILE} has no group", label, labels)
         if subscriber.brand_report and not labels:
             yield (n, "brand_report"), f"{WATCH_FILE} has no groups; write one for each brand"
+        if subscriber.review_summary and reader_named(config, subscriber.name).audience == PUBLIC:
+            yield (n, "review_summary"), f"{subscriber.name} may read no reviews; name their source under `own`"
         for m, tag in enumerate(subscriber.tags):
             if tag.casefold() not in tags:
                 yield (n, "tags", m), _unknown("no source has the tag", tag, tags)

@@ -51,7 +51,7 @@ def read_span(data: StoredData, since: str, until: str | None = None) -> TimeSpa
 def read_open_span(data: StoredData, since: str | None, until: str | None) -> TimeSpan:
     """Without `since` it has no start. Without `until` it takes in what has come since the latest report."""
     end = _end(data, since, until) if until else ALL_TIME.end
-    start = _moment(data, since, end if until else _now(data) + 1, last=False) if since else ALL_TIME.start
+    start = _moment(data, since, end if until else latest_time(data) + 1, last=False) if since else ALL_TIME.start
     if start >= end:
         raise _empty(since or "1970", until or iso(end))
     return TimeSpan(start, end)
@@ -84,7 +84,7 @@ def _empty(since: str, until: str) -> WrongCall:
     return WrongCall(Reason("the span is empty: {since} is not before {until}", since=since, until=until))
 
 
-def _now(data: StoredData) -> int:
+def latest_time(data: StoredData) -> int:
     """An archive can be searched before its first report."""
     try:
         return data.now
@@ -94,7 +94,7 @@ def _now(data: StoredData) -> int:
 
 def _end(data: StoredData, since: str | None, until: str) -> int:
     """A month without a year is the first such after the start, so that `11月` to `12月` reads well in November."""
-    now = _now(data) + 1
+    now = latest_time(data) + 1
     if since and read_length(since) is None and (month := month_named(until)):
         first = day_of(_moment(data, since, now, last=False), data.config.zone)
         until = f"{first.year + (month < first.month)}-{month}"
@@ -103,7 +103,7 @@ def _end(data: StoredData, since: str | None, until: str) -> int:
 
 def _moment(data: StoredData, text: str, anchor: int, last: bool) -> int:
     """A date, week or month stands for its start or, as the `last` of a span, for its end."""
-    zone, now, text = data.config.zone, _now(data), text.strip()
+    zone, now, text = data.config.zone, latest_time(data), text.strip()
     if (length := read_length(text)) is not None:
         return max((hour_of(anchor - 1) if anchor > now else anchor) - length, 0)
     today = day_of(now, zone)

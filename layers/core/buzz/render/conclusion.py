@@ -15,6 +15,8 @@ def conclusion(words: Sentences, width: int = 110) -> str:
     sentences = [*_leads(words, width), _heat(words.report.summary, words.say)]
     if words.report.summary.warming_up:
         sentences.append(words.say("Bursts are warming up: there is too little history yet to say what is unusual."))
+    if words.is_own and words.report.summary.items:
+        sentences.append(words.say("`buzz reviews` shows the themes over time."))
     return words.say.sentences(sentences)
 
 

@@ -10,6 +10,7 @@ from buzz.config.section import snake_case
 from buzz.config.trends import RETIRED_ALERT_SETTINGS
 from buzz.delivery import checks as delivery
 from buzz.events import checks as radar
+from buzz.reviews import checks as reviews
 from buzz.sources import checks as sources
 from buzz.text import checks as text
 
@@ -18,7 +19,7 @@ _WITHOUT_TEMPLATE = (SETTINGS_FILE, "event_levels.yaml", "event_corrections.yaml
 
 def checked_config(files: Mapping[str, str]) -> Config:
     config = Config(files)
-    checks = (_check_file_names, text.check, sources.check, delivery.check, radar.check)
+    checks = (_check_file_names, text.check, sources.check, delivery.check, reviews.check, radar.check)
     if problems := [problem for check in checks for problem in check(config)]:
         raise ConfigError(problems)
     return config

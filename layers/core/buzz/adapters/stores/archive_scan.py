@@ -1,12 +1,13 @@
 """A walk through the archive's items, hour by hour."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from buzz.adapters.aws.batches import chunks
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.stores import archive
+from buzz.adapters.stores.damage import unpacking
 from buzz.models.times import from_iso, iso
 
 _AT_ONCE = 6  # a quiet hour is all waiting for S3, and six busy ones fit in memory while they are packed
@@ -25,6 +26,20 @@ def archived_hours(
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         for hours in chunks(hours_with_items(bucket, start, end), _AT_ONCE):
             yield from zip(hours, pool.map(partial(archived_items, bucket), hours), strict=True)
+
+
+def own_lines(bucket: ReadableBucket, keys: Iterable[str]) -> Iterator[tuple[archive.ArchivedItem, bytes]]:
+    """The user's own items in these objects, each with its line. Raises Damaged."""
+
+    def read(key: str) -> list[tuple[archive.ArchivedItem, bytes]]:
+        with unpacking(key):
+            lines = archive.each_line(bucket, key)
+            return [(item, line) for line in lines if (item := archive.read_line(line)).channel == "own"]
+
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        for some in chunks(keys, 10 * _AT_ONCE):
+            for found in pool.map(read, some):
+                yield from found
 
 
 def archived_items(bucket: ReadableBucket, hour: int) -> Iterator[archive.ArchivedItem]:

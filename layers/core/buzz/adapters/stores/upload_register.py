@@ -32,6 +32,10 @@ def write_register(bucket: WritableBucket, source: str, register: Register) -> N
     _write(bucket, _key(source), register)
 
 
+def has_uploads(bucket: ReadableBucket) -> bool:
+    return any(bucket.keys(PREFIX))
+
+
 def strike_off(bucket: WritableBucket, ids: Collection[str]) -> None:
     for key in list(bucket.keys(PREFIX)):
         register = _read(bucket, key)

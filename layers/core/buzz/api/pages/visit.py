@@ -17,11 +17,12 @@ from buzz.briefing.records import Report
 from buzz.delivery.readers import Reader, reader_named
 from buzz.models.errors import NotFound, Reason, WrongCall
 from buzz.queries.request import FILTERS, Request
+from buzz.queries.reviews import has_own_data
 from buzz.render.dashboard.links import SiteLinks
 from buzz.render.dashboard.listing import Listing
 from buzz.render.dashboard.marks import Marks
 from buzz.render.dashboard.problem import problem_page
-from buzz.render.dashboard.templating import Pages
+from buzz.render.dashboard.templating import TABS, Pages
 from buzz.render.phrases import LANGUAGES
 from buzz.render.sentences import Sentences
 from buzz.render.wording import Wording
@@ -64,7 +65,11 @@ class Visit:
         """The page, or one of its `lists` if the address asks for a file. `ui.downloads` makes such links."""
         if "format" in self.asked and status == 200:
             return download(lists or {}, self.asked.get("list"), self.asked["format"], self.links.signed_in)
-        return text_reply(self._pages.document([self._pages.view(template, **values)]), "text/html", status)
+        tabs = (*TABS[:4], "reviews", *TABS[4:]) if self._has_reviews(template) else TABS
+        return text_reply(self._pages.document([self._pages.view(template, **values)], tabs), "text/html", status)
+
+    def _has_reviews(self, template: str) -> bool:
+        return template.startswith("review") or (not self.call.subscriber and has_own_data(self.data))
 
     def problem(self, error: Exception, status: int, section: str = "") -> Reply:
         """Its links lead away from what was wrong: they carry no filter, and no reader who is not known."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import groupby
+from math import ceil
 
 from buzz.models.times import HOUR, iso
 from buzz.render.wording import Wording
@@ -17,7 +18,7 @@ _TICK_HOURS = (1, 2, 3, 6, 12, 24)
 @dataclass(frozen=True)
 class Series:
     name: str
-    values: list[int | None]  # None where nothing was collected
+    values: Sequence[float | None]  # None where nothing was collected
     colour: int = 0  # past the last colour they come again, dashed
     shown: bool = True
 
@@ -28,7 +29,7 @@ class Series:
     @property
     def top(self) -> int:
         """Even, so that the line half-way up stands for a whole number."""
-        most = max(filter(None, self.values), default=1)
+        most = ceil(max(filter(None, self.values), default=1))
         return most + most % 2
 
     @property

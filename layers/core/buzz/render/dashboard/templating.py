@@ -66,7 +66,9 @@ class Pages:
                 self._shared,
                 views=views,
                 tabs=tabs,
-                style=Markup("").join(map(_asset, ("page.css", "front.css", "charts.css", "search.css"))),
+                style=Markup("").join(
+                    map(_asset, ("page.css", "front.css", "charts.css", "search.css", "reviews.css"))
+                ),
                 script=script,
                 script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             )

@@ -136,7 +136,8 @@ class _Erasure:
 
     def _publish(self, order: Order, removed_at: int) -> None:
         services, config = self._services, self._services.config()
-        if config.settings.meaning.model or any(reader.subscriber.brand_report for reader in readers(config)):
+        weekly = any(reader.subscriber.brand_report or reader.subscriber.review_summary for reader in readers(config))
+        if config.settings.meaning.model or weekly:
             self._wait_until(removed_at + publishing.LEASE_SECONDS)  # this work takes no lease, and may be under way
         with self._writer_lease():
             drop_drafts(services.bucket, lambda draft: any(map(order.holds, draft.read)))

@@ -1,0 +1,57 @@
+"""The reviews page, and a theme's reviews."""
+
+from datetime import date, timedelta
+
+from aws_lambda_powertools.event_handler.api_gateway import Router
+
+from buzz.api.calls import Reply
+from buzz.api.pages.visit import Visit, page
+from buzz.api.routes.reviews import DEFAULT_WEEKS, affordable_reviews, review_span
+from buzz.models.times import day_of
+from buzz.queries.periods import TimeSpan
+from buzz.queries.reviews import NO_THEME, Reviews, last_day
+from buzz.render.dashboard.reviews import review_values
+from buzz.render.reviews.sheets import review_lists
+from buzz.reviews.summary import summarise
+
+router = Router()
+
+
+@page(router, "/reviews", "reviews")
+def reviews_page(visit: Visit) -> Reply:
+    data, (span, found) = visit.data, _asked_for(visit)
+    report, last = found.report(data), last_day(data, visit.asked.get("until"))
+    periods = {n: max(last - timedelta(weeks=n, days=-1), date(1970, 1, 1)) for n in (1, 4, DEFAULT_WEEKS, 26, 52)}
+    return visit.show(
+        "reviews",
+        lists=review_lists(report, found.reviews, visit.words),
+        days=[day_of(span.start, data.config.zone), last],
+        periods=periods,
+        sources=found.sources,
+        **review_values(report, report.themes, visit.words),
+    )
+
+
+@page(router, "/reviews/items", "reviews")
+def items_page(visit: Visit) -> Reply:
+    (_, found), say = _asked_for(visit), visit.say
+    name = found.theme_named(visit.asked["theme"]) if "theme" in visit.asked else None
+    reviews = found.of_theme(name)
+    # Its shares are of all the reviews, and the figures above it of its own.
+    themes = [theme for theme in found.report(visit.data).themes if theme.theme == name]
+    report = summarise(reviews, found.themes.origin, visit.data.config.zone)
+    return visit.show(
+        "review_items",
+        lists=review_lists(report, reviews, visit.words),
+        theme=themes[0] if themes else None,
+        heading=say("{n:,} with no theme", n=len(reviews)) if name == NO_THEME else name or say("All reviews"),
+        listing=visit.listing(reviews),
+        **review_values(report, themes, visit.words),
+    )
+
+
+def _asked_for(visit: Visit) -> tuple[TimeSpan, Reviews]:
+    asked = visit.asked
+    span = review_span(visit.data, asked.get("since"), asked.get("until"))
+    sources, labels = ([asked[name]] if name in asked else [] for name in ("source", "label"))
+    return span, affordable_reviews(visit.data, span, sources, labels)

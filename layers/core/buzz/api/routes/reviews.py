@@ -1,0 +1,64 @@
+"""The themes of the user's own reviews, and the reviews behind them."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Annotated
+
+from aws_lambda_powertools.event_handler.api_gateway import Router
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from msgspec import Struct
+
+from buzz.api.calls import Cursor, Labels, Limit, Names, Reply, Since, Until, call_of, gives, json_reply, rejoined
+from buzz.queries import paging
+from buzz.queries.periods import TimeSpan, read_open_span
+from buzz.queries.reviews import IN_WEB_FUNCTION, Reviews, last_day, read_reviews
+from buzz.queries.stored_data import StoredData
+from buzz.reviews.records import Review, ReviewReport
+
+DEFAULT_WEEKS = 12
+
+router = Router()
+
+
+class ReviewPage(Struct):
+    """Newest first."""
+
+    items: list[Review]
+    next: paging.Cursor
+
+
+@router.get(
+    "/api/reviews", summary="Your reviews' themes and stars, by default of 12 weeks", responses=gives(ReviewReport)
+)
+def themes(since: Since = None, until: Until = None, source: Names = None, label: Labels = None) -> Reply:
+    data = call_of(router).data
+    return json_reply(
+        affordable_reviews(data, review_span(data, since, until), source or (), rejoined(label)).report(data)
+    )
+
+
+@router.get("/api/reviews/items", summary="Your reviews, each with its themes", responses=gives(ReviewPage))
+def reviews_behind(
+    theme: Annotated[str | None, Query(max_length=500, description="Only this theme's, or `none`.")] = None,
+    since: Since = None,
+    until: Until = None,
+    source: Names = None,
+    label: Labels = None,
+    limit: Limit = 50,
+    cursor: Cursor = None,
+) -> Reply:
+    data = call_of(router).data
+    found = affordable_reviews(data, review_span(data, since, until), source or (), rejoined(label))
+    return json_reply(ReviewPage(*paging.page_of(found.of_theme(theme), limit, cursor)))
+
+
+def review_span(data: StoredData, since: str | None, until: str | None) -> TimeSpan:
+    if not since:
+        last = last_day(data, until)
+        since, until = str(last - timedelta(weeks=DEFAULT_WEEKS, days=-1)), until or str(last)
+    return read_open_span(data, since, until)
+
+
+def affordable_reviews(data: StoredData, span: TimeSpan, sources: Sequence[str], labels: Sequence[str]) -> Reviews:
+    """A folder has neither waits nor a timeout."""
+    return read_reviews(data, span, sources, labels, IN_WEB_FUNCTION if data.services else None)

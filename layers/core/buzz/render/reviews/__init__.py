@@ -1,0 +1,1 @@
+"""The themes of reviews, laid out for each door."""

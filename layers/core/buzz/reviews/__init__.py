@@ -1,0 +1,1 @@
+"""The user's own reviews by theme, version and day."""
