@@ -74,6 +74,12 @@ def test_a_found_theme_is_the_same_in_a_period_too_short_to_find_it(data):
     )
 
 
+def test_the_products_name_is_no_theme_but_a_grievance_of_many_is(tmp_path):
+    happy = [review(f"I love the kettle {n}", rating=5) for n in range(60)]
+    unhappy = [review(f"The kettle lost its lid {n}", rating=1) for n in range(60)]
+    assert counts(add_to_archive(tmp_path, happy + unhappy)) == {"lid": 60}
+
+
 def test_filters_and_lists(data, tmp_path):
     assert counts(data, "--label", "VERSION=5.9") == {"crashes": 1}
     assert [one["rating"] for one in ask(data, "闪退")] == [1, 2, 1] and len(ask(data, "Dark", "Mode")) == 4

@@ -76,9 +76,8 @@ def _change(
 
 def _exceeds(more: _Tally, less: _Tally, times: int, bar: float) -> bool:
     """Both a week and as a share of the reviews: a launch brings more of everything, and one spike dwarfs the rest."""
-    return more.held >= _LEAST and all(
-        more.held * theirs >= times * less.held * ours
-        and _chance(more.held, more.held + less.held, ours / (ours + theirs)) < bar
+    return (more.held >= _LEAST and more.held * less.weeks >= times * less.held * more.weeks) and all(
+        _chance(more.held, more.held + less.held, ours / (ours + theirs)) < bar
         for ours, theirs in ((more.weeks, less.weeks), (more.reviews, less.reviews))
     )
 

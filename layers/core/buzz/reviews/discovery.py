@@ -12,10 +12,11 @@ from buzz.text import bundled
 from buzz.text.normalise import is_han
 from buzz.text.tone.cues import stem
 
-MAX_FOUND = 25
+MAX_FOUND = 30
 _LEAST_REVIEWS, _LEAST_SHARE = 4, 0.003
 _WORD_ALONE = 2  # times as many reviews, since one word says less than two
 _PRODUCT_SHARE, _PRODUCT_REVIEWS = 0.2, 100  # a word in more of so many reviews is the product itself
+_GRIEVANCE = 3  # times as often in the words of the unhappy as of the happy, which the product's own name is not
 _NOUN_SHARE = 0.25  # of a word's uses that follow an article or the like
 _BOUND = 0.3  # of the reviews with a phrase's rarer word, those that must hold the phrase
 _TOGETHER = 0.5  # of a phrase's reviews, those that hold another if the two are one theme
@@ -30,6 +31,7 @@ class Said(NamedTuple):
     """One review."""
 
     text: str
+    rating: float | None
     words: list[str]  # with breaks between its sentences, and in place of what the vocabulary took
 
 
@@ -67,22 +69,31 @@ class _Usage:
         self._total = len(reviews)
         self._reviews, self._uses, self._as_noun, self._as_name = (Counter[str]() for _ in range(4))
         articles = bundled.words("review_filler", "before a noun")
-        for text, words in reviews:
+        self._unhappy, self._happy = Counter[str](), Counter[str]()
+        for text, rating, words in reviews:
             nouns = list(map(singular, words))
             self._reviews.update(set(nouns))
             self._uses.update(nouns)
+            if rating:
+                (self._happy if rating > 3 else self._unhappy).update(nouns)
             self._as_noun.update(one for before, one in zip(words, nouns[1:], strict=False) if before in articles)
             self._as_name.update(singular(word.lower()) for word in _CAPITALISED.findall(text))
 
     def is_telling(self, key: Key, holders: int, least: float) -> bool:
         is_everywhere = self._total >= _PRODUCT_REVIEWS and holders > _PRODUCT_SHARE * self._total
+        if len(key) == 1 and is_everywhere and self._is_grievance(key[0]):
+            return True
         if is_han(key[0]):
-            return not is_everywhere and holders >= _BOUND * min(self._reviews[one] for one in key)
-        if is_everywhere or any(self._as_name[one] > self._uses[one] / 4 for one in key):
+            return not (is_everywhere and len(key) < 4) and holders >= _BOUND * min(self._reviews[one] for one in key)
+        if (is_everywhere and len(key) == 1) or any(self._as_name[one] > self._uses[one] / 4 for one in key):
             return False
         if len(key) > 1:
             return holders >= _BOUND * min(self._reviews[one] for one in key)
         return holders >= _WORD_ALONE * least and self._as_noun[key[0]] >= _NOUN_SHARE * self._uses[key[0]]
+
+    def _is_grievance(self, word: str) -> bool:
+        happy = (self._happy[word] + 1) / max(self._happy.total(), 1)
+        return self._unhappy[word] >= _GRIEVANCE * happy * max(self._unhappy.total(), 1)
 
 
 def _joined(holders: Mapping[Key, set[int]]) -> dict[Key, Key]:
@@ -91,16 +102,21 @@ def _joined(holders: Mapping[Key, set[int]]) -> dict[Key, Key]:
     def mostly_in(key: Key, other: Key) -> bool:
         return len(holders[key] & holders[other]) >= _TOGETHER * len(holders[key])
 
-    ranked = sorted(holders, key=lambda key: (-len(holders[key]), -len(key), key))[: 40 * MAX_FOUND]
+    def weight(key: Key) -> float:
+        return len(holders[key]) / (_WORD_ALONE if len(key) == 1 else 1)
+
+    ranked = sorted(holders, key=lambda key: (-weight(key), -len(key), key))[: 40 * MAX_FOUND]
     # "dark" gives way to "dark mode", and is then no phrase of its own.
     heirs = {
         key: other for other in reversed(ranked) for key in _parts(other) if key in holders and mostly_in(key, other)
     }
 
     def belongs(key: Key, lead: Key) -> bool:
-        """They go together both ways, or it is a case of the other: "group chat" of "chat", "dark theme" of "dark"."""
-        is_case = any(lead in (part, heirs.get(part) if len(part) == 1 else None) for part in _parts(key))
-        return is_case or (mostly_in(key, lead) and mostly_in(lead, key))
+        """They go together both ways, or it is another form of the other, or a case of it: "dark theme" is of "dark"."""
+        is_case = any(lead == heirs.get(part) for part in _parts(key) if len(part) == 1)
+        return (
+            is_case or list(map(stem, key)) == list(map(stem, lead)) or (mostly_in(key, lead) and mostly_in(lead, key))
+        )
 
     leads: list[Key] = []
     joined = {}

@@ -23,7 +23,8 @@ class Themes:
         said, held = defaultdict(list), Counter[tuple[str, str]]()
         for review in studied:
             sentences = self._read[review.text] = self._sentences(review.text)
-            said[review.source].append(Said(review.text, [word for *_, rest in sentences for word in (*rest, BREAK)]))
+            left = [word for *_, rest in sentences for word in (*rest, BREAK)]
+            said[review.source].append(Said(review.text, review.rating, left))
             held.update({(review.source, theme) for _, known, _ in sentences for theme in known})
         self._found: dict[str, dict[Key, str]] = {source: discover(reviews) for source, reviews in said.items()}
         self._stray = {

@@ -1,12 +1,10 @@
 """The reviews page, and a theme's reviews."""
 
-from datetime import date, timedelta
-
 from aws_lambda_powertools.event_handler.api_gateway import Router
 
 from buzz.api.calls import Reply
 from buzz.api.pages.visit import Visit, page
-from buzz.api.routes.reviews import DEFAULT_WEEKS, affordable_reviews, review_span
+from buzz.api.routes.reviews import DEFAULT_WEEKS, affordable_reviews, review_span, weeks_back
 from buzz.models.times import day_of
 from buzz.queries.periods import TimeSpan
 from buzz.queries.reviews import NO_THEME, Reviews, last_day
@@ -21,7 +19,7 @@ router = Router()
 def reviews_page(visit: Visit) -> Reply:
     data, (span, found) = visit.data, _asked_for(visit)
     report, last = found.report(data), last_day(data, visit.asked.get("until"))
-    periods = {n: max(last - timedelta(weeks=n, days=-1), date(1970, 1, 1)) for n in (1, 4, DEFAULT_WEEKS, 26, 52)}
+    periods = {n: weeks_back(last, n) for n in (2, 4, DEFAULT_WEEKS, 26, 52)}
     return visit.show(
         "reviews",
         lists=review_lists(report, found.reviews, visit.words),

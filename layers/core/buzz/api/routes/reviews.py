@@ -1,7 +1,7 @@
 """The themes of the user's own reviews, and the reviews behind them."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Annotated
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
@@ -55,8 +55,13 @@ def reviews_behind(
 def review_span(data: StoredData, since: str | None, until: str | None) -> TimeSpan:
     if not since:
         last = last_day(data, until)
-        since, until = str(last - timedelta(weeks=DEFAULT_WEEKS, days=-1)), until or str(last)
+        since, until = str(weeks_back(last, DEFAULT_WEEKS)), until or str(last)
     return read_open_span(data, since, until)
+
+
+def weeks_back(last: date, weeks: int) -> date:
+    """The Monday on which so many weeks begin, so that only the week under way is a part."""
+    return max(last - timedelta(weeks=weeks - 1, days=last.weekday()), date(1970, 1, 1))
 
 
 def affordable_reviews(data: StoredData, span: TimeSpan, sources: Sequence[str], labels: Sequence[str]) -> Reviews:
