@@ -21,6 +21,7 @@ _NOUN_SHARE = 0.25  # of a word's uses that follow an article or the like
 _BOUND = 0.3  # of the reviews with a phrase's rarer word, those that must hold the phrase
 _TOGETHER = 0.5  # of a phrase's reviews, those that hold another if the two are one theme
 _LONGEST_HAN = 6
+_SHORTEST_HAN_GRIEVANCE = 4  # characters; a product's name has fewer
 _LINKS = frozenset({"to", "of", "and", "a", "the", "my", "your"})
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?! [A-Z])")
 
@@ -80,16 +81,20 @@ class _Usage:
             self._as_name.update(singular(word.lower()) for word in _CAPITALISED.findall(text))
 
     def is_telling(self, key: Key, holders: int, least: float) -> bool:
-        is_everywhere = self._total >= _PRODUCT_REVIEWS and holders > _PRODUCT_SHARE * self._total
-        if len(key) == 1 and is_everywhere and self._is_grievance(key[0]):
-            return True
+        is_bound = holders >= _BOUND * min(self._reviews[one] for one in key)
         if is_han(key[0]):
-            return not (is_everywhere and len(key) < 4) and holders >= _BOUND * min(self._reviews[one] for one in key)
-        if (is_everywhere and len(key) == 1) or any(self._as_name[one] > self._uses[one] / 4 for one in key):
+            return is_bound and not (self._is_everywhere(holders) and len(key) < _SHORTEST_HAN_GRIEVANCE)
+        if len(key) == 1 and self._is_everywhere(holders):
+            return self._is_grievance(key[0])
+        if any(self._as_name[one] > self._uses[one] / 4 for one in key):
             return False
         if len(key) > 1:
-            return holders >= _BOUND * min(self._reviews[one] for one in key)
+            # The product's name stands beside all kinds of words.
+            return is_bound and not any(self._is_everywhere(self._reviews[one] - holders) for one in key)
         return holders >= _WORD_ALONE * least and self._as_noun[key[0]] >= _NOUN_SHARE * self._uses[key[0]]
+
+    def _is_everywhere(self, holders: int) -> bool:
+        return self._total >= _PRODUCT_REVIEWS and holders > _PRODUCT_SHARE * self._total
 
     def _is_grievance(self, word: str) -> bool:
         happy = (self._happy[word] + 1) / max(self._happy.total(), 1)
@@ -112,7 +117,7 @@ def _joined(holders: Mapping[Key, set[int]]) -> dict[Key, Key]:
     }
 
     def belongs(key: Key, lead: Key) -> bool:
-        """They go together both ways, or it is another form of the other, or a case of it: "dark theme" is of "dark"."""
+        """As "dark theme" does to "dark mode", "bundling" to "bundle", and two that seldom come apart."""
         is_case = any(lead == heirs.get(part) for part in _parts(key) if len(part) == 1)
         return (
             is_case or list(map(stem, key)) == list(map(stem, lead)) or (mostly_in(key, lead) and mostly_in(lead, key))

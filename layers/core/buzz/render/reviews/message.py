@@ -36,7 +36,7 @@ def _blocks(summary: WeekSummary, say: Phrases) -> Iterator[Block]:
         heading(say.labelled(summary.source, say.aside(figures, before if summary.weeks_before else ""))),
         _verdict(summary, say),
     )
-    titles = {"new": say("New themes"), "growing": say("Growing"), "gone": say("Gone, or nearly")}
+    titles = {"new": say("New themes"), "growing": say("Growing"), "gone": say("Gone, or far fewer")}
     for kind, title in titles.items():
         yield from section(title, (_entry(change, say) for change in summary.changes if change.change == kind))
     if summary.items:
