@@ -648,6 +648,7 @@ Resources:
                   - !Sub ${Bucket.Arn}/alerts/*
                   - !Sub ${Bucket.Arn}/archive/*
                   - !Sub ${Bucket.Arn}/events/*
+                  - !Sub ${Bucket.Arn}/sightings/*
                   - !Sub ${Bucket.Arn}/work/*
               - Effect: Allow
                 Action: ["s3:DeleteObject"]
@@ -989,6 +990,7 @@ Resources:
                   - !Sub ${Bucket.Arn}/alerts/*
                   - !Sub ${Bucket.Arn}/events/*
                   - !Sub ${Bucket.Arn}/archive/*
+                  - !Sub ${Bucket.Arn}/sightings/*
                   - !Sub ${Bucket.Arn}/stories/*
                   - !Sub ${Bucket.Arn}/work/hours/*
                   - !Sub ${Bucket.Arn}/work/slots/*

@@ -87,6 +87,7 @@ watch.sensitivity_by_group: "按名称为个别分组设置灵敏度，如 {竞�
 
 brands: 关注组之间的关系。
 brands.ours: 你自己品牌的关注组。在自有数据里，星级只算在这些组头上。
+brands.sets: "竞品组，例如 {手机: [小米, 华为]}。声量份额在竞品组内计算。"
 complaints: 自有信源里的差评增多到什么程度才提醒。关注分组则取决于 `watch.sensitivity`。
 complaints.sensitivity: 灵敏度：高 high，中 normal，低 low，关闭 off。
 complaints.sensitivity_by_source: "按名称为个别信源设置灵敏度，如 {searches: 'off'}。"

@@ -72,6 +72,23 @@ def test_each_subscriber_gets_their_own_once_and_late_items_are_in_it():
         assert stored(stack) == json.loads(msgspec.json.encode(asked))
 
 
+def test_the_report_has_a_later_rank_on_a_hot_list():
+    listed = {
+        "message_id": "a",
+        "source": "hot",
+        "channel": "community",
+        "title": "Cafeo",
+        "produced_at": iso(MONDAY - DAY),
+    }
+    with stack_for(asking()) as stack:
+        for line in (listed | {"rank": 9}, listed | {"rank": 3, "seen_at": iso(MONDAY - DAY + HOUR)}):
+            stack.send([json.dumps(line)])
+            stack.advance(stack.now + TICK)
+        stack.run("report")
+        stack.advance(stack.now + TICK)
+        assert "hot: best rank 3, 2 hours on the list" in stack.mail_to("owner")[0].body
+
+
 def test_a_week_is_counted_over_several_ticks_when_time_is_short():
     with stack_for(asking()) as stack:
         fill(stack)

@@ -184,7 +184,7 @@ def test_a_muted_story_leaves_every_view_and_can_be_shown_again(get, ask, downlo
         ("/week", {"week"}),
         ("/story/{id}", {"items", "timeline", "sources"}),
         ("/sources", {"sources"}),
-        ("/brands", {"brands", "days", "sources", "stories", "worst"}),
+        ("/brands", {"brands", "days", "sources", "stories", "worst", "turns", "drivers"}),
         ("/brands/items", {"items"}),
         ("/events", {"demand", "busiest", "events", "coverage"}),
         ("/events/place?city=北京", {"events", "demand"}),

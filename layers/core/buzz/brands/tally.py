@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from buzz.briefing.wording import in_brief
-from buzz.models.entry import Entry
+from buzz.models.entry import Entry, Tone
 from buzz.models.mention import Mention
 from buzz.models.times import day_of
 
@@ -22,15 +22,28 @@ K = TypeVar("K")
 class ToneCount(Struct, array_like=True, gc=False):
     items: int = 0
     neg: int = 0
+    promotional: int = 0
 
     def add(self, other: "ToneCount") -> None:
         self.items += other.items
         self.neg += other.neg
+        self.promotional += other.promotional
+
+
+class Ranked(Struct, array_like=True, gc=False):
+    """A hot list's entry, as it was first seen."""
+
+    source: str
+    at: int
+    rank: int
+    headline: str
+    url: str | None
+    promotional: bool
 
 
 class AngleTally(Struct, array_like=True):
     count: ToneCount = field(default_factory=ToneCount)
-    sample: list[Entry] = []  # the earliest
+    sample: list[Entry] = []  # the earliest that are no promotion
     worst: Entry | None = None
 
     def add(self, other: "AngleTally") -> None:
@@ -45,14 +58,20 @@ class GroupTally(Struct):
     days: dict[date, ToneCount] = {}
     sources: dict[str, ToneCount] = {}
     angles: dict[str, AngleTally] = {}
+    ranked: dict[str, Ranked] = {}  # by message_id
+
+    @property
+    def promotional(self) -> int:
+        return sum(day.promotional for day in self.days.values())
 
     @property
     def items(self) -> int:
         return sum(self.standings.values())
 
     @property
-    def has_own(self) -> bool:
-        return any(entry.own_source for angle in self.angles.values() for entry in angle.sample)
+    def own_entries(self) -> list[Entry]:
+        """Those of its samples that are the user's own data."""
+        return [entry for angle in self.angles.values() for entry in angle.sample if entry.own_source]
 
     def add(self, other: "GroupTally") -> None:
         for mine, theirs in ((self.standings, other.standings), (self.tones, other.tones)):
@@ -60,6 +79,7 @@ class GroupTally(Struct):
                 mine[name] = mine.get(name, 0) + count
         _add_counts(self.days, other.days)
         _add_counts(self.sources, other.sources)
+        self.ranked |= other.ranked
         for name, angle in other.angles.items():
             self.angles.setdefault(name, AngleTally()).add(angle)
         if len(self.angles) > MAX_ANGLES:
@@ -85,19 +105,28 @@ def angle_of(mention: Mention) -> str | None:
     return mention.entry.angle or None if mention.standing != "spam" else None
 
 
+def stance_of(mention: Mention) -> Tone | None:
+    """Bought praise is no praise."""
+    return "neu" if mention.promotional else mention.stance
+
+
 def badness(entry: Entry) -> tuple[bool, int, float, float, int, str]:
     """Among negative items: no copy, the fewest stars, then the highest place on a hot list and the most attention."""
     return not entry.repost_of, -(entry.rating or 2), 1 / (entry.rank or 1000), entry.heat or 0, entry.at, entry.id
 
 
 def _tally_of(mention: Mention, zone: tzinfo) -> GroupTally:
-    entry, is_negative = mention.entry, mention.stance == "neg"
-    count, angles = ToneCount(1, int(is_negative)), {}
+    entry, stance = mention.entry, stance_of(mention)
+    count = ToneCount(1, int(stance == "neg"), int(mention.promotional))
+    tones: dict[str, int] = {stance: 1} if stance else {}
+    tally = GroupTally({mention.standing: 1}, tones, {day_of(entry.at, zone): count}, {entry.source: count})
     if angle := angle_of(mention):
         kept = replace(in_brief(entry), snippet="", signature=b"", entities=(), runs=(), labels={})
-        angles[angle] = AngleTally(count, [kept], kept if is_negative else None)
-    tones: dict[str, int] = {mention.stance: 1} if mention.stance else {}
-    return GroupTally({mention.standing: 1}, tones, {day_of(entry.at, zone): count}, {entry.source: count}, angles)
+        tally.angles[angle] = AngleTally(count, [] if mention.promotional else [kept], kept if count.neg else None)
+    if entry.rank and entry.channel != "own" and mention.standing != "spam":
+        ranked = Ranked(entry.source, entry.at, entry.rank, entry.headline, entry.url, mention.promotional)
+        tally.ranked[entry.id] = ranked
+    return tally
 
 
 def _add_counts(into: dict[K, ToneCount], more: Mapping[K, ToneCount]) -> None:

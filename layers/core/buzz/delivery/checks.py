@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Collection, Iterator
 
+from buzz.config.brands import BrandSettings
 from buzz.config.categories import ROUTINE
 from buzz.config.config import CATEGORIES_FILE, SETTINGS_FILE, SUBSCRIBERS_FILE, Config
 from buzz.config.delivery import Subscriber
@@ -28,11 +29,21 @@ def check(config: Config) -> Iterator[Problem]:
         if label not in labels:
             cause = _unknown(f"{WATCH_FILE} has no group", label, labels)
             yield config.document(SETTINGS_FILE).problem(("watch", "sensitivity_by_group", label), cause)
+    for place, cause in _brand_faults(config.settings.brands, labels):
+        yield config.document(SETTINGS_FILE).problem(("brands", *place), cause)
     for path, cause in _category_faults(config.settings.report, config):
         yield config.document(SETTINGS_FILE).problem(("report", *path), cause)
     if faults := list(_subscriber_faults(config, labels)):
         document = config.document(SUBSCRIBERS_FILE)
         yield from (document.problem(path, cause) for path, cause in faults)
+
+
+def _brand_faults(brands: BrandSettings, labels: Collection[str]) -> Iterator[tuple[tuple[str, ...], str]]:
+    for path, groups in [(("ours",), brands.ours), *((("sets", name), one) for name, one in brands.sets.items())]:
+        yield from ((path, _unknown(f"{WATCH_FILE} has no group", one, labels)) for one in groups if one not in labels)
+    for name, groups in brands.sets.items():
+        if not name.strip() or len(set(groups)) < 2:
+            yield ("sets", name), "a set of rivals needs a name and two groups or more"
 
 
 def _subscriber_faults(config: Config, labels: Collection[str]) -> Iterator[tuple[tuple[str | int, ...], str]]:

@@ -22,6 +22,15 @@ class Kind(IntEnum):
     ENTRY = 2  # of a list
     QUOTE = 3  # a passage from an item
     LINK = 4
+    CHART = 5  # its text is its title. Only HTML draws it, so it must show nothing that a reader cannot do without
+    SUBHEADING = 6
+
+
+class Bar(Struct, frozen=True, omit_defaults=True):
+    label: str
+    value: float
+    text: str  # the value as it is read
+    negative: float = 0  # the part of the value that is drawn in red
 
 
 class Line(Struct, frozen=True, omit_defaults=True):
@@ -35,6 +44,7 @@ class Line(Struct, frozen=True, omit_defaults=True):
     url: str = ""  # of a link
     details: tuple["Line", ...] = ()
     story: str = ""  # a link for feedback on it follows this line, once the message's reader is known
+    bars: tuple[Bar, ...] = ()  # of a chart
 
     def __bool__(self) -> bool:
         return bool(self.text or self.url or self.command)
@@ -62,6 +72,11 @@ def heading(text: str, *details: Line | str) -> Line:
 
 def entry(text: str, *details: Line | str, number: int = 0) -> Line:
     return Line(one_line(text), Kind.ENTRY, number=number, details=block(*details))
+
+
+def chart(title: str, bars: Iterable[Bar]) -> Line:
+    drawn = tuple(bars)
+    return Line(one_line(title), Kind.CHART, bars=drawn) if any(bar.value for bar in drawn) else Line()
 
 
 def quoted(text: str, limit: int | None = None) -> Line:

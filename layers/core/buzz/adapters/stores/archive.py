@@ -17,6 +17,7 @@ from buzz.adapters.stores.damage import Damaged, sound_lines, unpacking
 from buzz.adapters.stores.old_formats import without_odd_rating
 from buzz.adapters.stores.set_aside import keep_damaged
 from buzz.models.arrival import Arrival
+from buzz.models.entry import Sighting
 from buzz.models.item import Item
 from buzz.models.times import from_iso, hour_of, iso
 from buzz.text.labels import short_labels
@@ -45,6 +46,7 @@ class ArchivedItem(msgspec.Struct, frozen=True, gc=False):
     url: str | None = None
     author: str | None = None
     rating: Annotated[int, _STARS] | Annotated[float, _STARS] | None = None
+    rank: int | None = None
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -66,6 +68,15 @@ class _Placed(msgspec.Struct, gc=False):
     produced_at: str
 
 
+class _Sighted(msgspec.Struct, gc=False):
+    message_id: str
+    source: str
+    produced_at: str
+    seen_at: str = ""
+    rank: int | None = None
+
+
+_SIGHTED = msgspec.json.Decoder(_Sighted)
 _IDENTITY = msgspec.json.Decoder(_Identity)
 _PLACED = msgspec.json.Decoder(_Placed)
 _ITEM = msgspec.json.Decoder(ArchivedItem)
@@ -179,6 +190,18 @@ def sighted_hours(bucket: ReadableBucket, ids: Collection[str], since: int) -> I
                 if all(_IDENTITY.decode(line).message_id not in ids for line in each_line(bucket, key)):
                     continue
             yield hour
+
+
+def read_ranks(bucket: ReadableBucket, key: str) -> list[Sighting]:
+    """Of an hour's items or sightings, in time order. Raises Damaged."""
+    with unpacking(key):
+        rows = (_SIGHTED.decode(line) for line in each_line(bucket, key) if b'"rank"' in line)
+        seen = [
+            Sighting(row.message_id, row.source, from_iso(row.seen_at or row.produced_at), row.rank)
+            for row in rows
+            if row.rank
+        ]
+    return sorted(seen, key=lambda one: one.at)
 
 
 def _put_lines(bucket: S3Bucket, key: str, lines: list[bytes]) -> None:

@@ -8,7 +8,8 @@ from buzz.adapters.aws.batches import chunks
 from buzz.adapters.aws.bucket import ReadableBucket
 from buzz.adapters.stores import archive
 from buzz.adapters.stores.damage import unpacking
-from buzz.models.times import from_iso, iso
+from buzz.models.entry import Sighting
+from buzz.models.times import HOUR, from_iso, iso
 
 _AT_ONCE = 6  # a quiet hour is all waiting for S3, and six busy ones fit in memory while they are packed
 
@@ -16,8 +17,17 @@ _AT_ONCE = 6  # a quiet hour is all waiting for S3, and six busy ones fit in mem
 def hours_with_items(bucket: ReadableBucket, start: int, end: int) -> list[int]:
     """Those that touch the time from `start` up to `end`, oldest first."""
     first, last = iso(start)[:13], iso(end - 1)[:13]
-    shared = next((n for n in range(10) if first[n] != last[n]), 10)
-    return [_hour(stamp) for stamp in archive.hours_of_month(bucket, first[:shared]) if first <= stamp <= last]
+    return [_hour(stamp) for stamp in archive.hours_of_month(bucket, _shared(first, last)) if first <= stamp <= last]
+
+
+def archived_sightings(bucket: ReadableBucket, start: int, end: int) -> Iterator[Sighting]:
+    """Those with a rank, in time order. Raises Damaged."""
+    listed = bucket.keys(f"{archive.SIGHTINGS}date={_shared(iso(start), iso(end - 1))}")
+    keys = [key for key in listed if (hour := archive.hour_of_key(key)) is not None and start - HOUR < hour < end]
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        for some in chunks(sorted(keys), _AT_ONCE):
+            for sightings in pool.map(partial(archive.read_ranks, bucket), some):
+                yield from (seen for seen in sightings if start <= seen.at < end)
 
 
 def archived_hours(
@@ -47,9 +57,19 @@ def archived_items(bucket: ReadableBucket, hour: int) -> Iterator[archive.Archiv
     return archive.each_item(bucket, archive.hour_key(archive.ITEMS, hour))
 
 
+def first_ranks(bucket: ReadableBucket, hour: int) -> list[Sighting]:
+    """Those with which the hour's items came. Raises Damaged."""
+    return archive.read_ranks(bucket, archive.hour_key(archive.ITEMS, hour))
+
+
 def first_archived_hour(bucket: ReadableBucket) -> int | None:
     stamps = (stamp for month in reversed(archive.months(bucket)) for stamp in archive.hours_of_month(bucket, month))
     return next(map(_hour, stamps), None)
+
+
+def _shared(first: str, last: str) -> str:
+    """What the dates of two time stamps begin with alike."""
+    return first[: next((n for n in range(10) if first[n] != last[n]), 10)]
 
 
 def _hour(stamp: str) -> int:

@@ -15,7 +15,7 @@ from buzz.brands.records import BrandReport
 from buzz.brands.tally import Tallies
 from buzz.models.audience import EVERYTHING, PUBLIC, Audience
 
-FORMAT = 3
+FORMAT = 4
 _SLOTS = 21  # more than the days of two weeks. They are used in turn, so nothing needs deleting
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Unpack
 
 from pydantic import Field
 
+from buzz.brands.turns import main_turns
 from buzz.briefing.records import Report
 from buzz.models.entry import Tone
 from buzz.queries.brands import brand_report
@@ -158,18 +159,25 @@ class Tools:
         since: Since = "7d",
         until: Until = None,
         limit: Limit = 10,
+        set: Annotated[str | None, Field(description="One set of rivals, with shares among them.")] = None,
     ) -> Answer:
-        """The user's watched brands side by side: items, share of voice, negative and positive items, the same for the
-        period before, main stories and the worst items. For any other name use `search` or `trend`."""
+        """The user's watched brands side by side: a verdict, items, share of voice within a set of rivals, negative and
+        positive items, the same for the period before, turns, hot lists, main stories and the worst items. For any
+        other name use `search` or `trend`."""
         data, shown = self._read_data(), MAX_NAMES if group else 2
-        report = brand_report(data, read_span(data, since or "7d", until), _listed(group))
+        report = brand_report(data, read_span(data, since or "7d", until), _listed(group), rivals=set or None)
         brands = [
             _part(brand, "group items share neg pos before_items before_share before_neg before_pos change")
+            | _part(brand, "set promotional earned_share")
+            | {"turns": [_part(turn, "at headline story") for turn in main_turns(brand.turns, shown)]}
+            | {"hot_lists": [_part(row, "source best_rank hours") for row in brand.hot_lists[:shown]]}
+            | {"drivers": [_part(story, "story headline neg neg_share") for story in brand.drivers[:shown]]}
             | {"stories": [_part(story, "story headline url items neg") for story in brand.stories[:shown]]}
             | {"worst": [_part(item, "produced_at source headline url") for item in brand.worst[:shown]]}
             for brand in report.brands[: min(limit, MAX_RECORDS)]
         ]
-        return {**_part(report, "start end before_start comparable"), "groups": len(report.brands), "brands": brands}
+        about = _part(report, "verdict start end before_start comparable")
+        return {**about, "groups": len(report.brands), "brands": brands}
 
     def events(
         self,

@@ -50,7 +50,9 @@ def on_story(visit: Visit, name: str) -> Reply:
         others=[
             (one.story, one.headline) for half in reports for one in half.real_stories() if one.story not in story.names
         ],
-        watched=watched_items(data, story)[:MAX_STANCES],
+        watched=sorted(watched_items(data, story), key=lambda item: item.message_id != visit.asked.get("item"))[
+            :MAX_STANCES
+        ],
     )
 
 

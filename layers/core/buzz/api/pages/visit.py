@@ -34,6 +34,7 @@ _PARAMETERS = {
         ("lang", "day", "date", "since", "until", "tone", "channel", "view", "angle", "angles", "before"), 120
     ),
     **dict.fromkeys(("group", "source", "city", "reader", "key", "muted", "label", "theme"), 500),
+    **dict.fromkeys(("set", "shown", "item", "story", "promotional"), 500),
     **dict.fromkeys(FILTERS, 500),
     **{"format": 9, "list": 40, "page": 9, "q": 2000, "cursor": 8000},
 }

@@ -26,6 +26,9 @@ MAX_BYTES = 15_000_000
 router = Router()
 
 Group = Annotated[str | None, Query(max_length=500, description="A watch group's label. Default: all.")]
+Rivals = Annotated[
+    str | None, Query(max_length=500, description="A set of rivals: its groups, with shares among them.")
+]
 
 
 class BrandItemPage(Struct):
@@ -36,10 +39,12 @@ class BrandItemPage(Struct):
 
 
 @router.get("/api/brands", summary="Each watch group in a period, by default 7d", responses=gives(BrandReport))
-def brands(group: Group = None, since: Since = None, until: Until = None, tag: Names = None) -> Reply:
+def brands(
+    group: Group = None, since: Since = None, until: Until = None, tag: Names = None, set: Rivals = None
+) -> Reply:
     data = call_of(router).data
     span = affordable_span(data, since, until)
-    return json_reply(brand_report(data, span, [group] if group else [], tuple(tag or ())))
+    return json_reply(brand_report(data, span, [group] if group else [], tuple(tag or ()), set or None))
 
 
 @router.get("/api/brands/items", summary="The items behind a figure", responses=gives(BrandItemPage))
@@ -48,16 +53,19 @@ def items_behind(
     since: Since = None,
     until: Until = None,
     tag: Names = None,
+    set: Rivals = None,
     before: Annotated[bool, Query(description="Those of the period before.")] = False,
     tone: Tone | None = None,
     standing: Standing | None = None,
     source: str | None = None,
     story: str | None = None,
+    promotional: Annotated[bool, Query(description="Only those that read as promotion.")] = False,
     limit: Limit = 50,
     cursor: Cursor = None,
 ) -> Reply:
-    data, figure = call_of(router).data, Figure(before, tone, standing, source, story)
-    items = brand_items(data, affordable_span(data, since, until), [group] if group else [], tuple(tag or ()), figure)
+    data, figure = call_of(router).data, Figure(before, tone, standing, source, story, promotional)
+    span = affordable_span(data, since, until)
+    items = brand_items(data, span, [group] if group else [], tuple(tag or ()), set or None, figure)
     return json_reply(BrandItemPage(*paging.page_of(items, limit, cursor)))
 
 

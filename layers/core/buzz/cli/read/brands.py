@@ -17,6 +17,7 @@ from buzz.queries.brands import Figure, brand_items, brand_report
 from buzz.queries.periods import read_span
 from buzz.render.brands.sheets import FIGURE_COLUMNS, brand_sheets, item_sheet
 from buzz.render.brands.terminal import print_brand_items, print_brands
+from buzz.render.brands.verdict import with_verdict
 from buzz.render.phrases import Phrases
 from buzz.render.workbook import workbook_bytes
 
@@ -26,12 +27,14 @@ from buzz.render.workbook import workbook_bytes
 @target_options
 @span_options("7d")
 @tag_option
-@click.option("--items", "listed", is_flag=True, help="List the items behind the figures. The next five imply it.")
+@click.option("--set", "rivals", metavar="NAME", help="Only this set of rivals, with shares among them.")
+@click.option("--items", "listed", is_flag=True, help="List the items behind the figures. The next six imply it.")
 @click.option("--before", is_flag=True, help="The items of the period before.")
 @click.option("--tone", type=click.Choice(get_args(Tone), False), help="Only items of this tone.")
 @click.option("--standing", type=click.Choice(get_args(Standing), False), help="Only originals, copies or spam.")
 @click.option("--source", metavar="NAME", help="Only this source's items.")
 @click.option("--story", metavar="ID", help="Only this story's items.")
+@click.option("--promotional", is_flag=True, help="Only items that read as promotion.")
 @click.option("--out", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write an .xlsx or .csv file.")
 @print_options
 def command(
@@ -40,13 +43,14 @@ def command(
     since: str | None,
     until: str | None,
     tags: tuple[str, ...],
+    rivals: str | None,
     listed: bool,
     out: Path | None,
     as_json: bool,
     language: str | None,
     **narrowed: Any,
 ) -> None:
-    """Set the watch groups side by side: items, share of voice, tone, and change on the period before.
+    """Set the watch groups side by side: a verdict, share of voice, turns, hot lists and what was negative.
 
     A group that is named is shown with all its sources, main stories and worst items. Today's watch file is applied
     to the archive, so a new group has its history at once.
@@ -58,7 +62,7 @@ def command(
     if out and (as_json or out.suffix.lower() not in (".xlsx", ".csv")):
         raise WrongCall("give --json or --out, not both" if as_json else f"{out} ends in neither .xlsx nor .csv")
     data, figure = target.stored(), Figure(**narrowed)
-    asked = data, read_span(data, since or "7d", until), groups, tags
+    asked = data, read_span(data, since or "7d", until), groups, tags, rivals
     phrases, zone = Phrases(language or data.config.settings.language), data.config.zone
     is_csv = out is not None and out.suffix.lower() == ".csv"
 
@@ -73,7 +77,7 @@ def command(
         else:
             print_brand_items(items, console(), phrases, zone)
     else:
-        report = brand_report(*asked)
+        report = with_verdict(brand_report(*asked), phrases)
         if is_csv:
             write_rows(out, "csv", FIGURE_COLUMNS, map(msgspec.structs.asdict, report.brands))
         elif out:

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from itertools import groupby
 from math import ceil
@@ -21,6 +21,7 @@ class Series:
     values: Sequence[float | None]  # None where nothing was collected
     colour: int = 0  # past the last colour they come again, dashed
     shown: bool = True
+    partial: Collection[int] = ()  # steps that are counted only in part
 
     @property
     def style(self) -> str:
@@ -38,8 +39,13 @@ class Series:
 
     @property
     def line(self) -> str:
-        runs = (list(run) for known, run in groupby(enumerate(self.values), lambda at: at[1] is not None) if known)
-        return "".join("M" + " ".join(f"{step}.5 -{value}" for step, value in run) + "h0" for run in runs)
+        """A part of a step gets a stroke of its own, since a line to it would show a rise or fall that never was."""
+        whole = [None if step in self.partial else value for step, value in enumerate(self.values)]
+        runs = (list(run) for known, run in groupby(enumerate(whole), lambda at: at[1] is not None) if known)
+        strokes = (f"M{step}.3 -{self.values[step]}h.4" for step in self.partial if self.values[step] is not None)
+        return "".join(
+            [*("M" + " ".join(f"{step}.5 -{value}" for step, value in run) + "h0" for run in runs), *strokes]
+        )
 
     @property
     def ground(self) -> str:
@@ -53,6 +59,7 @@ class Axis:
     labels: list[str]  # one for each step
     ticks: list[tuple[int, str]]
     missing: list[bool]  # nothing was collected in the step
+    partial: Sequence[int] = ()  # steps that are counted only in part
 
     @property
     def gaps(self) -> list[tuple[int, int]]:
@@ -61,7 +68,7 @@ class Axis:
 
     def series(self, name: str, counts: Sequence[int], colour: int = 0, shown: bool = True) -> Series:
         values = [None if missing and not n else n for n, missing in zip(counts, self.missing, strict=False)]
-        return Series(name, values, colour, shown)
+        return Series(name, values, colour, shown, self.partial)
 
     def percent(self, steps: float) -> str:
         return f"{100 * steps / len(self.labels):.2f}%"
@@ -82,9 +89,10 @@ def hour_axis(starts: range, collected: Collection[int], words: Wording) -> Axis
     return Axis([words.time(iso(at)) for at in starts], ticks, missing)
 
 
-def day_axis(days: Sequence[date], collected: Collection[date], words: Wording) -> Axis:
-    labels = [words.say("{time:%b} {time.day}", time=day) for day in days]
-    return even_axis(labels, [day not in collected for day in days])
+def day_axis(days: Sequence[date], collected: Collection[date], words: Wording, partial: Collection[date] = ()) -> Axis:
+    labels = [words.say("{time:%b} {time.day}", time=day) + "*" * (day in partial) for day in days]
+    axis = even_axis(labels, [day not in collected for day in days])
+    return replace(axis, partial=[step for step, day in enumerate(days) if day in partial])
 
 
 def even_axis(labels: list[str], missing: list[bool]) -> Axis:

@@ -27,7 +27,7 @@ def meanings(say: Phrases) -> dict[str, str]:
             "Failing: polls end in errors. Blocked: the site refuses them. "
             "Missed entries: its list turned over between two polls."
         ),
-        "share": say("This group's part of the items of all the groups."),
+        "share": say("This group's part of the items of all the groups in its table."),
         "impact": say("An estimate from 0 to 100. A crowd of 1,000 is 50, and one of 100,000 is 90."),
         "heat_level": say("A size class, from 1 upwards, by crowd and attention, weighted by organiser and scope."),
         "demand": say("Extra travel that events or a holiday bring, from 0 to 100. 1,000 travellers are 50."),

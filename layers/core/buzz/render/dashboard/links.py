@@ -59,9 +59,9 @@ class SiteLinks:
         """From a report it carries the day and the scope, so that the story is told as that report tells it."""
         return self.to(f"/story/{quote(story, safe='')}", **{**self._of_report, **changes})
 
-    def feedback(self, story: str) -> str:
+    def feedback(self, story: str, item: str = "") -> str:
         """With the key of the signed link that the reader came by, if any."""
-        return self.to(f"/feedback/{quote(story, safe='')}", key=self.asked.get("key"))
+        return self.to(f"/feedback/{quote(story, safe='')}", key=self.asked.get("key"), item=item)
 
     def source(self, name: str) -> str:
         return f"{self.tab('sources')}#{anchor(source=name)}"

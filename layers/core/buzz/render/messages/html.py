@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from html import escape
+from math import ceil
 from urllib.parse import urlsplit
 
-from buzz.render.document import Block, Kind, Line
+from buzz.render.document import Bar, Block, Kind, Line
 
 _FONT = "-apple-system,'Segoe UI',Roboto,Arial,'PingFang SC','Microsoft YaHei',sans-serif"
 _INK, _DIM, _ACCENT, _RULE, _TINT = "#1d2430", "#5b6572", "#0b5cad", "#e3e6ea", "#f3f4f6"
+_RED = "#d1491f"
 
 
 def html_page(subject: str, blocks: Iterable[Block], language: str) -> str:
@@ -36,6 +38,10 @@ def _line(line: Line) -> str:
             return f'<h2 style="margin:26px 0 6px;font-size:15px;color:{_ACCENT}">{text}</h2>{details}'
         case Kind.ENTRY:
             return _entry(line, details and f'<div style="font-size:14px;color:{_DIM}">{details}</div>')
+        case Kind.SUBHEADING:
+            return f'<h3 style="margin:14px 0 0;font-size:13px;color:{_DIM}">{text}</h3>{details}'
+        case Kind.CHART:
+            return _chart(line)
         case Kind.QUOTE:
             return f'<blockquote style="margin:2px 0">{text}</blockquote>'
         case Kind.LINK if line.text:  # the items that a summary cites stand side by side
@@ -56,6 +62,30 @@ def _entry(line: Line, details: str) -> str:
     number = f'<span style="color:{_ACCENT}">{line.number}.</span>'
     title = f'<div style="font-size:17px;font-weight:600">{number} {title}</div>'
     return f'<div style="padding-top:14px;border-top:1px solid {_RULE}">{title}{details}</div>'
+
+
+def _chart(line: Line) -> str:
+    """Bars of table cells, which mail programs draw where they drop scripts, SVG and images."""
+    top = max((bar.value for bar in line.bars), default=0) or 1
+    rows = "".join(
+        f'<tr><td width="22%">{escape(bar.label)}</td><td>{_bar(bar, top)}</td>'
+        f'<td width="22%" align="right">{escape(bar.text)}</td></tr>'
+        for bar in line.bars
+    )
+    return (
+        f'<div style="margin-top:10px;font-size:13px;color:{_DIM}">{escape(line.text)}</div>'
+        '<table width="100%" cellpadding="2" cellspacing="0" style="table-layout:fixed;margin:0 0 8px;font-size:13px">'
+        f"{rows}</table>"
+    )
+
+
+def _bar(bar: Bar, top: float) -> str:
+    red, whole = (ceil(100 * value / top) for value in (bar.negative, bar.value))
+    parts = (red, _RED), (whole - red, _ACCENT), (100 - whole, _TINT)
+    cells = "".join(
+        f'<td width="{width}%" height="12" bgcolor="{colour}"></td>' for width, colour in parts if width > 0
+    )
+    return f'<table role="presentation" width="100%" cellpadding="0" cellspacing="0"><tr>{cells}</tr></table>'
 
 
 def _link(address: str, text: str, colour: str) -> str:

@@ -47,6 +47,8 @@ class TextWriter:
 
     def _rows(self, lines: Block, indent: str) -> Iterator[str]:
         for line in lines:
+            if line.kind == Kind.CHART:
+                continue
             mark = mark_of(line, nested=bool(indent))
             pieces = (mark, line.label + line.text + line.command, line.url)
             yield indent + " ".join(map(self.escape, filter(None, pieces)))

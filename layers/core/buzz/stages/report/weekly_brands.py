@@ -29,6 +29,7 @@ from buzz.queries.mention_scan import GroupScan
 from buzz.queries.periods import TimeSpan
 from buzz.queries.stored_data import StoredData
 from buzz.render.brands.message import brand_document
+from buzz.render.brands.verdict import with_verdict
 from buzz.render.phrases import Phrases
 from buzz.sources.records.messages import message_body
 from buzz.text.personal_data import masked
@@ -72,7 +73,7 @@ def _queue(services: Services, box: StoredOutbox, counted: CountedPeriods) -> bo
     reader, config, periods, payload = box.reader, services.config(), counted.periods, None
     if counted.data_start is not None and counted.data_start < periods.end:
         report = report_of(StoredData.of(services, reader.audience), counted)
-        is_private = any(tally.has_own for week in (counted.tallies, counted.before) for tally in week.values())
+        is_private = any(tally.own_entries for week in (counted.tallies, counted.before) for tally in week.values())
         key = write_weekly_report(
             services.bucket, periods.days(config.zone)[-1], report, reader.audience if is_private else PUBLIC
         )
@@ -80,7 +81,8 @@ def _queue(services: Services, box: StoredOutbox, counted: CountedPeriods) -> bo
             report = msgspec.convert(masked(msgspec.to_builtins(report)), BrandReport)
         wanted = reader.subscriber.watch
         report.brands = [brand for brand in report.brands if not wanted or brand.group in wanted]
-        payload = put_payload(services, msgspec.to_builtins(brand_document(report, key, Phrases(reader.language))))
+        say = Phrases(reader.language)
+        payload = put_payload(services, msgspec.to_builtins(brand_document(with_verdict(report, say), key, say)))
     box.update(partial(Outbox.take_weekly, mark="brands_until", payload=payload, until=periods.end, now=services.now()))
     if payload:  # should this be lost, the sweep finds the report
         services.outbox.send([message_body({"type": "digests"})])
