@@ -211,7 +211,8 @@ def test_a_wrong_call_removes_nothing(data, filters):
 def test_a_private_customer_leaves_complaints_digests_and_the_weekly_brand_report(tmp_path):
     monday = from_iso("2026-03-16T07:00:00Z")
     files = FILES | {
-        "subscribers.yaml": "[{name: desk, email: desk@example.com, own: [tickets], brand_report: monday}]"
+        "subscribers.yaml": "[{name: desk, email: desk@example.com, own: [tickets], brand_report: monday,"
+        " review_summary: monday}]"
     }
 
     def ticket(name, text, at, **more):

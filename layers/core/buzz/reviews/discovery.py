@@ -20,8 +20,7 @@ _GRIEVANCE = 3  # times as often in the words of the unhappy as of the happy, wh
 _NOUN_SHARE = 0.25  # of a word's uses that follow an article or the like
 _BOUND = 0.3  # of the reviews with a phrase's rarer word, those that must hold the phrase
 _TOGETHER = 0.5  # of a phrase's reviews, those that hold another if the two are one theme
-_LONGEST_HAN = 6
-_SHORTEST_HAN_GRIEVANCE = 4  # characters; a product's name has fewer
+_LONGEST_HAN, _LONGEST_HAN_NAME = 6, 3  # characters of a phrase, and of a product's name
 _LINKS = frozenset({"to", "of", "and", "a", "the", "my", "your"})
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?! [A-Z])")
 
@@ -83,7 +82,8 @@ class _Usage:
     def is_telling(self, key: Key, holders: int, least: float) -> bool:
         is_bound = holders >= _BOUND * min(self._reviews[one] for one in key)
         if is_han(key[0]):
-            return is_bound and not (self._is_everywhere(holders) and len(key) < _SHORTEST_HAN_GRIEVANCE)
+            may_be_name = self._is_everywhere(holders) and len(key) <= _LONGEST_HAN_NAME
+            return is_bound and (not may_be_name or all(map(self._is_grievance, key)))
         if len(key) == 1 and self._is_everywhere(holders):
             return self._is_grievance(key[0])
         if any(self._as_name[one] > self._uses[one] / 4 for one in key):
