@@ -86,7 +86,8 @@ def browse(story, event):
 
 
 def assist(story):
-    asked = {"briefing": {}, "search": {"query": "bridge"}, "story": {"id": story}, "trend": {"word": "bridge"}}
+    asked = dict.fromkeys(["search", "topic"], {"query": "bridge"})
+    asked |= {"story": {"id": story}, "trend": {"word": "bridge"}}
 
     def serving(tools, masks, server=mcp.mcp_server):
         async def ask(client):
@@ -118,7 +119,9 @@ def test_the_policy_allows_every_command(calls, data, tmp_path, monkeypatch):
         **dict.fromkeys(["events changes", "status", "logs", "redrive", "rebuild"], ()),
         **dict.fromkeys(["search", "topic", "history", "explain"], ("bridge",)),
         "compare": ["yesterday", "today"],
-        "story": [story],
+        **dict.fromkeys(["story", "follow", "more", "less"], (story,)),
+        "correct": [story, "--category", "science"],
+        "feedback": [],
         "open": ["--out", tmp_path / "page.html"],
         "serve": ["--port", 0],
         "events show": [event],
@@ -128,6 +131,7 @@ def test_the_policy_allows_every_command(calls, data, tmp_path, monkeypatch):
         "ingest": [write_records(tmp_path / "own.jsonl", [item("own"), {"title": ""}])],
         "secret set": ["web-token"],
         "meaning push": ["--config", write_config(tmp_path / "model", buzz_yaml="meaning: {model: some/encoder}")],
+        "mute": [story],
         "config push": [config],
         "notify test": [],
         "doctor": [],

@@ -75,3 +75,8 @@ def test_a_negation_reaches_through_its_clause_and_a_mended_fault_is_praise(tmp_
         "not only slow but terrible": "neg",
     }
     assert [row["tone"] for row in analysed(tmp_path, expected, channel="own")] == list(expected.values())
+
+
+def test_a_long_crisis_does_not_make_an_unrelated_headline_bad(tmp_path):
+    crisis = [f"Acme recall scandal: regulator raids plant {number}" for number in range(30)]
+    assert analysed(tmp_path, [*crisis, "Acme sponsors the harbour marathon"])[-1]["stance"] == {"Acme": "neu"}

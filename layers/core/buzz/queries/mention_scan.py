@@ -108,7 +108,8 @@ class GroupScan:
                 entry, earlier = mention.entry, self._earlier[mention.label]
                 item = self._judge.named(entry, mention.label)
                 if entry.at >= span.start and self._is_wanted(entry):
-                    yield mention._replace(stance=self._judge.stance(item, earlier))
+                    promotional = mention.promotional and not self._judge.is_corrected(item)  # its reader knows best
+                    yield mention._replace(stance=self._judge.stance(item, earlier), promotional=promotional)
                 if entry.channel != "own":
                     earlier.append(item)
         self._until = span.end

@@ -74,6 +74,9 @@ class Judge:
     def named(self, entry: Entry, label: str) -> Named:
         return Named(entry, label, self._watch_list)
 
+    def is_corrected(self, item: Named) -> bool:
+        return (item.entry.id, item.label) in self._corrected
+
     def stance(self, item: Named, earlier: Sequence[Named]) -> Tone:
         """`earlier` are the group's public items, oldest first. Only those before it count, so it never changes."""
         entry, sentence = item.entry, item.sentence
@@ -135,8 +138,11 @@ def measures(item: Named, earlier: Sequence[Named]) -> tuple[float, ...]:
     entry = item.entry
     end = bisect_left(earlier, entry.order, key=lambda one: one.entry.order)
     lately = [earlier[at] for at in range(max(end - MAX_EARLIER, 0), end) if earlier[at].entry.at > entry.at - LATELY]
-    bad = _balance([(1, one) for one in lately], _DOUBT)
-    in_story = _balance([(_closeness(item, one), one) for one in lately], _DOUBT / 2)
+    close = [(_closeness(item, one), one) for one in lately]
+    # A harmless headline that shares no word with a crisis is no part of it.
+    is_linked = item.evidence[0] or any(closeness for closeness, _ in close)
+    bad = _balance([(1, one) for one in lately], _DOUBT) if is_linked else 0
+    in_story = _balance(close, _DOUBT / 2)
     return 1, *item.wording, bad, in_story, bad * math.log1p(len(lately)) / 3
 
 
