@@ -86,7 +86,7 @@ def browse(story, event):
 
 
 def assist(story):
-    asked = dict.fromkeys(["search", "topic"], {"query": "bridge"})
+    asked = {key: {"query": "bridge"} for key in ["search", "topic"]}
     asked |= {"story": {"id": story}, "trend": {"word": "bridge"}}
 
     def serving(tools, masks, server=mcp.mcp_server):
