@@ -79,6 +79,105 @@ def test_one_freak_day_is_not_a_new_level(forecast):
     assert friday["expected"] == pytest.approx(13_000, rel=0.08)
 
 
+def on_weekdays(weekdays, weeks, before, after):
+    """A level for `generated`, which changes on those weekdays for the last weeks."""
+    return lambda day: (after if day > LAST - timedelta(weeks=weeks) else before) if day.weekday() in weekdays else 1e4
+
+
+@pytest.mark.parametrize(
+    ("weekdays", "weeks", "before", "after"),
+    [
+        ({6}, 10, 1e4, 0),
+        ({6}, 2, 1e4, 0),
+        ({6}, 3, 0, 1e4),
+        ({1}, 2, 1e4, 2e4),
+        ({0}, 4, 1e4, 1.3e4),
+        ({5, 6}, 3, 1e4, 0),
+    ],
+)
+def test_a_change_in_some_weekdays_is_followed_and_spares_the_others(forecast, weekdays, weeks, before, after):
+    level = on_weekdays(weekdays, weeks, before, after)
+    for n, day in enumerate(records(forecast(table(generated(250, level=level)), "--days", 7).stdout)):
+        real = level(LAST + timedelta(n + 1)) * WEEK[n]
+        assert day["expected"] == pytest.approx(real, rel=0.06, abs=50)
+        assert weeks < 3 or day["high"] - day["low"] < 2000
+
+
+def test_one_closed_sunday_widens_the_range_and_leaves_the_forecast(forecast):
+    rows = generated(250, level=on_weekdays({6}, 1, 1e4, 0))
+    *_, saturday, sunday = records(forecast(table(rows), "--days", 7).stdout)
+    assert (sunday["low"], sunday["expected"]) == (0, pytest.approx(11_000, rel=0.06))
+    assert saturday["low"] > 7000
+
+
+def test_closing_for_christmas_and_new_year_is_no_change_in_their_weekday(forecast):
+    days = [date(2025, 1, 3) - timedelta(n) for n in range(200)]
+    rows = [(day, "SEA", 0 if (day.month, day.day) in ((12, 25), (1, 1)) else 400) for day in days]
+    assert records(forecast(table(rows), "--days", 12).stdout)[-1]["expected"] == pytest.approx(400, rel=0.15)
+
+
+def test_a_history_of_weekdays_gets_no_weekends(forecast):
+    worked = date(2025, 8, 23)  # one Saturday
+    history = table(row for row in generated(120) if row[0].weekday() < 5 or row[0] == worked)
+    result = forecast(history, "--days", 7)
+    assert [day["date"] for day in records(result.stdout)] == [f"2025-09-0{n}" for n in range(1, 6)]
+    assert "no forecast for Sat, Sun" in result.stderr
+    assert "gaps" not in result.stderr
+
+
+def test_a_single_series_can_be_named(forecast):
+    rows = list(generated(60))
+    single = table(((day, f"{day:%a}", value) for day, _, value in rows), "Date,Weekday,Tickets")
+    assert forecast(single, "--place", "洛阳").stdout == forecast(table(rows)).stdout
+    unnamed = forecast(single)
+    assert records(unnamed.stdout)[0]["expected"] == pytest.approx(10_000, rel=0.05)
+    assert "--place" in unnamed.stderr
+    assert "--place does not apply" in forecast(table(rows), "--place", "上海", expect=1).stderr
+
+
+def test_a_column_for_each_place_gives_the_same_as_a_row_for_each(forecast):
+    rows = list(generated(60))
+    long = forecast(table([*rows, *((day, "PVG", 2 * value) for day, _, value in rows)])).stdout
+    wide = [(n, day, value / 10_000, 2 * value, 3 * value, "晴") for n, (day, _, value) in enumerate(rows)]
+    assert forecast(table(wide, "序号,日期,洛阳客流量（万人次）,PVG,合计,天气")).stdout == long
+
+
+@pytest.mark.parametrize(
+    ("header", "scale", "words"),
+    [
+        ("日期,城市,客流量（万人次）", 10_000, "unit is 万人次"),
+        ("日期,城市,客流量/万人", 10_000, "unit is 万人"),
+        ("单位：万人次\n日期,城市,客流量", 10_000, "unit is 万人次"),
+        ("date,city,Passengers ('000)", 1000, "is 1,000 here"),
+        ("date,city,Visitors (in thousands)", 1000, "is 1,000 here"),
+        ("日期,城市,客流量（人次）", 1, "forecast is in 人次"),
+    ],
+)
+def test_a_unit_is_applied_and_told(forecast, header, scale, words):
+    rows = list(generated(60))
+    result = forecast(table(((day, place, value / scale) for day, place, value in rows), header))
+    assert result.stdout == forecast(table(rows)).stdout
+    assert words in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("figures", "args", "expected", "told"),
+    [
+        (["1.443"], (), 1443, True),
+        (["1.443"], ("--decimal-mark", "."), 1.44, False),
+        (["1.443"], ("--decimal-mark", ","), 1443, False),
+        (["1.443", "1.44"], (), 1.44, False),
+        (["1,443", "1,44"], (), 1.44, False),
+        (["1.443", "1.443,0"], (), 1443, False),
+    ],
+)
+def test_a_figure_that_reads_two_ways_is_settled_or_told(forecast, figures, args, expected, told):
+    history = table(((LAST - timedelta(n), f'"{figures[n % len(figures)]}"') for n in range(40)), "date,value")
+    result = forecast(history, "--days", 1, *args)
+    assert json.loads(result.stdout)["expected"] == pytest.approx(expected, rel=0.01)
+    assert ("1.443 could be read two ways" in result.stderr) == told
+
+
 def test_a_holiday_that_nobody_listed_or_saw_still_counts(forecast):
     days = {row["date"]: row for row in records(forecast(table(generated(60, "PVG")), "--days", 40).stdout)}
     assert days["2025-10-01"]["expected"] > 1.1 * days["2025-10-01"]["usual"]
@@ -109,7 +208,17 @@ def test_gaps_and_a_short_place_are_told_and_the_rest_is_forecast(forecast):
     ("history", "words"),
     [
         (table(generated(20)), "too short"),
-        ("date,value\n2025-01-01,5", "no column holds the place"),
+        ("date,place,revenue\n2025-01-01,PVG,5", "--map value=COLUMN"),
+        ("date,shop,value\n2025-01-01,A,5\n2025-01-01,B,6", "--map place=COLUMN"),
+        ("date,place,pax (in),pax (out)\n2025-01-01,PVG,5,6", "both pax (in) and pax (out)"),
+        ("date,PVG,SHA\n2025-01-01,1,2\n2025-01-02,1,2\n2025-01-03,1,many", "line 4: 'many' is not a number"),
+        (table(list(generated())[::7]), "weekly totals"),
+        (table(row for row in generated() if row[0].day == 1), "monthly totals"),
+        (table(row for row in generated() if row[0].day in (1, 11, 21)), "10-day totals"),
+        (table(row for row in generated() if row[0].year == 2024 or row[0].weekday() == 0), "weekly totals"),
+        (table(row for row in generated() if row[0].year == 2025 or row[0].day == 1), "monthly totals"),
+        ("date,value\n2025年1月,5", "2025年1月 is not one day"),
+        ("month,value\n2025-01,5", "not a weekly or monthly total"),
         ("date,place,value\n2025-01-01,PVG,many", "line 2: 'many' is not a number"),
         ("date,place,value\n2025-01-01,PVG,-4", "from 0 up"),
         ("date,place,value\n2025-01-01,,4", "line 2: the row has no place"),

@@ -43,7 +43,7 @@ def forecast(history: Sequence[Series], events: Sequence[Event], days: int, conf
         result.days += place.days()
         result.backtests += filter(None, [place.backtest()])
         result.sightings += sightings_in(place)
-    if not result.days:
+    if len(result.too_short) == len(history):
         longest = max(history, key=lambda series: len(series.values))
         raise BadInput(
             f"the history is too short: a place needs at least {MIN_DAYS} days, and the longest, "

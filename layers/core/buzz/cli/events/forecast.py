@@ -16,7 +16,9 @@ from buzz.cli.events.output import Output, output_options
 from buzz.cli.target import DEFAULT_DATA, Target, target_options
 from buzz.config.config import Config
 from buzz.dates.spelling import DateOrder
-from buzz.events.forecast.history import HEADERS, read_history
+from buzz.events.forecast.figures import DecimalMark
+from buzz.events.forecast.history import read_history
+from buzz.events.forecast.layout import HEADERS
 from buzz.events.profiles.corrections import CORRECTIONS_FILE, Correction, Corrections, read_corrections
 from buzz.models.errors import BadInput, NotFound, WrongCall
 from buzz.models.event import Event
@@ -37,6 +39,8 @@ _NOTHING_LEARNED = "Nothing was saved: no event, venue or kind of event comes of
 )
 @click.option("--days", type=click.IntRange(1, MAX_DAYS_AHEAD), default=28, help="How many. Default: 28.")
 @click.option("--save", type=FOLDER, help=f"Write what was learned to {CORRECTIONS_FILE} in this configuration folder.")
+@click.option("--place", metavar="NAME", help="The city or airport of a history that names none.")
+@click.option("--decimal-mark", "mark", type=click.Choice([".", ","]), help="With a comma, 1.443 is 1443.")
 @table_options(HEADERS)
 @target_options
 @output_options("csv", "xlsx", "json", "jsonl", as_json="jsonl")
@@ -46,11 +50,13 @@ def forecast(
     listings: Sequence[Path],
     days: int,
     save: Path | None,
+    place: str | None,
+    mark: DecimalMark | None,
     maps: Sequence[str],
     order: DateOrder | None,
     output: Output,
 ) -> None:
-    """Forecast the days after HISTORY, a CSV or xlsx table of date, place and value, and backtest on it."""
+    """Forecast the days after HISTORY, a CSV or xlsx table of daily figures, and backtest on it."""
     from buzz.events.forecast.learning import learn  # numpy and the holidays are slow to import
     from buzz.events.forecast.place_forecast import ForecastDay
     from buzz.queries import forecast as query
@@ -59,7 +65,8 @@ def forecast(
         raise WrongCall(f"--save: {save} is not a folder; `buzz init {save}` writes one")
     columns, now = mapped_columns(maps, HEADERS), int(time.time())
     try:
-        history = read_history(read_file(history_file, MAX_FILE_MB), history_file.name, columns, order, now)
+        data = read_file(history_file, MAX_FILE_MB)
+        history = read_history(data, history_file.name, columns, order, now, place=place, mark=mark)
     except BadInput as error:
         raise BadInput(f"{history_file}: {error}") from error
     # What was learned before is left out, or the backtest would know its answers.

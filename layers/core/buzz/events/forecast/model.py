@@ -5,6 +5,7 @@ origin. So one factoring gives the forecast and every backtest.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from buzz.events.forecast.drivers import Floats
 
@@ -17,10 +18,11 @@ SEASON, SEASON_DAYS = 0.08, 30
 WEEKDAY, WEEKDAY_DRIFT, WEEKDAY_DAYS = 0.2, 0.02, 100
 LAST_YEAR, LAST_YEAR_DAYS = 0.03, 20
 SEASON_MEMORY = 5 * YEAR
+STEP = 2  # a lasting change may be a closure
 NOISE_SHARE = 0.6
 LEAST_NOISE = 0.01
-OUTLIER, NEW_LEVEL = 2.5, 8  # deviations
-_NEW_LEVEL_DAYS = 7  # that it must have lasted
+OUTLIER, NEW_LEVEL, NEW_WEEKDAY = 2.5, 8, 6  # deviations
+_NEW_LEVEL_DAYS, _NEW_WEEKDAY_DAYS = 7, 2  # on which it must have been seen
 _MOST_SHOCKS = 30
 
 
@@ -44,29 +46,44 @@ def daily_noise(logs: Floats) -> float:
     return max(NOISE_SHARE * deviation, LEAST_NOISE)
 
 
-def new_levels(covariance: Floats, residuals: Floats) -> list[int]:
-    """The rows from which demand lay at another level, as after a route opens.
+def new_levels(
+    covariance: Floats, residuals: Floats, days: NDArray[np.int_], ordinary: NDArray[np.bool_]
+) -> list[NDArray[np.int_]]:
+    """The rows of each lasting change: of all days, as after a route opens, or of one weekday, as when Sundays close.
 
     The largest shock is explained first, as a freak day or as a step, and then the next: a freak looks like a step too.
+    `days` numbers every row. Only `ordinary` rows show that a weekday has changed: Christmas and New Year share one.
     """
     seen = len(residuals)
     precision, steps = np.linalg.inv(covariance[:seen, :seen]), []
+    # Each kind of step: the rows that it may move, how many of them it must have moved, and how far.
+    kinds = [(np.arange(len(days)), np.ones(seen, bool), _NEW_LEVEL_DAYS, NEW_LEVEL)]
+    kinds += [(np.flatnonzero(days % 7 == n), ordinary, _NEW_WEEKDAY_DAYS, NEW_WEEKDAY) for n in range(7)]
     for _ in range(_MOST_SHOCKS):
-        from_row = precision[::-1].cumsum(axis=0)[::-1]  # each step's shape, times the precision
-        freak = np.abs(precision @ residuals) / np.sqrt(precision.diagonal())
-        step = np.abs(from_row @ residuals) / np.sqrt(np.triu(from_row).sum(axis=1))
-        step[-_NEW_LEVEL_DAYS + 1 :] = 0
-        if step.max() < NEW_LEVEL:
+        pulls, largest, moved = precision @ residuals, 0.0, None
+        for rows, counted, least_days, least_size in kinds:
+            past = rows[rows < seen]
+            block = precision if len(past) == seen else precision[np.ix_(past, past)]
+            spread = _from_each(2 * np.triu(block).sum(axis=1) - block.diagonal())
+            size = np.abs(_from_each(pulls[past])) / np.sqrt(spread) * (_from_each(counted[past]) >= least_days)
+            if size.max(initial=0) >= max(least_size, largest):
+                largest, moved = size.max(), rows[size.argmax() :]
+        if moved is None:
             break
-        shape = np.zeros(seen)
-        if step.max() > freak.max():
-            steps.append(int(step.argmax()))
-            shape[steps[-1] :] = 1
+        freak, shape = np.abs(pulls) / np.sqrt(precision.diagonal()), np.zeros(seen)
+        if largest > freak.max():
+            steps.append(moved)
+            shape[moved[moved < seen]] = 1
         else:
             shape[freak.argmax()] = 1
         pull = precision @ shape
-        precision -= np.outer(pull, pull) / (1 + shape @ pull)
+        precision -= np.outer(pull, pull) / (1 / STEP**2 + shape @ pull)
     return steps
+
+
+def _from_each(values: Floats | NDArray[np.bool_]) -> Floats:
+    """The sum from each position to the end."""
+    return np.asarray(values[::-1].cumsum()[::-1], float)
 
 
 class Fit:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from buzz.events.forecast import model
 from buzz.events.forecast.drivers import Driver, Floats, covariance, drivers_of
 from buzz.events.forecast.history import MIN_DAYS, MIN_DAYS_TO_BACKTEST, Series
+from buzz.events.forecast.spacing import absent_weekdays, weekday
 from buzz.models.event import Event
 
 MAX_HISTORY_DAYS = 3 * 365 + 30
@@ -20,6 +21,7 @@ EVENT_SCALES = (0.008, 0.04, 0.2)
 _BACKTEST_WEEKS = 52
 _EIGHTY_PERCENT = 1.2816  # deviations on each side
 _TRUST_IN_MODEL = 100  # backtested days that weigh as much as the model's own range
+_FAR_OFF = 3  # times the range on one side
 _LEAST_EFFECT = 0.005
 _MOST_DRIVERS = 8
 
@@ -75,8 +77,9 @@ class PlaceForecast:
         sized, scaled = self._covariance(crowds), self._covariance(crowds, scaled=True)
         # No event, however large, is to be taken for a new level.
         generous = plain + holidays + sized + max(EVENT_SCALES) ** 2 * scaled
-        for row in model.new_levels(generous, self._logs - prior[: self._seen]):
-            plain[row:, row:] += 1
+        self._ordinary = variance[self._rows[: self._seen]] == 0  # neither a day off nor under a warning
+        for rows in model.new_levels(generous, self._logs - prior[: self._seen], self._rows, self._ordinary):
+            plain[np.ix_(rows, rows)] += model.STEP**2
         self._plain = model.Fit(plain, np.zeros(len(plain)), self._logs)
         self._without_events = model.Fit(plain + holidays, prior, self._logs)
         self._fits = {0.0: self._without_events}
@@ -85,17 +88,23 @@ class PlaceForecast:
             self._fits = {scale: model.Fit(sized + scale**2 * scaled, prior, self._logs) for scale in EVENT_SCALES}
 
     def days(self) -> Iterator[ForecastDay]:
+        """Without the weekdays that the history leaves out, of which nothing is known."""
         mean, deviation = self._fit_at(self._seen).ahead(self._seen, len(self._rows))
-        reach = self._reach() * deviation
+        reach, absent = self._reach() * deviation, absent_weekdays(self.series.values)
         effects: dict[int, dict[tuple[str, str], float]] = defaultdict(lambda: defaultdict(float))
         for driver, by_day in zip(self.drivers, self._effects, strict=True):
             for at, effect in by_day.items():
                 effects[self._days[at]][driver.title, driver.event.category] += effect
+        unsettled: dict[int, Floats] = {}
         for day, middle, half in zip(self._ahead, mean, reach, strict=True):
+            if weekday(day) in absent:
+                continue
             total = sum(effects[day].values())
-            expected, low, high, usual = self._unlogged(
-                np.array([middle, middle - half, middle + half, middle - total])
-            )
+            if day in self._ahead[:7]:  # later days differ from the latest by their season too
+                unsettled[weekday(day)] = self._unsettled(day, middle - total, half)
+            odd = [0, *unsettled[weekday(day)]]
+            ends = middle + min(odd) - half, middle + max(odd) + half
+            expected, low, high, usual = self._unlogged(np.array([middle, *ends, middle - total]))
             per_log = (expected - usual) / total if abs(total) > 1e-9 else expected
             largest = sorted(effects[day].items(), key=lambda pair: -abs(pair[1]))[:_MOST_DRIVERS]
             named = [
@@ -166,6 +175,24 @@ class PlaceForecast:
             misses.extend(np.abs(self._logs[origin:stop] - mean) / deviation)
         measured = float(np.quantile(misses, 0.8)) if misses else 0
         return (len(misses) * measured + _TRUST_IN_MODEL * _EIGHTY_PERCENT) / (len(misses) + _TRUST_IN_MODEL)
+
+    def _unsettled(self, day: int, usual: float, half_range: float) -> Floats:
+        """How far the latest same weekdays lay from `usual`, where it is too early to tell a freak from a change.
+
+        That is so if the very last one lay far off, or two of the last four did. The range then reaches to them.
+        """
+        rows = np.flatnonzero(self._ordinary & ((self._rows[: self._seen] + self._days.start - day) % 7 == 0))[-4:]
+        misses = self._without_drivers[rows] - usual
+        far = np.abs(misses) > _FAR_OFF * half_range
+        return misses[far] if far[-1:].any() or far.sum() > 1 else misses[:0]
+
+    @cached_property
+    def _without_drivers(self) -> Floats:
+        """The logarithm of each day with a value, less what holidays and events added."""
+        added = np.zeros(len(self._days))
+        for effects in self._effects:
+            added[list(effects)] += list(effects.values())
+        return np.asarray(self._logs - added[self._rows[: self._seen]], float)
 
     def _scale_at(self, origin: int) -> float:
         return max(self._fits, key=lambda scale: self._fits[scale].evidence(origin))

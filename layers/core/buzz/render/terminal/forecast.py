@@ -6,6 +6,9 @@ from datetime import date
 from rich.table import Table
 
 from buzz.events.forecast.history import MIN_DAYS, MIN_DAYS_TO_BACKTEST, Series
+from buzz.events.forecast.layout import UNNAMED
+from buzz.events.forecast.spacing import absent_weekdays
+from buzz.render.dashboard.labels import weekdays
 from buzz.render.phrases import Phrases
 from buzz.render.terminal.events import Row, plain_table
 
@@ -38,6 +41,7 @@ def drivers(day: Row, most: int | None = None) -> str:
 def history_notes(history: Sequence[Series], too_short: Sequence[Series], say: Phrases) -> Iterator[str]:
     last = max(max(series.values) for series in history)
     left_out = {series.label for series in too_short}
+    yield from _reading_notes(history, say)
     for series in history:
         about = {"place": series.label, "days": len(series.values)}
         if series.label in left_out:
@@ -47,8 +51,17 @@ def history_notes(history: Sequence[Series], too_short: Sequence[Series], say: P
                 **about,
             )
             continue
-        if not series.area.place.country:
+        if series.label == UNNAMED:
+            yield say("The history names no place, so no holiday or event counts. Name it with --place.")
+        elif not series.area.place.country:
             yield say("{place} is not a city or an airport that buzz knows, so no holiday counts there.", **about)
+        if absent := absent_weekdays(series.values):
+            yield say(
+                "{place}: no forecast for {weekdays}, for which the history has few or no recent rows. "
+                "If there is no demand on those weekdays, give them as 0.",
+                weekdays=say.join(weekdays(say)[n] for n in sorted(absent)),
+                **about,
+            )
         if gaps := series.gaps(last):
             longest = max(gaps, key=len)
             yield say(
@@ -67,6 +80,25 @@ def history_notes(history: Sequence[Series], too_short: Sequence[Series], say: P
             )
     if any(len(series.values) < _A_YEAR for series in history if series.label not in left_out):
         yield say("With under a year of history the season is unknown, and unseen holidays follow rules of thumb.")
+
+
+def _reading_notes(history: Sequence[Series], say: Phrases) -> Iterator[str]:
+    for unit in sorted({series.unit for series in history if series.unit.name}):
+        if unit.scale == 1:
+            yield say("The forecast is in {unit}, as the history is.", unit=unit.name)
+        else:
+            yield say(
+                "The history's unit is {unit}. The forecast is in ones: 1 in the history is {scale:,} here.",
+                unit=unit.name,
+                scale=unit.scale,
+            )
+    if guess := next((series.guess for series in history if series.guess), None):
+        yield say(
+            "{figure} could be read two ways: its point may mark decimals or thousands. It was taken as {value:.0f}. "
+            "Settle it with --decimal-mark . or --decimal-mark ,",
+            figure=guess[0],
+            value=guess[1],
+        )
 
 
 def verdicts(backtests: Sequence[Row], say: Phrases) -> Iterator[str]:

@@ -34,6 +34,7 @@ class TableRow:
     rest: Mapping[str, Any] = field(default_factory=dict)  # the other keys of a JSON record
     others: Mapping[str, Any] = field(default_factory=dict)  # the other cells of a table's row, by header
     is_json: bool = False
+    caption: str = ""  # the cells above a table's header, one a line
 
 
 class Columns:
@@ -144,12 +145,12 @@ def _table_rows(sheets: Iterable[Iterator[Line]], wanted: Columns) -> Iterator[T
         raise BadInput(f"no header names a known column; map the columns, which seem to be: {has}")
     for (start, lines), ((count, _), header) in zip(starts, headers, strict=True):
         if header and count >= min(most, 2):
-            yield from _under_header(
-                header, (line for line in chain(start, lines) if line.number > header.number), wanted
-            )
+            above = (cell for line in start if line.number < header.number for cell in line.cells if _filled(cell))
+            below = (line for line in chain(start, lines) if line.number > header.number)
+            yield from _under_header(header, below, wanted, "\n".join(map(str, above)))
 
 
-def _under_header(header: Line, lines: Iterable[Line], wanted: Columns) -> Iterator[TableRow]:
+def _under_header(header: Line, lines: Iterable[Line], wanted: Columns, caption: str) -> Iterator[TableRow]:
     places = wanted.places(header.cells)
     names = {name: str(header.cells[positions[0]]).strip() for name, positions in places.items()}
     if twice := [names[name] for name, positions in places.items() if len(positions) > 1]:
@@ -165,7 +166,9 @@ def _under_header(header: Line, lines: Iterable[Line], wanted: Columns) -> Itera
         values = {name: _tidy(cells[at]) for name, (at,) in places.items() if at < len(cells) and _filled(cells[at])}
         original = text or "\t".join("" if cell is None else str(cell) for cell in cells)
         others = {name: _tidy(cells[at]) for name, at in unread.items() if at < len(cells) and _filled(cells[at])}
-        yield TableRow(number, values, problem, original.encode(errors="replace"), names, others=others)
+        yield TableRow(
+            number, values, problem, original.encode(errors="replace"), names, others=others, caption=caption
+        )
 
 
 def _other_headers(headers: Sequence[Any], taken: Collection[int]) -> dict[str, int]:
