@@ -167,6 +167,7 @@ def test_a_unit_is_applied_and_told(forecast, header, scale, words):
         (["1.443"], ("--decimal-mark", "."), 1.44, False),
         (["1.443"], ("--decimal-mark", ","), 1443, False),
         (["1.443", "1.44"], (), 1.44, False),
+        (["１.４４３", "约1.443", "1.44"], (), 1.44, False),
         (["1,443", "1,44"], (), 1.44, False),
         (["1.443", "1.443,0"], (), 1443, False),
     ],

@@ -27,7 +27,7 @@ _ENDS_IN_UNIT = re.compile(
     rf"(.*?) ?(?:[(\[【] ?({_UNIT}) ?[)\]】]|(?:[/,_ ]|(?=[万千亿百]+人))(?=\S)({_UNIT}))", re.IGNORECASE
 )
 _UNIT_IN_CAPTION = re.compile(r"(?:单位|單位|\bunits?) ?: ?([^\n),;]+)|\(([^()]+)\)|\b(in \w+)", re.IGNORECASE)
-_EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_EITHER_WAY = re.compile(r"(\D*[1-9]\d{0,2}([.,])\d{3})(\D*)")
 _DECIMALS = re.compile(r"[\d.,' ]*\d([.,])(?:\d{1,2}|\d{4,})|(?:0|\d{4,}|[\d.,' ]+[.,' ]\d{3})([.,])\d{3}")
 _MILLIONS = re.compile(r"\d{1,3}([.,])\d{3}(?:\1\d{3})+")
 _OWN_SCALE = re.compile(r"[百千万萬亿億]|\d ?(?:[kmw]|thousand|million)\b", re.IGNORECASE)
@@ -66,17 +66,18 @@ def _unit(name: str) -> Unit:
 def proven_mark(cells: Iterable[object]) -> DecimalMark | None:
     """The decimal mark that the figures show: a point by 1.44 or 1,443,000, and a comma by 1,44 or 1.443.000."""
     marks = set()
-    for cell in cells:
-        if found := _MILLIONS.fullmatch(str(cell)):
+    for text in (_folded(str(cell)) for cell in cells):
+        if found := _MILLIONS.fullmatch(text):
             marks.add("," if found[1] == "." else ".")
-        elif found := _DECIMALS.fullmatch(str(cell)):
+        elif found := _DECIMALS.fullmatch(text):
             marks.add(found[1] or found[2])
     return "." if "." in marks else "," if marks else None
 
 
 def reads_two_ways(cell: object) -> bool:
     """1.443 is a fraction to some and over a thousand to others."""
-    return isinstance(cell, str) and "." in cell and bool(_EITHER_WAY.fullmatch(cell))
+    either = _EITHER_WAY.fullmatch(_folded(cell)) if isinstance(cell, str) else None
+    return bool(either and either[2] == "." and not _OWN_SCALE.search(either[0]))
 
 
 def is_gap(cell: object) -> bool:
@@ -86,9 +87,9 @@ def is_gap(cell: object) -> bool:
 def value_of(cell: object, unit: Unit, mark: DecimalMark | None) -> float:
     """In ones. Where the decimal mark is unknown, 1.443 people are taken as 1,443, and 1.443万 as 14,430."""
     if isinstance(cell, str):
-        either = _EITHER_WAY.fullmatch(cell)
-        is_fraction = either and either[1] == (mark or ("." if unit.scale > 1 else None))
-        value = float(cell.replace(",", ".")) if is_fraction else count(cell)
+        either = _EITHER_WAY.fullmatch(_folded(cell))
+        is_fraction = either and either[2] == (mark or ("." if unit.scale > 1 else None))
+        value = count(f"{either[1]}0{either[3]}" if either and is_fraction else cell)  # 1.4430 reads only one way
     else:
         value = cell if isinstance(cell, int | float) and not isinstance(cell, bool) else None
     if value and unit.scale > 1 and not _OWN_SCALE.search(str(cell)):
