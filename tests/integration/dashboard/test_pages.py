@@ -250,9 +250,7 @@ def test_a_brand_s_figure_opens_to_as_many_items(get):
 def test_the_heat_map_skips_empty_months_and_opens_to_events(get):
     page = get("/events")
     assert page.texts(".heat [scope=row]")[0] == "上海" and len(page.texts(".heat [scope=col]")) < 15
-    ranked = list(map(int, page.texts("#busiest .score")))
-    assert ranked == sorted(ranked, reverse=True) and ranked[0] >= max(map(int, page.texts(".heat td a")))
-    assert page.texts("#busiest .snippet").count(FAIR) == 1
+    assert set(page.texts(".heat td a")) == {"?"}  # no listing here supports a figure
     day = get(page.values(".heat td a")[0])
     assert day.texts(".event h3") == [FAIR] and len(day.texts(".figures [scope=row]")) == 1
     assert all(get(link).texts(".event") for link in page.values("#places .chips a"))

@@ -125,3 +125,33 @@ def test_a_province_wide_warning_counts_for_its_cities_alone():
     warning = {"title": "湖南省发布暴雨红色预警", "start": "2026-04-01T08:00"}
     assert {place for place, _ in calendar(warning)} == {"长沙", "CSX"}
     assert EventFilter(frozenset({"长沙"})).holds(event_of(**warning))
+
+
+BUSY_MONTH = (
+    NATIONAL_DAY,
+    {"title": "上海市中小学秋假", "category": "school_holiday", "date_text": "2026.10.05-10.12"},
+    {"title": "国庆节补班", "start": "2026-10-10"},
+    {"title": "欢乐跑", "category": "sports", "city": "上海", "start": "2026-10-08", "attendance": 9000},
+    {"title": "全球风筝展", "city": "上海", "date_text": "2026.10.09-10.11", "attendance": 77_777},
+    {"title": "宠物用品展", "city": "上海", "date_text": "2026.10.20-10.21"},
+    {"title": "暴雨黄色预警", "city": "上海", "start": "2026-10-08"},
+    *({"title": name, "city": "上海", "start": "2026-10-08", "attendance": 333} for name in "甲乙丙丁戊己"),
+)
+
+
+def test_more_travellers_never_score_less():
+    days = sorted((day["arrivals"] + day["departures"], day["demand"]) for day in calendar(*BUSY_MONTH).values())
+    scores = [score for _, score in days]
+    assert scores == sorted(scores)
+    assert (days[0], scores[-1]) == ((0, 0), 100)
+
+
+def test_the_parts_of_a_day_add_up_and_the_largest_is_its_reason():
+    days = {day: row for (place, day), row in calendar(*BUSY_MONTH).items() if place == "上海"}
+    for row in days.values():
+        for way in ("arrivals", "departures"):
+            assert sum(cause[way] or 0 for cause in row["causes"]) == row[way]
+        assert len(row["causes"]) == row["events"]
+    parts = {cause["title"]: (cause["timing"], cause["arrivals"]) for cause in days["10-08"]["causes"]}
+    assert (len(parts), days["10-08"]["reason"], parts["国庆节假期"][0]) == (11, "国庆节假期", "after")
+    assert (parts["全球风筝展"], parts["欢乐跑"]) == (("before", 19_444), ("during", 360))

@@ -14,6 +14,7 @@ from buzz.adapters.stores.past_events import daily_days, read_daily, read_past
 from buzz.dates.moments import parse_time
 from buzz.events.demand.areas import Area, EventsByArea, counts_in
 from buzz.events.demand.calendar import BASELINE_DAYS, area_rows
+from buzz.events.demand.causes import Cause
 from buzz.events.demand.coverage import COVERED
 from buzz.events.demand.features import feature_rows
 from buzz.events.demand.outlook import cities_of
@@ -60,6 +61,7 @@ class DemandDay(Struct, kw_only=True):
     air_share: float | None = None
     holiday_lift: float = 0
     direction: str | None = None
+    causes: list[Cause] = []
 
 
 class CityCoverage(Struct):

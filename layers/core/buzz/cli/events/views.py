@@ -74,7 +74,7 @@ def list_events(radar: Radar, selection: EventFilter, min_impact: int, output: O
 @output_options("csv", "xlsx", "json", "jsonl")
 def calendar(radar: Radar, selection: EventFilter, surges: bool, output: Output) -> None:
     """Show each day's extra demand and disruption, by city or, with --airport, by airport."""
-    unused = ("city" if selection.airports else "airport", "latitude", "longitude")
+    unused = ("city" if selection.airports else "airport", "latitude", "longitude", "causes")
     columns = [field for field in DemandDay.__struct_fields__ if field not in unused]
     days = radar.calendar(selection, surges)
     output.rows(days, columns, tables.calendar_table, radar.language, "Nothing is known for those days.")

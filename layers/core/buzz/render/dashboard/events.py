@@ -61,7 +61,9 @@ class Outlook:
     def __init__(self, events: Mapping[str, Any], demand: Mapping[str, Any]) -> None:
         self.events = msgspec.convert(events["events"], list[Event])
         self.today = date.fromisoformat(demand["start"])
-        self._days: list[Day] = sorted((day for day in demand["cities"] if day["impact"]), key=lambda day: day["date"])
+        self._days: list[Day] = sorted(
+            (day for day in demand["cities"] if day["impact"] or day.get("unknown")), key=lambda day: day["date"]
+        )
         self.events_in: dict[str, list[Event]] = defaultdict(list)
         for event in self.events:
             self.events_in[event.city or NO_CITY].append(event)
@@ -124,5 +126,5 @@ class Outlook:
 def _busiest_first(days: Iterable[Day], cities: Iterable[str]) -> list[str]:
     impact: Counter[str] = Counter()
     for day in days:
-        impact[day["city"]] += day["impact"]
+        impact[day["city"]] += day["impact"] or 1
     return sorted(cities, key=lambda city: (-impact[city], city))
