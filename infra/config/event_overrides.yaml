@@ -21,3 +21,8 @@
 # big_events:
 #   - {name: 广交会, attendance: 600000}
 #   - {name: 风筝周, also: [Kite Week], city: 潍坊, attendance: 80000, days: 5, out_of_town: 40%}
+
+# How large a crowd a performer draws in one night: a bundled one to correct, or one of your own.
+# performers:
+#   - {name: 周杰伦, attendance: 60000}
+#   - {name: 风筝乐队, also: [The Kites], attendance: 8000, out_of_town: 30%}

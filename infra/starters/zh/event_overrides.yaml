@@ -12,3 +12,8 @@
 # 你比估算更清楚的人数，按活动或信息的编号填写：
 # attendance:
 #   e3f1c2a9b: 45000
+
+# 某位艺人每场的观众人数，可修正内置的，也可添加自己的：
+# performers:
+#   - {name: 周杰伦, attendance: 6万}
+#   - {name: 风筝乐队, also: [The Kites], attendance: 8000, out_of_town: 30%}

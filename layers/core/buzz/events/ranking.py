@@ -13,17 +13,20 @@ from buzz.events.listings.parsed import KnownListing, parse_listing
 from buzz.events.listings.rows import share_of, short_hash
 from buzz.events.merging.clusters import Group, area_of, merge
 from buzz.events.merging.warnings import merge_warnings
-from buzz.events.profiles.attendance import estimate_attendance, estimate_impact
+from buzz.events.profiles.attendance import NO_ATTENDANCE, estimate_attendance, estimate_impact
 from buzz.events.profiles.corrections import read_corrections
+from buzz.events.profiles.evidence import explain
 from buzz.events.profiles.levels import heat_level, read_levels
 from buzz.events.profiles.overrides import Overrides, read_overrides
+from buzz.events.profiles.performers import Performers
 from buzz.events.profiles.profile import big_event, profile
 from buzz.events.profiles.travellers import add_travellers
-from buzz.models.event import Event
+from buzz.models.errors import Reason
+from buzz.models.event import CROWDS, Event
 from buzz.models.times import DAY
 from buzz.text.normalise import normalise
 
-_OVERRULED = "set in event_overrides.yaml"
+_OVERRULED = Reason("set in event_overrides.yaml")
 
 
 @dataclass(slots=True)
@@ -78,17 +81,20 @@ def merge_listings(listings: Iterable[KnownListing], config: Config, now: int) -
 def rank(merged: Iterable[Merged], config: Config) -> None:
     """Attendance, travellers, impact and heat level. An event's depend on no other event."""
     levels, overrides, corrections = read_levels(config), read_overrides(config), read_corrections(config)
+    performers = overrides.known_performers()
     for one in merged:
         event = one.event
         if event.category == "traffic":
             event.severity = next(
                 filter(None, (_stated_severity(parsed.listing.severity) for parsed in one.group)), None
             )
-        overruled = _add_crowd(one, overrides)
-        event.impact, event.evidence["impact"] = estimate_impact(event, one.text)
+        overruled = _add_crowd(one, overrides, performers)
+        event.impact, why = estimate_impact(event, one.text)
+        explain(event, "impact", why)
         if not overruled:
             corrections.apply(event)
-        event.heat_level, event.evidence["heat_level"] = heat_level(event, levels)
+        event.heat_level, why = heat_level(event, levels)
+        explain(event, "heat_level", why)
         event.major = event.category != "weather" and event.impact >= config.settings.events.major_impact
 
 
@@ -98,22 +104,32 @@ def ranked_events(listings: Iterable[KnownListing], config: Config, now: int) ->
     return [one.event for one in merged]
 
 
-def _add_crowd(one: Merged, overrides: Overrides) -> bool:
+def _add_crowd(one: Merged, overrides: Overrides, performers: Performers) -> bool:
     """Returns whether the planner has set a figure for this very event, which nothing learned may then change."""
-    event, big, guessed = one.event, big_event(one.group), False
+    event, big = one.event, big_event(one.group)
+    performer = None if big else performers.find(event, one.text)
     names = (event.event_id, *_names(one.group)) if overrides.attendance or overrides.out_of_town else ()
     people = next((overrides.attendance[name] for name in names if name in overrides.attendance), None)
     share = next((overrides.out_of_town[name] for name in names if name in overrides.out_of_town), None)
     if people:
-        event.attendance, event.evidence["attendance"] = people, _OVERRULED
-    elif not event.attendance and (crowd := estimate_attendance(event, one.text, big)):
-        event.attendance, event.evidence["attendance"], guessed = crowd
+        event.attendance = people
+        explain(event, "attendance", _OVERRULED)
+    elif event.attendance:
+        explain(event, "attendance", Reason("as listed"))
+    elif crowd := estimate_attendance(event, one.text, big, performer):
+        event.attendance = crowd.people
+        explain(event, "attendance", crowd.evidence)
+    elif event.category in CROWDS:
+        explain(event, "attendance", NO_ATTENDANCE)
     stated = [share_of(parsed.listing.out_of_town) for parsed in one.group if parsed.listing.out_of_town]
     if None in stated:
         event.flags += ("unreadable_out_of_town",)
-    shares = [(share, _OVERRULED), *((listed, "as listed") for listed in stated)]
-    shares += [(big.out_of_town, f"usual for {big.name}, by {big.origin}")] if big else []
-    add_travellers(event, next(((share, why) for share, why in shares if share is not None), None), guessed=guessed)
+    shares = [(share, _OVERRULED), *((listed, Reason("as listed")) for listed in stated)]
+    if known := big or performer:
+        shares.append(
+            (known.out_of_town, Reason("usual for {name}, by {origin}", name=known.name, origin=known.origin))
+        )
+    add_travellers(event, next(((share, why) for share, why in shares if share is not None), None))
     return people is not None or share is not None
 
 

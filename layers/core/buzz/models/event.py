@@ -1,6 +1,6 @@
 """An event: the listings that mean the same thing, merged and profiled."""
 
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -66,11 +66,17 @@ class Event(Struct, kw_only=True):
     out_of_town: float | None = None  # the share of the crowd
     travellers: int | None = None  # people from out of town, over the whole event
     air_share: float | None = None  # of the travellers
+    wording: dict[str, tuple[str, dict[str, Any]]] = {}  # the template and values of evidence, for pages to translate
 
     @property
     def days(self) -> tuple[str, str] | None:
         """The first and last local day."""
         return (self.start[:10], max(self.start[:10], (self.end or "")[:10])) if self.start else None
+
+    @property
+    def size_is_unknown(self) -> bool:
+        """Then its impact and heat level are only guesses from its form, by which lists are ordered."""
+        return self.category in CROWDS and not self.region and not self.attendance and self.travellers is None
 
     @property
     def region(self) -> tuple[str, str | None] | None:

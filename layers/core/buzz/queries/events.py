@@ -22,7 +22,7 @@ from buzz.events.listings.when import horizon, typed_day
 from buzz.events.places.airports import home_city
 from buzz.events.places.gazetteer import Place, gazetteer
 from buzz.events.places.lookup import city_key, named_place
-from buzz.events.profiles.travellers import with_travellers
+from buzz.events.profiles.travellers import up_to_date
 from buzz.models.errors import BadInput, NotFound, WrongCall
 from buzz.models.event import Change, Event
 from buzz.models.times import day_of, day_span, from_iso
@@ -123,7 +123,7 @@ class Radar:
         if (day := self._day(as_of)) and day != self.today:
             events = self._known_on(day)
             self.today, self._now = day, day_span(day, self.config.zone)[1] - 1
-        self.events = list(map(with_travellers, events))
+        self.events = list(map(up_to_date, events))
 
     def select(
         self,
@@ -150,7 +150,7 @@ class Radar:
     def events_since(self, day: date) -> list[Event]:
         """By start: those ahead, and those that ended on or after the day."""
         past = {event.event_id: event for event in read_past(self._bucket, day) if self._was_over(event, day)}
-        events = {name: with_travellers(event) for name, event in past.items()}
+        events = {name: up_to_date(event) for name, event in past.items()}
         events |= {event.event_id: event for event in self.events}
         return sorted(events.values(), key=lambda event: (event.start or "~", event.event_id))
 

@@ -34,11 +34,12 @@ def _entry(event: Event, start: str, generated_at: str) -> icalendar.Event:
             "dtend": date.fromisoformat((end or start)[:10]) + timedelta(1),
         }
     people = f", about {event.attendance:,} people" if event.attendance else ""
+    estimates = f"Estimates: impact {event.impact}, heat level {event.heat_level}{people}."
     values = times | {
         "uid": f"{event.event_id}@buzz",
         "dtstamp": _utc(event.changed_at or generated_at),
         "summary": one_line(event.title),
-        "description": f"Estimates: impact {event.impact}, heat level {event.heat_level}{people}.",
+        "description": "Attendance is unknown." if event.size_is_unknown else estimates,
         "location": one_line(", ".join(filter(None, (event.venue, event.city)))),
         "geo": (event.latitude, event.longitude) if event.latitude is not None else None,
         "categories": [event.category],

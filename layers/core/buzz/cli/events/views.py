@@ -63,7 +63,8 @@ def list_events(radar: Radar, selection: EventFilter, min_impact: int, output: O
         output.write(calendar_file(events, radar.generated_at))
     else:
         table = functools.partial(tables.events_table, width=console().width)
-        output.rows(events, Event.__struct_fields__, table, radar.language, "No such events are known.")
+        columns = [field for field in Event.__struct_fields__ if field != "wording"]
+        output.rows(events, columns, table, radar.language, "No such events are known.")
     _say_gaps(radar, selection)
 
 

@@ -9,8 +9,12 @@ from buzz.events.listings.big_events import BigEvent
 from buzz.events.listings.hazards import HAZARDS
 from buzz.events.listings.rows import head_count
 from buzz.events.places.lookup import known_venue
+from buzz.events.profiles.performers import Performer, is_tribute
+from buzz.models.errors import Reason
 from buzz.models.event import Event
 from buzz.text.normalise import normalise
+
+NO_ATTENDANCE = Reason("none is stated, and neither the event, its venue nor a performer is known")
 
 _FILLED = 0.8
 _MAX_NIGHTS = 10
@@ -24,28 +28,30 @@ _HALLS = (
     (re.compile(r"剧[院场]|戏院|音乐厅|大舞台|礼堂|文化广场|theat(?:re|er)|\bhall\b|opera"), 1_300),
     (re.compile(r"livehouse|live house|酒吧|\b(?:space|club|bar|lounge|parlor)\b"), 500),
 )
-# For each category, the first form that its title meets: a name for it, and the people at an ordinary one.
+_SPORTS_PARK = re.compile("体育中心|奥体")  # it has both a stadium and a hall
+_TRIBUTE_CROWD = 1_000
+# For each category, the first form that its title meets, and the people at an ordinary one.
 _FORMS = {
-    "exhibition": (("", "a fair", 5_000),),
+    "exhibition": (("", 5_000),),
     "meeting": (
-        ("班|课|训练营|沙龙|座谈|常务会议|委员长|主席团|workshop|committee|board|hearing", "a small meeting", 80),
-        ("大会|年会|congress|convention", "a congress", 800),
-        ("", "a conference", 250),
+        ("班|课|训练营|沙龙|座谈|常务会议|委员长|主席团|workshop|committee|board|hearing", 80),
+        ("大会|年会|congress|convention", 800),
+        ("", 250),
     ),
     "sports": (
-        ("奥运会|奥林匹克运动会|亚运会|全运会|全国运动会|olympic", "a multi-sport games", 300_000),
-        ("马拉松|marathon", "a marathon", 20_000),
-        ("中超|亚冠|世界杯|world cup|league|大师赛|公开赛|大奖赛|grand prix", "a top competition", 20_000),
-        ("", "a match or race", 3_000),
+        ("奥运会|奥林匹克运动会|亚运会|全运会|全国运动会|olympic", 300_000),
+        ("马拉松|marathon", 20_000),
+        ("中超|亚冠|世界杯|world cup|league|大师赛|公开赛|大奖赛|grand prix", 20_000),
+        ("", 3_000),
     ),
     "concert": (
-        ("音乐节|电音节|festival", "a festival", 15_000),
-        ("音乐会|演奏会|recital", "a hall concert", 1_000),
-        ("演唱会", "a pop concert", 6_000),
-        ("", "a concert", 1_500),
+        ("音乐节|电音节|festival", 15_000),
+        ("音乐会|演奏会|recital", 1_000),
+        ("演唱会", 6_000),
+        ("", 1_500),
     ),
-    "festival": (("", "a folk festival", 20_000),),
-    "other": (("剧|《|musical|ballet|opera", "a stage show", 800),),
+    "festival": (("", 20_000),),
+    "other": (("剧|《|musical|ballet|opera", 800),),
 }
 # Small steps, because a title claims more than it draws.
 _BY_SCOPE = {"province": 1.2, "national": 1.5, "continental": 1.8, "global": 1.8}
@@ -58,8 +64,7 @@ _OCCASION_IMPACT = {"school_holiday": 50, "exam": 45, "festival": 40}
 
 class Crowd(NamedTuple):
     people: int  # over the whole event
-    evidence: str
-    guessed: bool = False  # from nothing but the form of the title
+    evidence: Reason
 
 
 def impact_of(people: float) -> int:
@@ -72,59 +77,84 @@ def length_days(event: Event) -> int:
     return (date.fromisoformat(days[1]) - date.fromisoformat(days[0])).days + 1 if days else 1
 
 
-def estimate_attendance(event: Event, text: str, big: BigEvent | None) -> Crowd | None:
+def estimate_attendance(event: Event, text: str, big: BigEvent | None, performer: Performer | None) -> Crowd | None:
+    """None unless the text, a table or the venue supports a figure."""
     if (stated := _STATED.search(text)) and (people := head_count(stated[1])) and event.category in _FORMS:
-        return Crowd(people, f"“{stated[0]}” in the text")
+        return Crowd(people, Reason("“{words}” in the text", words=stated[0]))
     if big and big.attendance:
         # A listing may be of one phase of a fair, or one day of a tournament.
         part = min(length_days(event) / big.days, 1) if big.days and event.start else 1
         if part > _NEARLY_ALL:
-            return Crowd(big.attendance, f"usual for {big.name}, by {big.origin}")
-        return Crowd(rounded(big.attendance * part), f"{part:.0%} of the days of {big.name}, by {big.origin}")
-    if event.category not in _FORMS or event.region:
+            return Crowd(big.attendance, Reason("usual for {name}, by {origin}", name=big.name, origin=big.origin))
+        why = Reason("{part:.0%} of the days of {name}, by {origin}", part=part, name=big.name, origin=big.origin)
+        return Crowd(rounded(big.attendance * part), why)
+    if event.category not in ("concert", "sports", "other"):
         return None
-    nights = min(length_days(event), _MAX_NIGHTS)
+    days = min(length_days(event), _MAX_NIGHTS)
+    venue, seats = _seats(event.venue or "")
+    # The hall that was booked says more than a performer's usual crowd, unless the planner's own figure fits in it.
+    if performer and (not seats or _SPORTS_PARK.fullmatch(venue) or (performer.is_own and performer.crowd <= seats)):
+        why = Reason(
+            "{name} draws about {people:,} a night, by {origin}; {days} day(s)",
+            name=performer.name,
+            people=performer.crowd,
+            origin=performer.origin,
+            days=days,
+        )
+        return Crowd(performer.crowd * days, why)
+    if not seats:
+        return None
+    why = Reason(
+        "estimate: “{venue}” seats about {seats:,}, 80% full, {days} day(s)", venue=venue, seats=seats, days=days
+    )
+    return Crowd(rounded(seats * _FILLED * days), why)
+
+
+def rough_crowd(event: Event) -> int:
+    """The attendance or, where it is unknown, a guess from the title's form. That orders events, and is never shown."""
+    if event.attendance or event.region:
+        return event.attendance or 0
     title = normalise(event.title)
-    if event.category in ("concert", "sports", "other") and (seats := _seats(event.venue or "")):
-        return Crowd(rounded(seats[0] * _FILLED * nights), f"estimate: {seats[1]}, 80% full, {nights} day(s)")
-    for words, form, people in _FORMS[event.category]:
-        if re.search(words, title):
-            if event.category not in ("meeting", "exhibition"):
-                return Crowd(rounded(people * math.sqrt(nights)), f"estimate: {form}, {nights} day(s)", guessed=True)
-            established = 1 + min(event.edition or 0, 30) / 20
-            why = f"estimate: {form}, scope {event.scope or 'unknown'}, edition {event.edition or 'unknown'}"
-            return Crowd(rounded(people * _BY_SCOPE.get(event.scope or "", 1) * established), why, guessed=True)
-    return None
+    people = next((people for words, people in _FORMS.get(event.category, ()) if re.search(words, title)), 0)
+    if event.category in ("meeting", "exhibition"):
+        established = 1 + min(event.edition or 0, 30) / 20
+        return rounded(people * _BY_SCOPE.get(event.scope or "", 1) * established)
+    if event.category == "concert" and is_tribute(title):
+        people = min(people, _TRIBUTE_CROWD)
+    return rounded(people * math.sqrt(min(length_days(event), _MAX_NIGHTS)))
 
 
-def estimate_impact(event: Event, text: str) -> tuple[int, str]:
+def estimate_impact(event: Event, text: str) -> tuple[int, Reason]:
+    severity = event.severity or "unknown"
     if event.category == "weather":
         hindrance = HAZARDS[event.hazard][1] if event.hazard else 0.7
-        impact = round(_WARNING_IMPACT.get(event.severity or "", 35) * hindrance)
-        return impact, f"estimate: {event.hazard or 'unknown hazard'}, severity {event.severity or 'unknown'}"
+        why = Reason("estimate: {hazard}, severity {severity}", hazard=event.hazard or "unknown", severity=severity)
+        return round(_WARNING_IMPACT.get(severity, 35) * hindrance), why
     if event.category == "traffic":
-        wide = _WIDE_CONTROL.search(normalise(f"{event.title} {text}"))
-        impact = _TRAFFIC_IMPACT.get(event.severity or "", 25) + 15 * bool(wide)
-        return impact, f"estimate: severity {event.severity or 'unknown'}" + (f", “{wide[0]}”" if wide else "")
+        impact = _TRAFFIC_IMPACT.get(severity, 25)
+        if wide := _WIDE_CONTROL.search(normalise(f"{event.title} {text}")):
+            return impact + 15, Reason("estimate: severity {severity}, “{words}”", severity=severity, words=wide[0])
+        return impact, Reason("estimate: severity {severity}", severity=severity)
     if event.category == "holiday":
         if event.working_day:
-            return 20, "estimate: a working day"
+            return 20, Reason("estimate: a working day")
         days = length_days(event)
-        return next(impact for least, impact in _HOLIDAY_IMPACT if days >= least), f"estimate: {days} day(s) off"
-    if event.category in _OCCASION_IMPACT and not event.attendance:
-        return _OCCASION_IMPACT[event.category], f"estimate: usual for the category {event.category}"
-    return impact_of(
-        event.attendance or 0
-    ), "estimate: from attendance" if event.attendance else "attendance is unknown"
+        impact = next(impact for least, impact in _HOLIDAY_IMPACT if days >= least)
+        return impact, Reason("estimate: {days} day(s) off", days=days)
+    if event.attendance:
+        return impact_of(event.attendance), Reason("estimate: from attendance")
+    if crowd := rough_crowd(event):
+        return impact_of(crowd), Reason("a guess from its form, since attendance is unknown")
+    if event.category in _OCCASION_IMPACT:
+        return _OCCASION_IMPACT[event.category], Reason("usual for the category {category}", category=event.category)
+    return 0, Reason("attendance is unknown")
 
 
-def _seats(venue: str) -> tuple[int, str] | None:
+def _seats(venue: str) -> tuple[str, int]:
+    """The venue's name, or the word that gives its kind, and its seats: 0 if they are unknown."""
     if venue and (known := known_venue(venue)) and known.seats:
-        return known.seats, f"{known.name} seats about {known.seats:,}"
-    for words, seats in _HALLS:
-        if found := words.search(normalise(venue)):
-            return seats, f"a “{found[0]}” seats about {seats:,}"
-    return None
+        return known.name, known.seats
+    return next(((found[0], seats) for words, seats in _HALLS if (found := words.search(normalise(venue)))), ("", 0))
 
 
 def rounded(people: float) -> int:

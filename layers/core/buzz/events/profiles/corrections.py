@@ -11,9 +11,11 @@ from buzz.events.listings.rows import MAX_ATTENDANCE
 from buzz.events.merging.distinctive_names import distinctive_name
 from buzz.events.places.gazetteer import Place, name_key
 from buzz.events.places.lookup import city_key, known_venue
-from buzz.events.profiles.attendance import impact_of
+from buzz.events.profiles.attendance import impact_of, rough_crowd
+from buzz.events.profiles.evidence import explain
 from buzz.events.profiles.overrides import Share
 from buzz.events.profiles.travellers import rough_travellers
+from buzz.models.errors import Reason
 from buzz.models.event import CROWDS, Category, Event
 from buzz.text.normalise import normalise
 
@@ -59,16 +61,19 @@ class Corrections:
         subjects = subjects_of(event)[: 1 if event.known_as else None]
         if not (found := next(filter(None, map(self.by_subject.get, subjects)), None)):
             return
-        if found.travellers is None and not event.attendance:
+        if found.travellers is None and not rough_crowd(event):
             return
         event.travellers = (
             round((found.factor or 0) * rough_travellers(event)) if found.travellers is None else found.travellers
         )
-        why = f"learned from {found.event or found.venue or found.category}, seen {found.seen} time(s) in your history"
+        name = found.event or found.venue or found.category
+        why = Reason("learned from {name}, seen {n} time(s) in your history", name=name, n=found.seen)
         event.impact = impact_of(event.travellers * _CROWD_PER_TRAVELLER)
-        event.evidence["travellers"] = event.evidence["impact"] = why
+        explain(event, "travellers", why)
+        explain(event, "impact", why)
         if found.air_share is not None:
-            event.air_share, event.evidence["air_share"] = found.air_share, why
+            event.air_share = found.air_share
+            explain(event, "air_share", why)
 
 
 def read_corrections(config: Config) -> Corrections:

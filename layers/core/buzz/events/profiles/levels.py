@@ -10,8 +10,8 @@ from pydantic import Field
 
 from buzz.config.config import Config
 from buzz.config.section import Section
-from buzz.events.profiles.attendance import length_days
-from buzz.models.errors import BadInput
+from buzz.events.profiles.attendance import length_days, rough_crowd
+from buzz.models.errors import BadInput, Reason
 from buzz.models.event import CROWDS, Event
 
 LEVELS_FILE = "event_levels.yaml"
@@ -58,7 +58,7 @@ def bundled_levels() -> Levels:
 def features(event: Event) -> Point:
     attention = max(math.log10(1 + (event.mentions or 0)) / 2, (math.log10(1 + (event.search_results or 0)) - 3) / 4)
     return (
-        max(math.log10(event.attendance or 1) - 2, 0) * 0.9,
+        max(math.log10(rough_crowd(event) or 1) - 2, 0) * 0.9,
         math.log10(min(length_days(event), 10)) / 2,
         min(event.edition or 0, 30) / 60,
         min(max(len(event.sources) - 1, 0), 3) / 6,
@@ -66,23 +66,28 @@ def features(event: Event) -> Point:
     )
 
 
-def heat_level(event: Event, levels: Levels) -> tuple[int, str]:
+def heat_level(event: Event, levels: Levels) -> tuple[int, Reason]:
     if event.category not in CROWDS:  # these have no crowd to cluster on
-        return 1 + (event.impact >= 40) + (event.impact >= 70), "from the impact"
+        return 1 + (event.impact >= 40) + (event.impact >= 70), Reason("from the impact")
     cluster = 1 + _nearest(features(event), [centroid.point for centroid in levels.centroids])
     weight = math.prod(weights.get(getattr(event, field) or "", 1) for field, weights in _WEIGHTS.items())
-    why = f"cluster {cluster} of centroids version {levels.version}, weighted by {weight:.2f}"
+    why = Reason(
+        "size class {cluster} of 3 by {basis}, length, edition and attention (centroids version {version}), "
+        "times {weight:.2f} for its organiser and scope",
+        cluster=cluster,
+        basis="its crowd" if event.attendance else "a guess at its crowd",
+        version=levels.version,
+        weight=round(weight, 2),
+    )
     return min(3, max(1, math.floor(cluster * weight + 0.4))), why
 
 
 def fit(events: Sequence[Event], version: int) -> Levels:
     """Lloyd's algorithm, started from the events at the sixth, half and five sixths of the way up."""
-    points = sorted((features(event) for event in events if event.attendance), key=lambda point: (sum(point), point))
+    points = sorted((features(event) for event in events if rough_crowd(event)), key=lambda point: (sum(point), point))
     distinct = list(dict.fromkeys(points))
     if len(points) < MIN_EVENTS_TO_FIT or len(distinct) < 3:
-        raise BadInput(
-            f"fitting needs {MIN_EVENTS_TO_FIT} varied events with an attendance, and there are {len(points)}"
-        )
+        raise BadInput(f"fitting needs {MIN_EVENTS_TO_FIT} varied events with a crowd, and there are {len(points)}")
     centres = [distinct[len(distinct) * sixths // 6] for sixths in (1, 3, 5)]
     for _ in range(_MAX_ROUNDS):
         clusters: list[list[Point]] = [[], [], []]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from buzz.events.places.gazetteer import gazetteer
 from buzz.events.places.place_text import mentions
+from buzz.models.errors import Reason
 from buzz.text.normalise import normalise, tidy
 
 LEVELS = ("local", "provincial", "national", "international")
@@ -66,7 +67,7 @@ class Organiser:
     name: str | None = None
     level: str | None = None
     type: str | None = None
-    evidence: str | None = None
+    evidence: Reason | None = None
     named_in_text: bool = False
 
 
@@ -79,11 +80,12 @@ def find_organiser(stated: str | None, title: str, text: str) -> Organiser:
         graded = [(_level(host), _type(host), host) for host in hosts]
         if known := [entry for entry in graded if entry[0] or entry[1]]:
             level, kind, host = max(known, key=lambda entry: LEVELS.index(entry[0]) if entry[0] else -1)
-            return Organiser(name, level, kind, f"the name “{host}”", not stated)
+            return Organiser(name, level, kind, Reason("the name “{words}”", words=host), not stated)
     plain = normalise(title)
     for (level, kind), words in _BODIES.items():
         if found := re.search(words, plain):
-            return Organiser(name, level, kind, f"“{found[0]}” in the title", bool(name) and not stated)
+            why = Reason("“{words}” in the title", words=found[0])
+            return Organiser(name, level, kind, why, bool(name) and not stated)
     return Organiser(name, named_in_text=bool(name) and not stated)
 
 

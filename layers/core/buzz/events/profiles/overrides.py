@@ -1,15 +1,16 @@
 """The planner's corrections, from `event_overrides.yaml`."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from buzz.config.config import Config
 from buzz.config.section import Section
 from buzz.events.listings.big_events import BigEvent, BigEvents, bundled_big_events, name_words
 from buzz.events.listings.rows import head_count, share_of
 from buzz.events.places.lookup import city_key, named_place
+from buzz.events.profiles.performers import Performer, Performers, bundled_by_name, bundled_performers, name_key
 
 OVERRIDES_FILE = "event_overrides.yaml"
 
@@ -36,17 +37,41 @@ Ids = Annotated[tuple[str, ...], Field(min_length=2, max_length=200)]
 People = Annotated[int, BeforeValidator(_people)]
 Share = Annotated[float, BeforeValidator(_share)]
 EventName = Annotated[str, Field(min_length=2, max_length=200)]
+OtherNames = Annotated[tuple[EventName, ...], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]
 
 
 class BigEventOverride(Section):
     """What it leaves out stays as the bundled table has it."""
 
     name: EventName
-    also: Annotated[tuple[EventName, ...], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)] = ()
+    also: OtherNames = ()
     city: Annotated[str, AfterValidator(_city)] | None = None
     attendance: People | None = None
     days: int | None = Field(None, ge=1, le=366)
     out_of_town: Share | None = None
+
+
+class PerformerOverride(Section):
+    """What it leaves out stays as the bundled table has it."""
+
+    name: EventName
+    also: OtherNames = ()
+    attendance: People | None = None  # of one night
+    out_of_town: Share | None = None
+
+    @model_validator(mode="after")
+    def _has_a_crowd(self) -> Self:
+        if not (self.attendance or self._bundled()):
+            raise ValueError(f"{self.name} is not in the bundled table, so give the attendance of one night")
+        return self
+
+    def performer(self) -> Performer:
+        row = self._bundled() or Performer((self.name,), 0)
+        share = row.out_of_town if self.out_of_town is None else self.out_of_town
+        return Performer(row.names + self.also, self.attendance or row.crowd, share, is_own=True)
+
+    def _bundled(self) -> Performer | None:
+        return bundled_by_name().get(name_key(self.name))
 
 
 class Overrides(Section):
@@ -55,6 +80,7 @@ class Overrides(Section):
     attendance: dict[str, People] = Field(default_factory=dict)
     out_of_town: dict[str, Share] = Field(default_factory=dict)
     big_events: tuple[BigEventOverride, ...] = Field((), max_length=5000)
+    performers: tuple[PerformerOverride, ...] = Field((), max_length=5000)
 
     @property
     def ids(self) -> set[str]:
@@ -73,6 +99,10 @@ class Overrides(Section):
             given = override.model_dump(exclude={"name", "also"}, exclude_none=True)
             own.append(replace(row, names=row.names + override.also, origin=OVERRIDES_FILE, **given))
         return BigEvents([*bundled_big_events(), *own])
+
+    def known_performers(self) -> Performers:
+        """The bundled table with the planner's rows over it."""
+        return Performers([*bundled_performers(), *(override.performer() for override in self.performers)])
 
 
 def read_overrides(config: Config) -> Overrides:

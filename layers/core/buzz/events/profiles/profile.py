@@ -14,8 +14,10 @@ from buzz.events.listings.when import When, written
 from buzz.events.merging.clusters import Group
 from buzz.events.merging.warnings import hazard_of, severity_in
 from buzz.events.places.airports import airports_of
+from buzz.events.profiles.evidence import explain
 from buzz.events.profiles.organisers import find_organiser
 from buzz.events.profiles.traits import add_traits
+from buzz.models.errors import Reason
 from buzz.models.event import Event, Status
 from buzz.text.normalise import normalise
 
@@ -58,7 +60,7 @@ def profile(group: Group, now: int) -> Event:
     if not event.attendance and any(listing.unreadable_attendance for listing in listings):
         event.flags += ("unreadable_attendance",)
     if event.edition:
-        event.evidence["edition"] = "the title"
+        explain(event, "edition", Reason("the title"))
     event.flags = tuple(sorted(set(event.flags)))
     return event
 
@@ -74,10 +76,11 @@ def _first(values: Iterable[T | None]) -> T | None:
 def _add_what_is_known(event: Event, big: BigEvent) -> None:
     event.known_as, event.evidence["known_as"] = big.name, big.origin
     if big.scope:
-        event.scope, event.evidence["scope"] = big.scope, big.origin
+        event.scope = big.scope
+        explain(event, "scope", Reason("usual for {name}, by {origin}", name=big.name, origin=big.origin))
     if event.days and not event.end and big.days and big.days > 1 and not _ONE_PART.search(event.title):
         event.end = str(date.fromisoformat(event.days[0]) + timedelta(big.days - 1))
-        event.evidence["end"] = f"{big.name} usually lasts {big.days} days"
+        explain(event, "end", Reason("{name} usually lasts {days} days", name=big.name, days=big.days))
 
 
 def _add_place(event: Event, group: Group) -> None:
@@ -93,7 +96,7 @@ def _add_place(event: Event, group: Group) -> None:
         if best.listing.latitude is None:
             event.evidence["latitude"] = event.evidence["longitude"] = f"the centre of {place.district or place.city}"
         if event.airports:
-            event.evidence["airports"] = "by traffic and distance"
+            explain(event, "airports", Reason("by traffic and distance"))
 
 
 def _add_dates(event: Event, group: Group) -> None:
@@ -161,9 +164,10 @@ def _add_organiser(event: Event, stated: str | None, text: str) -> None:
     organiser = find_organiser(stated, event.title, text)
     event.organiser, event.organiser_level, event.organiser_type = organiser.name, organiser.level, organiser.type
     if organiser.named_in_text:
-        event.evidence["organiser"] = "named in the title or text"
+        explain(event, "organiser", Reason("named in the title or text"))
     for field in ("organiser_level", "organiser_type"):
         if getattr(event, field) and organiser.evidence:
-            event.evidence[field] = organiser.evidence
+            explain(event, field, organiser.evidence)
     if not event.organiser_type and event.price and event.category in ("concert", "other"):
-        event.organiser_type, event.evidence["organiser_type"] = "commercial", "a show for which tickets are sold"
+        event.organiser_type = "commercial"
+        explain(event, "organiser_type", Reason("a show for which tickets are sold"))

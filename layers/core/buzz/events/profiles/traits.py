@@ -4,10 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
+from buzz.events.profiles.evidence import explain
+from buzz.models.errors import Reason
 from buzz.models.event import Event
+from buzz.text.normalise import normalise
 
 T = TypeVar("T")
 Rules = Sequence[tuple[re.Pattern[str], T]]
+Found = tuple[str | None, Reason | None]  # a value and its evidence
 
 
 def _rules(**words: str) -> Rules[str]:
@@ -15,6 +19,12 @@ def _rules(**words: str) -> Rules[str]:
 
 
 _TOUR = re.compile(r"巡[回演]|演唱会|\btour\b|.站")
+_TOUR_SCOPES = _rules(
+    worldwide=r"(?:世界|全球)巡[回演唱]|\b(?:world|global) (?:\w+ )?tour\b",
+    continental=r"(?:亚洲|欧洲|北美)巡[回演唱]|\b(?:asian?|europe(?:an)?|american?) (?:\w+ )?tour\b",
+    national=r"(?:全国|中国)巡[回演唱]|\b(?:china|national|us|uk) (?:\w+ )?tour\b",
+)
+_FESTIVAL = re.compile("节|festival")
 # Most fairs call themselves 国际 or international, so those words say nothing.
 _SCOPES = _rules(
     continental=r"亚洲|亚太|亚欧|东盟|欧洲|非洲|非盟|东亚|南亚|东北亚|亚运|亚冠|\b(?:asian?|european?|african?|apec|uefa)\b",
@@ -62,66 +72,77 @@ def add_traits(event: Event, titles: str, text: str) -> None:
     _set(event, "recurrence", *_recurrence(event, titles, text))
 
 
-def _set(event: Event, field: str, value: object, why: str) -> None:
-    if value:
+def is_tour_stop(event: Event) -> bool:
+    """Its scope is the tour's, while its crowd is mostly the region's."""
+    if event.category != "concert" or event.known_as or not event.scope:
+        return False
+    title = normalise(event.title)
+    return bool(_TOUR.search(title) or not _FESTIVAL.search(title))
+
+
+def _set(event: Event, field: str, value: object, why: Reason | None) -> None:
+    if value and why:
         setattr(event, field, value)
-        event.evidence[field] = why
+        explain(event, field, why)
 
 
-def _first(rules: Rules[str], words: str, where: str = "title") -> tuple[str | None, str]:
+def _in_title(words: str) -> Reason:
+    return Reason("“{words}” in the title", words=words)
+
+
+def _first(rules: Rules[str], words: str, *, in_text: bool = False) -> Found:
     for pattern, value in rules:
         if found := pattern.search(words):
-            return value.replace("_", " "), f"“{found[0]}” in the {where}"
-    return None, ""
+            why = Reason("“{words}” in the text", words=found[0]) if in_text else _in_title(found[0])
+            return value.replace("_", " ").replace("worldwide", "global"), why
+    return None, None
 
 
-def _scope(event: Event, titles: str) -> tuple[str | None, str]:
+def _scope(event: Event, titles: str) -> Found:
     if event.category in _WITHOUT_CROWD:
         area = "city" if event.city else "province" if event.province else "national" if event.country else None
-        return area if area != "national" or event.region else None, "the area that it names"
+        return area if area != "national" or event.region else None, Reason("the area that it names")
     if event.category in ("concert", "other"):
-        # One night of a world tour draws from the region, not from the world.
         if event.category == "concert" and (found := _TOUR.search(titles)):
-            return "province", f"“{found[0]}” in the title: one stop draws from its region"
-        if not re.search("节|festival", titles):
-            return None, ""
-    scope, why = _first(_SCOPES, titles)
-    if scope:
-        return scope.replace("worldwide", "global"), why
+            claimed = _first(_TOUR_SCOPES, titles)
+            return claimed if claimed[0] else ("province", _in_title(found[0]))
+        if not _FESTIVAL.search(titles):
+            return None, None
+    if (claimed := _first(_SCOPES, titles))[0]:
+        return claimed
     if event.province and event.province != event.city and event.province in titles:
-        return "province", f"“{event.province}” in the title"
-    return _SCOPE_OF_LEVEL.get(event.organiser_level or ""), "the organiser's level"
+        return "province", _in_title(event.province)
+    return _SCOPE_OF_LEVEL.get(event.organiser_level or ""), Reason("the organiser's level")
 
 
-def _audience(event: Event, titles: str) -> tuple[str | None, str]:
+def _audience(event: Event, titles: str) -> Found:
     if event.category in _PUBLIC:
-        return "public", f"usual for the category {event.category}"
+        return "public", Reason("usual for the category {category}", category=event.category)
     if event.category != "meeting" and (found := _first(_AUDIENCES, titles))[0]:
         return found
     if event.category == "other":
-        return "public" if event.price or re.search("剧|《", titles) else None, "a show, or tickets are sold"
-    return "business", f"usual for the category {event.category}"
+        return "public" if event.price or re.search("剧|《", titles) else None, Reason("a show, or tickets are sold")
+    return "business", Reason("usual for the category {category}", category=event.category)
 
 
-def _ages(event: Event, titles: str) -> tuple[tuple[str, ...], str]:
+def _ages(event: Event, titles: str) -> tuple[tuple[str, ...], Reason]:
     if event.audience == "business":  # a toy fair's visitors are not children
-        return ("adults",), "a business audience"
+        return ("adults",), Reason("a business audience")
     found = [(value, match[0]) for pattern, value in _AGES if (match := pattern.search(titles))]
-    words = ", ".join(dict.fromkeys(f"“{word}”" for _, word in found))
-    return tuple(value for value, _ in found), f"{words} in the title"
+    return tuple(value for value, _ in found), _in_title(", ".join(dict.fromkeys(word for _, word in found)))
 
 
-def _admission(event: Event, titles: str) -> tuple[str | None, str]:
+def _admission(event: Event, titles: str) -> Found:
     if event.category == "meeting" and (found := _FIXED.search(titles)):
-        return "fixed", f"“{found[0]}” in the title"
+        return "fixed", _in_title(found[0])
     if event.price:
-        return "open", "tickets are sold"
+        return "open", Reason("tickets are sold")
     is_open = event.audience == "public" or event.category == "exhibition"
-    return "open" if is_open else None, "usual for a fair or a public event"
+    return "open" if is_open else None, Reason("usual for a fair or a public event")
 
 
-def _recurrence(event: Event, titles: str, text: str) -> tuple[str | None, str]:
-    for words, where in ((titles, "title"), (text, "text")):
-        if (found := _first(_RECURRENCES, words, where))[0]:
+def _recurrence(event: Event, titles: str, text: str) -> Found:
+    for found in (_first(_RECURRENCES, titles), _first(_RECURRENCES, text, in_text=True)):
+        if found[0]:
             return found
-    return "recurring" if (event.edition or 0) > 1 else None, f"edition {event.edition}; the interval is not given"
+    return "recurring" if (event.edition or 0) > 1 else None, Reason("it has an edition; the interval is not given")

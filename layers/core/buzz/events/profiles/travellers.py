@@ -1,5 +1,9 @@
 """How many of a crowd come from out of town, and how many of those fly. The shares are rules of thumb."""
 
+from buzz.events.profiles.attendance import NO_ATTENDANCE, rough_crowd
+from buzz.events.profiles.evidence import explain
+from buzz.events.profiles.traits import is_tour_stop
+from buzz.models.errors import Reason
 from buzz.models.event import CROWDS, Event
 
 # By scope: the share of a crowd from out of town, and the share of those who fly.
@@ -16,32 +20,47 @@ _FLYING_COUNTRIES = ("US", "CA", "AU", "NZ", "BR", "SG", "AE")
 _FLYING_MORE = 1.5
 
 
-def add_travellers(event: Event, out_of_town: tuple[float, str] | None, *, guessed: bool) -> None:
-    """A guessed crowd times a guessed share is no figure, so then the travellers stay unknown."""
+def add_travellers(event: Event, out_of_town: tuple[float, Reason] | None) -> None:
+    """`out_of_town` is a share that is known, with its evidence. Without an attendance the travellers stay unknown."""
     if event.category not in CROWDS and not event.attendance:
         return
-    usual_share, flying = _SHARES.get(event.scope, _SHARES[None])
-    by_scope = f"estimate: scope {event.scope or 'unknown'}"
+    usual_share, flying, usual_why = _usual_shares(event)
     if event.airports:
         event.air_share = round(flying * (_FLYING_MORE if event.country in _FLYING_COUNTRIES else 1), 2)
-        event.evidence["air_share"] = by_scope
-    if not event.attendance or (guessed and not out_of_town):
-        event.evidence["travellers"] = "no attendance is stated, and neither the venue nor the event is known"
+        explain(event, "air_share", usual_why)
+    if out_of_town or event.attendance:
+        event.out_of_town, why = out_of_town or (usual_share, usual_why)
+        explain(event, "out_of_town", why)
+    if not event.attendance or event.out_of_town is None:
+        explain(event, "travellers", Reason("attendance is unknown"))
         return
-    event.out_of_town, event.evidence["out_of_town"] = out_of_town or (usual_share, by_scope)
     event.travellers = round(event.attendance * event.out_of_town)
-    event.evidence["travellers"] = "attendance times the share from out of town"
+    people, share = event.attendance, event.out_of_town
+    explain(event, "travellers", Reason("{people:,} people, {share:.0%} from out of town", people=people, share=share))
 
 
-def with_travellers(event: Event) -> Event:
-    """An event that an earlier release stored has none."""
+def up_to_date(event: Event) -> Event:
+    """Earlier releases stored a guess from the title's form as an attendance, and the first stored no travellers."""
+    why = event.evidence.get("attendance", "")
+    if why.startswith("estimate") and "seats" not in why:
+        event.attendance = None
+        explain(event, "attendance", NO_ATTENDANCE)
+        if not event.evidence.get("travellers", "").startswith("learned"):
+            event.travellers = None
+            event.evidence.pop("travellers", None)
     if "travellers" not in event.evidence:
-        add_travellers(event, None, guessed=event.evidence.get("attendance", "").startswith("estimate"))
+        add_travellers(event, None)
     return event
 
 
 def rough_travellers(event: Event) -> float:
-    """The travellers or, where they are unknown, a guess that may rank days but is never shown as a number."""
+    """The travellers or, where they are unknown, a guess for a history to correct. It is never shown."""
     if event.travellers is not None:
         return event.travellers
-    return (event.attendance or 0) * _SHARES.get(event.scope, _SHARES[None])[0]
+    return rough_crowd(event) * (_usual_shares(event)[0] if event.out_of_town is None else event.out_of_town)
+
+
+def _usual_shares(event: Event) -> tuple[float, float, Reason]:
+    if is_tour_stop(event):
+        return *_SHARES["province"], Reason("estimate: one stop of a tour draws mostly from its region")
+    return *_SHARES.get(event.scope, _SHARES[None]), Reason("estimate: scope {scope}", scope=event.scope or "unknown")

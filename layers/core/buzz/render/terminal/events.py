@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+import msgspec
 from rich import box
 from rich.table import Table
 from rich.text import Text
 
 from buzz.events.profiles.attendance import rounded
+from buzz.models.event import Event
 from buzz.render.phrases import Phrases
 from buzz.render.times import local_time_text
 from buzz.text.plain import one_line
@@ -18,25 +20,34 @@ Row = Mapping[str, Any]
 
 _MAX_GAPS = 3
 _WIDE = 100
+_RANKS = ("impact", "heat_level")
 
 
 def events_table(events: Iterable[Row], say: Phrases, width: int) -> Table:
     """A narrow terminal gives up two columns to the titles."""
     wide, names = width >= _WIDE, _code_names(say)
     headers = [say("When"), say("City"), say("Event"), say("Impact"), say("Heat")]
+    unknown = say.pgettext("events table", "unknown")
     rows = (
         (
             _when(event) or say("no date"),
             one_line(event["city"] or event["province"] or event["country"] or "", 16),
             event["title"] if event["status"] == "scheduled" else f"({names[event['status']]}) {event['title']}",
-            event["impact"],
-            event["heat_level"],
-            *([event["attendance"], names[event["category"]]] if wide else []),
+            *(Text(f"{event[rank]}?", justify="right") if _unsized(event) else event[rank] for rank in _RANKS),
+            *(
+                [event["attendance"] or (unknown if _unsized(event) else None), names[event["category"]]]
+                if wide
+                else []
+            ),
             event["event_id"],
         )
         for event in events
     )
     return plain_table([*headers, *([say("People"), say("Category")] if wide else []), say("Id")], rows, 2)
+
+
+def _unsized(event: Row) -> bool:
+    return msgspec.convert(event, Event).size_is_unknown
 
 
 def calendar_table(days: Sequence[Row], say: Phrases) -> Table:
@@ -46,7 +57,7 @@ def calendar_table(days: Sequence[Row], say: Phrases) -> Table:
         (
             day["date"],
             day[place],
-            day["demand"] or None,
+            day["demand"] or (Text("?", justify="right") if day["unknown"] else None),
             day["disruption"] or None,
             _moving(day, say),
             say("SURGE") if day["surge"] else None,
@@ -119,7 +130,11 @@ def changes_table(changes: Iterable[Row], say: Phrases) -> Table:
 
 def profile_table(event: Row) -> Table:
     """Each field under its name in the JSON, with its evidence."""
-    shown = ((field, value) for field, value in event.items() if field != "evidence" and value not in ([], ()))
+    shown = (
+        (field, value)
+        for field, value in event.items()
+        if field not in ("evidence", "wording") and value not in ([], ())
+    )
     rows = (
         (
             field,
@@ -172,6 +187,8 @@ def plain_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *wrapp
 
 
 def _cell(value: object) -> Text:
+    if isinstance(value, Text):
+        return value
     if isinstance(value, int | float):
         return Text(f"{value:,}", justify="right")
     return Text(one_line(str(value or ""), 200))
