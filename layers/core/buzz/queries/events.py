@@ -15,7 +15,7 @@ from buzz.dates.moments import parse_time
 from buzz.events.demand.areas import Area, EventsByArea, counts_in
 from buzz.events.demand.calendar import BASELINE_DAYS, area_rows
 from buzz.events.demand.causes import Cause
-from buzz.events.demand.coverage import COVERED
+from buzz.events.demand.coverage import COVERED, no_data_from
 from buzz.events.demand.features import feature_rows
 from buzz.events.demand.outlook import cities_of
 from buzz.events.listings.when import horizon, typed_day
@@ -197,11 +197,12 @@ class Radar:
         areas, deviations = self._areas(selection, first), self.config.settings.events.surge_deviations
         if len(areas) * ((last - first).days + 1) > MAX_ROWS:
             raise WrongCall(f"the table would have more than {MAX_ROWS:,} rows; choose fewer places or days")
-        return [
-            row
-            for area, events in areas.items()
-            for row in feature_rows(events, area, first, last, deviations, self.today)
-        ]
+        ends = {city_key(city): end for city, end in self.no_data(selection).items()}
+        rows = []
+        for area, events in areas.items():
+            end = ends.get(city_key(area.place.city or ""), date.max)
+            rows += feature_rows(events, area, first, last, deviations, self.today, end)
+        return rows
 
     def coverage(self, selection: EventFilter) -> list[CityCoverage]:
         """A city that the radar has never heard of is listed too, with only what covers its whole country."""
@@ -215,6 +216,16 @@ class Radar:
         return [
             msgspec.convert(row, CityCoverage) for row in rows if row["category"] in (selection.categories or COVERED)
         ]
+
+    def no_data(self, selection: EventFilter) -> dict[str, date]:
+        """Each city asked for, or else each known one, whose data on crowds ends within the days, and from when."""
+        first, last = self._span(selection)
+        covers: dict[str, list[dict[str, Any]]] = {name: [] for name in selection.places}
+        for row in self._demand["coverage"]:
+            if not selection.places or city_key(row["city"]) in selection.places:
+                covers.setdefault(city_key(row["city"]) if selection.places else row["city"], []).append(row)
+        ends = {city: no_data_from(rows, first) for city, rows in covers.items()}
+        return {city: end for city, end in ends.items() if end <= last}
 
     def _areas(self, selection: EventFilter, first: date) -> dict[Area, list[Event]]:
         """Each place asked for, or else each known city, with the chosen events that bear on it from `first`."""

@@ -189,12 +189,16 @@ class Tools:
         cursor: Cursor = None,
     ) -> Answer:
         """Upcoming fairs, matches, concerts, holidays and weather warnings that move travel demand, the largest
-        `impact` (0 to 100) first. It knows only what the user's event sources list."""
+        `impact` (0 to 100) first. It knows only what the user's event sources list: `no_data` has the day from
+        which they say nothing of a city. Where a crowd's `attendance` is null, its `impact` is only a guess."""
         radar = Radar(self._read_data())
-        upcoming = radar.listed(radar.select(_listed(city), _listed(airport), (), since, until))
+        selection = radar.select(_listed(city), _listed(airport), (), since, until)
+        upcoming = radar.listed(selection)
         events, following = page_of(sorted(upcoming, key=lambda one: -one.impact), min(limit, MAX_RECORDS), cursor)
         fields = "event_id title category status start end city venue attendance impact effect airports url"
-        return {"total": len(upcoming), "events": [_part(event, fields) for event in events], "next": following}
+        no_data = {name: str(day) for name, day in list(radar.no_data(selection).items())[:MAX_RECORDS]}
+        shown = [_part(event, fields) for event in events]
+        return {"total": len(upcoming), "events": shown, "next": following, "no_data": no_data}
 
 
 def _briefing(report: Report, limit: int) -> Answer:

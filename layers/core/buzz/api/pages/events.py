@@ -11,6 +11,7 @@ from buzz.api.pages.visit import Visit, page
 from buzz.events.places.lookup import city_key
 from buzz.models.errors import NotFound, Reason, WrongCall
 from buzz.queries.events import EventFilter
+from buzz.render.dashboard.day_table import TableChoice
 from buzz.render.dashboard.events import NO_CITY, Outlook, PlaceView
 from buzz.render.dashboard.sheets import demand_sheet, event_lists, event_sheet
 
@@ -23,10 +24,15 @@ def events_page(visit: Visit) -> Reply:
     if (outlook := _outlook(visit)) is None:
         hint = say("Set `events: {{enabled: true}}` in buzz.yaml, or use `buzz events add FILE`.")
         return visit.show("problem", section="events", heading=say("No events are listed yet"), reason=hint, detail="")
-    heat_map = outlook.heat_map(_day(visit, "since"))
+    month = _month(visit)
+    heat_map = outlook.month_map(month) if month else outlook.heat_map(_day(visit, "since"))
     table = asked.get("view") == "table"
-    lists = event_lists(outlook, heat_map, visit.words)
-    return visit.show("events", lists=lists, outlook=outlook, maps=[heat_map], cities=outlook.cities, table=table)
+    choice = TableChoice(**{name: asked[name] for name in ("city", "shown", "q", "sort") if table and name in asked})
+    cities = choice.cities(outlook.cities)
+    days = choice.rows(outlook.every_day(heat_map, cities))
+    lists = event_lists(outlook, heat_map, days, visit.words)
+    shown = {"map": heat_map, "months": outlook.months(), "cities": cities, "days": days, "choice": choice}
+    return visit.show("events", lists=lists, outlook=outlook, table=table, **shown)
 
 
 @page(router, "/events/place", "events")
@@ -36,20 +42,20 @@ def place_page(visit: Visit) -> Reply:
     outlook, key = _outlook(visit), city_key(visit.asked["city"])
     city = next((city for city in (NO_CITY, *(outlook.cities if outlook else ())) if city_key(city) == key), None)
     if outlook is None or city is None:
-        raise NotFound(Reason("no event is listed for that city"))
+        raise NotFound(Reason("there is no data for that city"))
     day = _day(visit, "date")
     days = [row for row in outlook.days_in(city) if day is None or row["date"] == str(day)]
     # A day's travellers also come for the events of the next day, and leave those of the last.
-    causes, selection = (
-        {name for row in days for name in row["event_ids"]},
-        EventFilter(frozenset([key]), first=day, last=day),
-    )
+    named = (name for row in days for name in (*row["event_ids"], *(cause["event_id"] for cause in row["causes"])))
+    causes = {name: n for n, name in enumerate(dict.fromkeys(named))}
+    selection = EventFilter(frozenset([key]), first=day, last=day)
     events = [event for event in outlook.events if event.event_id in causes or selection.holds(event)]
     events = outlook.events_in[NO_CITY] if city == NO_CITY else events
-    events.sort(key=lambda event: (-event.impact if day else 0, event.start or "~"))
-    place = PlaceView(
-        city, str(day) if day else None, days, events, len(events), not day or outlook.covers(city, str(day))
-    )
+    events.sort(key=lambda event: (causes.get(event.event_id, len(causes)) if day else 0, event.start or "~"))
+    no_data = outlook.no_data([city], day)
+    if day and not outlook.today <= day <= outlook.last:
+        no_data = {city: day}
+    place = PlaceView(city, str(day) if day else None, days, events, len(events), no_data)
     lists = {"events": partial(event_sheet, events, visit.words), "demand": partial(demand_sheet, days, visit.words)}
     return visit.show("place", lists=lists, place=place, paging=visit.listing(events))
 
@@ -59,6 +65,13 @@ def _day(visit: Visit, name: str) -> date | None:
         return date.fromisoformat(visit.asked[name]) if name in visit.asked else None
     except ValueError as error:
         raise WrongCall(Reason("{name} must be a date such as 2026-03-10", name=name)) from error
+
+
+def _month(visit: Visit) -> date | None:
+    try:
+        return date.fromisoformat(f"{visit.asked['month']}-01") if "month" in visit.asked else None
+    except ValueError as error:
+        raise WrongCall(Reason("month must be a month such as 2026-03")) from error
 
 
 def _outlook(visit: Visit) -> Outlook | None:

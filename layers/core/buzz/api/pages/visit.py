@@ -36,7 +36,7 @@ _PARAMETERS = {
     **dict.fromkeys(("group", "source", "city", "reader", "key", "muted", "label", "theme"), 500),
     **dict.fromkeys(("set", "shown", "item", "story", "promotional"), 500),
     **dict.fromkeys(FILTERS, 500),
-    **{"format": 9, "list": 40, "page": 9, "q": 2000, "cursor": 8000},
+    **{"format": 9, "month": 20, "sort": 20, "list": 40, "page": 9, "q": 2000, "cursor": 8000},
 }
 
 

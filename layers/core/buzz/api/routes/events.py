@@ -1,5 +1,6 @@
 """Upcoming events, and the demand that they bring."""
 
+from datetime import date
 from typing import Annotated
 from urllib.parse import unquote
 
@@ -26,6 +27,7 @@ class EventPage(Struct):
 class DemandPage(Struct):
     days: list[DemandDay]
     next: paging.Cursor
+    no_data: dict[str, date]  # by city, the day from which a missing row does not mean that nothing is listed
 
 
 @router.get("/api/events", summary="Upcoming events", responses=gives(EventPage))
@@ -62,8 +64,8 @@ def demand(
     cursor: Cursor = None,
 ) -> Reply:
     radar = Radar(call_of(router).data)
-    days = radar.calendar(_select(radar, city, airport, category, since, until))
-    return json_reply(DemandPage(*paging.page_of(days, limit, cursor)))
+    selection = _select(radar, city, airport, category, since, until)
+    return json_reply(DemandPage(*paging.page_of(radar.calendar(selection), limit, cursor), radar.no_data(selection)))
 
 
 def _select(radar: Radar, cities: Names, airports: Names, categories: Names, first: Day, last: Day) -> EventFilter:

@@ -97,6 +97,8 @@ def features(radar: Radar, selection: EventFilter, output: Output) -> None:
 def _say_gaps(radar: Radar, selection: EventFilter) -> None:
     for line in tables.coverage_gaps(msgspec.to_builtins(radar.coverage(selection)), Phrases(radar.language)):
         say(line)
+    for line in tables.data_ends(radar.no_data(selection) if selection.places else {}, Phrases(radar.language)):
+        say(line)
 
 
 @click.command()

@@ -1,14 +1,15 @@
 """Which sources speak for each city and category, so that no data is never taken for a quiet day."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date, timedelta
 from typing import Any
 
 from buzz.config.config import Config
 from buzz.events.catalogue import UPLOAD, Poll
 from buzz.events.places.gazetteer import Place
 from buzz.events.places.lookup import city_key
-from buzz.models.event import Event
+from buzz.models.event import CROWDS, Event
 
 COVERED = ("meeting", "exhibition", "sports", "concert", "weather", "traffic", "holiday")
 # These list every warning in their country, so their silence about a city is news too.
@@ -59,3 +60,12 @@ def coverage(
         ],
         "nationwide": [{"country": country, **cover(category, country)} for country, category in countries],
     }
+
+
+def no_data_from(covers: Iterable[Mapping[str, Any]], first: date) -> date:
+    """The first day, from `first` on, that no working source of crowds reaches. `covers` are one city's rows.
+
+    A holiday calendar or a weather feed says nothing of whether a city has events.
+    """
+    ends = (row["until"] for row in covers if row["category"] in CROWDS and row["state"] == "covered" and row["until"])
+    return max([first, *(date.fromisoformat(end) + timedelta(1) for end in ends)])

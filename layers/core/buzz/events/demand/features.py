@@ -17,14 +17,16 @@ FEATURES = (
     *("is_holiday", "days_off", "outbound", "homeward", "spring_rush"),
     *(f"{category}_events" for category in _COUNTED),
     *(f"{category}_attendance" for category in CROWDS),
-    *("holiday", "reason"),
+    *("holiday", "reason", "covered"),
 )
 
 
 def feature_rows(
-    events: Sequence[Event], area: Area, first: date, last: date, deviations: float, known_on: date
+    events: Sequence[Event], area: Area, first: date, last: date, deviations: float, known_on: date, no_data: date
 ) -> Iterator[dict[str, Any]]:
-    """`events` are those that reach the area. A day on which nothing is listed has zeros."""
+    """`events` are those that reach the area. `no_data` is the first day that no source of crowds reaches."""
+    # Today's coverage may reach further than what was known on an earlier day.
+    reach = max((day_numbers(event).stop for event in events if event.category in CROWDS and event.city), default=0)
     calendar = {row["date"]: row for row in area_rows(events, area, first, last, deviations, known_on)}
     holidays = holiday_days(events, area)
     shown = range(first.toordinal(), last.toordinal() + 1)
@@ -51,4 +53,5 @@ def feature_rows(
             **{name: int(figure) if isinstance(figure, bool) else figure for name, figure in figures.items()},
             **totals[ordinal],
             **{"holiday": row.get("holiday"), "reason": row.get("reason")},
+            "covered": int(day < no_data and ordinal < reach),
         }

@@ -1,14 +1,17 @@
 """What the events pages show of the radar's files: the busiest days, a heat map of some weeks, and one place."""
 
+from calendar import monthrange
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
 import msgspec
 
-from buzz.models.event import CROWDS, Event
+from buzz.events.demand.calendar import demand_score
+from buzz.events.demand.coverage import no_data_from
+from buzz.models.event import Event
 
 MAX_CITIES = 25
 BUSIEST_DAYS = 10
@@ -16,7 +19,11 @@ MAP_DAYS = 35
 NO_CITY = "-"  # in an address, for nationwide events and those of an unknown place
 SHADES = (1, 40, 55, 70, 85)  # the impact at which each shade of the heat map begins
 
-Day = Mapping[str, Any]  # a row of the demand calendar; those of earlier releases have fewer figures
+Day = Mapping[str, Any]  # a row of the demand calendar, with `covered`: whether a source lists that day's crowds
+_NOTHING: Day = {
+    **dict.fromkeys(("impact", "demand", "disruption", "arrivals", "departures", "unknown", "events"), 0),
+    **{"surge": False, "reason": None, "holiday": None, "event_ids": (), "causes": ()},
+}
 
 
 @dataclass(frozen=True)
@@ -27,8 +34,10 @@ class Cell:
 
     @property
     def style(self) -> str:
-        if not (day := self.figures):
+        if not (day := self.figures) or not (day["impact"] or day["unknown"]):
             return "quiet" if self.covered else "no-data"
+        if not day["impact"]:
+            return "unsized surge" if day["surge"] else "unsized"
         shade = max(sum(day["impact"] >= least for least in SHADES), 1)
         kind = "disruption" if day["disruption"] > day["demand"] else "demand"
         both = " both" if kind == "demand" and day["disruption"] else ""
@@ -43,6 +52,7 @@ class HeatMap:
     cities_left_out: int
     earlier: date | None  # where the maps before and after it begin
     later: date | None
+    month: date | None = None  # its first day, if the map is of one month
 
 
 @dataclass(frozen=True)
@@ -52,7 +62,7 @@ class PlaceView:
     days: Sequence[Day]
     events: Sequence[Event]
     total: int  # more than `events` where only the largest are shown
-    covered: bool = True
+    no_data: Mapping[str, date]  # the city, if its data ends by the day shown, and from when
 
 
 class Outlook:
@@ -61,9 +71,7 @@ class Outlook:
     def __init__(self, events: Mapping[str, Any], demand: Mapping[str, Any]) -> None:
         self.events = msgspec.convert(events["events"], list[Event])
         self.today = date.fromisoformat(demand["start"])
-        self._days: list[Day] = sorted(
-            (day for day in demand["cities"] if day["impact"] or day.get("unknown")), key=lambda day: day["date"]
-        )
+        self.last = date.fromisoformat(demand["end"])
         self.events_in: dict[str, list[Event]] = defaultdict(list)
         for event in self.events:
             self.events_in[event.city or NO_CITY].append(event)
@@ -71,21 +79,42 @@ class Outlook:
         for cover in demand["coverage"]:
             self._covers[cover["city"]][cover["category"]] = cover
         self.categories = list(dict.fromkeys(cover["category"] for cover in demand["coverage"]))
+        self._data_ends = {city: no_data_from(covers.values(), self.today) for city, covers in self._covers.items()}
+        self._days = sorted(map(self._shown, demand["cities"]), key=lambda day: day["date"])
         self.cities = _busiest_first(self._days, {*self.events_in, *self._covers} - {NO_CITY})
         self._own = {event.event_id for event in self.events if event.city}
+        self._impacts = {event.event_id: event.impact for event in self.events}
 
     def coverage(self) -> dict[str, Mapping[str, Mapping[str, Any]]]:
         """By city and category."""
         return {city: self._covers[city] for city in self.cities[:MAX_CITIES]}
 
-    def busiest(self, cities: Sequence[str]) -> list[Day]:
-        """Each cause once, on its busiest day: else one holiday or a long fair would fill the list."""
-        among, causes = set(cities), dict[tuple[str, str], Day]()
-        for day in sorted(self._days, key=lambda day: (-day["demand"], -day["arrivals"] - day["departures"])):
-            if day["demand"] and day["city"] in among:
-                cause = (day["city"], day["event_ids"][0]) if self._is_local(day) else ("", day["reason"])
-                causes.setdefault(cause, day)
+    def busiest(self, cities: Sequence[str], month: date | None = None) -> list[Day]:
+        """Each cause once, on its busiest day: else one holiday or a long fair would fill the list.
+
+        Days whose causes all lack a figure come last. Each day has its largest cause of demand as its `reason`.
+        """
+        among, found = set(cities), list[tuple[tuple[int, int, int], object, Day]]()
+        for day in self._days:
+            if (day["demand"] or day["unknown"]) and day["city"] in among and _is_in(day, month):
+                crowds = (cause for cause in day["causes"] if not cause["disruption"])
+                lead = next(crowds, None) or {"event_id": day["event_ids"][0], "title": day["reason"]}
+                size = day["demand"], travellers_of(day), self._impacts.get(lead["event_id"], 0)
+                cause = lead["event_id"] if lead["event_id"] in self._own else lead["title"]
+                found.append((size, cause, {**day, "reason": lead["title"]}))
+        causes: dict[object, Day] = {}
+        for _, cause, day in sorted(found, key=lambda one: one[0], reverse=True):
+            causes.setdefault(cause, day)
         return list(causes.values())[:BUSIEST_DAYS]
+
+    def months(self, *, only_local: bool = False) -> list[date]:
+        """The first day of each month in which something is listed or, if asked, some city's own event."""
+        months = {day["date"][:7] for day in self._days if not only_local or self._is_local(day)}
+        return [date.fromisoformat(f"{month}-01") for month in sorted(months)]
+
+    def month_map(self, month: date) -> HeatMap:
+        dates = (month + timedelta(n) for n in range(monthrange(month.year, month.month)[1]))
+        return replace(self._map([one for one in dates if self.today <= one <= self.last]), month=month)
 
     def heat_map(self, first: date | None = None) -> HeatMap:
         """It ends with the last day that has something, and the next one begins with a city's next own event."""
@@ -96,17 +125,8 @@ class Outlook:
         first = max(first or starts[0], self.today)
         days = [day for day in self._days if 0 <= (date.fromisoformat(day["date"]) - first).days < MAP_DAYS]
         length = (date.fromisoformat(days[-1]["date"]) - first).days + 1 if days else 0
-        dates = [first + timedelta(n) for n in range(length)]
-        cities = _busiest_first(days, self.cities) if days else []
-        figures = {(day["city"], day["date"]): day for day in days}
-        return HeatMap(
-            dates=dates,
-            rows={
-                city: [Cell(one, figures.get((city, str(one))), self.covers(city, str(one))) for one in dates]
-                for city in cities[:MAX_CITIES]
-            },
-            days=days,
-            cities_left_out=max(len(cities) - MAX_CITIES, 0),
+        return replace(
+            self._map([first + timedelta(n) for n in range(length)]),
             earlier=max((start for start in starts if start < first), default=None),
             later=next((one for one in local if (one - first).days >= MAP_DAYS), None),
         )
@@ -114,13 +134,53 @@ class Outlook:
     def days_in(self, city: str) -> list[Day]:
         return [day for day in self._days if day["city"] == city]
 
+    def every_day(self, heat_map: HeatMap, cities: Sequence[str]) -> list[Day]:
+        """A row for each of these cities on each of the map's days, with a cause or without."""
+        figures = {(day["city"], day["date"]): day for day in heat_map.days}
+        return [
+            figures.get((city, day)) or {**_NOTHING, "city": city, "date": day, "covered": self.covers(city, day)}
+            for day in map(str, heat_map.dates)
+            for city in cities
+        ]
+
     def covers(self, city: str, day: str) -> bool:
-        """A holiday calendar or a weather feed says nothing of whether a city has events."""
-        listed = (cover for category, cover in self._covers.get(city, {}).items() if category in CROWDS)
-        return any(cover["state"] == "covered" and day <= (cover["until"] or "") for cover in listed)
+        return str(self.today) <= day < str(self._data_ends.get(city, self.today)) and day <= str(self.last)
+
+    def no_data(self, cities: Iterable[str], last: date | None = None) -> dict[str, date]:
+        """Those of the cities whose data ends by the day `last`, each with its first day without any."""
+        ends = {city: self._data_ends.get(city, self.today) for city in cities if city != NO_CITY}
+        return {city: end for city, end in ends.items() if end <= (last or self.last)}
+
+    def _map(self, dates: list[date]) -> HeatMap:
+        shown = set(map(str, dates))
+        days = [day for day in self._days if day["date"] in shown]
+        cities = _busiest_first(days, self.cities) if dates else []
+        figures = {(day["city"], day["date"]): day for day in days}
+        rows = {
+            city: [Cell(one, figures.get((city, str(one))), self.covers(city, str(one))) for one in dates]
+            for city in cities[:MAX_CITIES]
+        }
+        return HeatMap(dates, rows, days, max(len(cities) - MAX_CITIES, 0), None, None)
+
+    def _shown(self, row: Day) -> Day:
+        """An earlier release's row has no causes, and its own scale, until the radar next runs."""
+        day = {**_NOTHING, **row, "covered": self.covers(row["city"], row["date"])}
+        if "causes" not in row:
+            demand = demand_score(travellers_of(day))
+            unknown = day["unknown"] or int(bool(day["demand"] and not demand))
+            day |= {"demand": demand, "impact": max(demand, day["disruption"]), "unknown": unknown}
+        return day
 
     def _is_local(self, day: Day) -> bool:
-        return bool(day["event_ids"]) and day["event_ids"][0] in self._own
+        return not self._own.isdisjoint(day["event_ids"])
+
+
+def travellers_of(day: Day) -> int:
+    return int(day["arrivals"] + day["departures"])
+
+
+def _is_in(day: Day, month: date | None) -> bool:
+    return month is None or str(day["date"]).startswith(str(month)[:7])
 
 
 def _busiest_first(days: Iterable[Day], cities: Iterable[str]) -> list[str]:

@@ -30,7 +30,10 @@ def meanings(say: Phrases) -> dict[str, str]:
         "share": say("This group's part of the items of all the groups in its table."),
         "impact": say("An estimate from 0 to 100. A crowd of 1,000 is 50, and one of 100,000 is 90."),
         "heat_level": say("A size class, from 1 upwards, by crowd and attention, weighted by organiser and scope."),
-        "demand": say("Extra travel that events or a holiday bring, from 0 to 100. 1,000 travellers are 50."),
+        "demand": say(
+            "Extra arrivals plus departures, from 0 to 100: 1,000 are 50, 10,000 are 70 and 100,000 are 90. "
+            "What has no figure adds nothing."
+        ),
         "disruption": say("The day's worst weather or traffic trouble, from 0 to 100. It is never set against demand."),
         "surge": say("A day far above what is usual for the city, or a holiday's peak day."),
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from urllib.parse import quote, urlencode
 
 _OF_READER = ("lang", "reader")
@@ -32,6 +33,9 @@ class FileLinks:
 
     def events_as(self, table: bool) -> str:
         return "#events-table" if table else "#events"
+
+    def month(self, month: date | None) -> str:
+        return f"#month={month:%Y-%m}" if month else "#events"
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,9 @@ class SiteLinks:
 
     def events_as(self, table: bool) -> str:
         return self.here(view="table" if table else None)
+
+    def month(self, month: date | None) -> str:
+        return self.here(month=month and f"{month:%Y-%m}", since=None)
 
     @property
     def _of_report(self) -> dict[str, str | None]:

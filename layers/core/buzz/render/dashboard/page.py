@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from buzz.briefing.records import Report
 from buzz.render.dashboard.briefing import BriefingView, source_rows
+from buzz.render.dashboard.day_table import TableChoice
 from buzz.render.dashboard.events import MAX_CITIES, NO_CITY, Outlook, PlaceView
 from buzz.render.dashboard.links import FileLinks, anchor
 from buzz.render.dashboard.story import reported_story_view
@@ -14,7 +15,7 @@ from buzz.render.dashboard.templating import TABS, Pages, View
 from buzz.render.sentences import Sentences
 
 EVENTS_PER_PLACE = 20
-MAPS = 2
+MONTHS = 3
 
 
 def dashboard_page(
@@ -35,16 +36,22 @@ def dashboard_page(
 
 
 def _event_views(pages: Pages, outlook: Outlook) -> Iterator[View]:
-    maps = [outlook.heat_map()]
-    while maps[-1].later and len(maps) < MAPS:
-        maps.append(outlook.heat_map(maps[-1].later))
+    months = (outlook.months(only_local=True) or outlook.months())[:MONTHS]
+    maps = [outlook.heat_map(), *map(outlook.month_map, months)]
     cities = list(dict.fromkeys([*outlook.cities[:MAX_CITIES], *(city for one in maps for city in one.rows)]))
-    for name, table in (("events", False), ("events-table", True)):
-        yield replace(pages.view("events", outlook=outlook, maps=maps, cities=cities, table=table), id=name)
-    mapped, busiest = {str(day) for one in maps for day in one.dates}, outlook.busiest(cities)
+    listed = {(day["date"], day["city"]): day for one in maps for day in one.days if day["city"] in one.rows}
+    shared = {"outlook": outlook, "months": months, "cities": cities, "choice": TableChoice()}
+    for one in maps:
+        view = pages.view("events", map=one, table=False, **shared)
+        yield replace(view, id=FileLinks().month(one.month).removeprefix("#"))
+    rows = [listed[key] for key in sorted(listed)]
+    furthest = max(maps, key=lambda one: one.dates[-1:])
+    yield replace(pages.view("events", map=furthest, table=True, days=rows, **shared), id="events-table")
+    linked = {(day["date"], day["city"]) for one in maps for day in outlook.busiest(cities, one.month)} | listed.keys()
     for city in (*cities, NO_CITY):
         events = outlook.events_in[city]
         largest = sorted(events, key=lambda event: (-event.impact, event.event_id))[:EVENTS_PER_PLACE]
-        days = [day for day in outlook.days_in(city) if day["date"] in mapped or day in busiest]
-        place = PlaceView(city, None, days, sorted(largest, key=lambda event: event.start or "~"), len(events))
+        days = [day for day in outlook.days_in(city) if (day["date"], city) in linked]
+        largest.sort(key=lambda event: event.start or "~")
+        place = PlaceView(city, None, days, largest, len(events), outlook.no_data([city]))
         yield replace(pages.view("place", place=place, paging=None), id=anchor(city=city))

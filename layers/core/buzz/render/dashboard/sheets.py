@@ -52,10 +52,10 @@ def story_lists(story: StoryView, items: Sequence[StoryItem], angles: Sequence[A
     }
 
 
-def event_lists(outlook: Outlook, heat_map: HeatMap, words: Wording) -> Lists:
+def event_lists(outlook: Outlook, heat_map: HeatMap, days: Sequence[Day], words: Wording) -> Lists:
     return {
-        "demand": partial(demand_sheet, heat_map.days, words),
-        "busiest": partial(demand_sheet, outlook.busiest(outlook.cities), words),
+        "demand": partial(demand_sheet, days, words),
+        "busiest": partial(demand_sheet, outlook.busiest(outlook.cities, heat_map.month), words),
         "events": partial(event_sheet, outlook.events, words),
         "coverage": partial(_coverage, outlook, words),
     }
@@ -129,18 +129,25 @@ def mark_sheet(marks: Iterable[Mark], words: Wording) -> Sheet:
 
 def demand_sheet(days: Iterable[Day], words: Wording) -> Sheet:
     say = words.say
+
+    def figure(field: str, day: Day) -> object:
+        """Empty where it is not known, since a 0 would be summed as a quiet day."""
+        return day[field] if day["demand"] or (day["covered"] and not day["unknown"]) else None
+
     return sheet_of(
         say.pgettext("dashboard", "Demand"),
         days,
         {
             say("Day"): lambda day: date.fromisoformat(day["date"]),
             say.pgettext("dashboard", "City"): itemgetter("city"),
-            say.pgettext("dashboard", "Demand"): itemgetter("demand"),
+            say.pgettext("dashboard", "Demand"): partial(figure, "demand"),
             say.pgettext("dashboard", "Disruption"): itemgetter("disruption"),
             say("surge"): itemgetter("surge"),
-            say.pgettext("dashboard", "Arrivals"): itemgetter("arrivals"),
-            say.pgettext("dashboard", "Departures"): itemgetter("departures"),
+            say.pgettext("dashboard", "Arrivals"): partial(figure, "arrivals"),
+            say.pgettext("dashboard", "Departures"): partial(figure, "departures"),
             say.pgettext("dashboard", "Why"): lambda day: day["reason"] or day["holiday"],
+            say("Causes of unknown size"): itemgetter("unknown"),
+            say("Coverage"): lambda day: say("listed") if day["covered"] else say("no data"),
         },
     )
 
@@ -165,7 +172,7 @@ def event_sheet(events: Iterable[Event], words: Wording) -> Sheet:
             say.pgettext("dashboard", "Until"): lambda event: event.days[-1] if event.days else None,
             say.pgettext("dashboard", "Category"): lambda event: codes.get(event.category, event.category),
             say("State"): lambda event: None if event.status == "scheduled" else codes.get(event.status, event.status),
-            say("Impact"): lambda event: event.impact,
+            say("Impact"): lambda event: None if event.size_is_unknown else event.impact,
             say("Heat level"): lambda event: event.heat_level,
             **{title: partial(profile, field) for field, title in field_labels(say).items()},
             say("Link"): lambda event: event.url,

@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
@@ -13,9 +13,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from buzz.models.times import iso
+from buzz.render.dashboard.event_profile import profile_rows
 from buzz.render.dashboard.events import NO_CITY, SHADES
 from buzz.render.dashboard.glossary import meanings
-from buzz.render.dashboard.labels import CODED_FIELDS, code_labels, field_labels, weekdays
+from buzz.render.dashboard.labels import code_labels, weekdays
 from buzz.render.dashboard.links import FileLinks, SiteLinks, anchor
 from buzz.render.dashboard.search import marked
 from buzz.render.feedback import mark_label
@@ -47,7 +48,7 @@ class Pages:
             "ngettext": say.ngettext,
             "pgettext": say.pgettext,
             "meanings": meanings(say),
-            "fields": field_labels(say),
+            "profile_rows": partial(profile_rows, say=say),
             "label": lambda code: codes.get(code) or words.names.get(code, code),
             "weekdays": weekdays(say),
         }
@@ -58,7 +59,7 @@ class Pages:
         return View(filled.title, filled.tab, Markup(filled))
 
     def document(self, views: Sequence[View], tabs: Sequence[str] = TABS) -> str:
-        script = Markup("").join(map(_asset, ("page.js", "front.js")))
+        script = Markup("").join(map(_asset, ("page.js", "front.js", "events.js")))
         return (
             _environment()
             .get_template("frame.html")
@@ -67,7 +68,7 @@ class Pages:
                 views=views,
                 tabs=tabs,
                 style=Markup("").join(
-                    map(_asset, ("page.css", "front.css", "charts.css", "search.css", "reviews.css"))
+                    map(_asset, ("page.css", "front.css", "charts.css", "search.css", "reviews.css", "events.css"))
                 ),
                 script=script,
                 script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -90,7 +91,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(ARROWS=ARROWS, CODED_FIELDS=CODED_FIELDS, NO_CITY=NO_CITY, SHADES=SHADES)
+    environment.globals.update(ARROWS=ARROWS, NO_CITY=NO_CITY, SHADES=SHADES)
     environment.globals.update(
         anchor=anchor, iso=iso, mark_label=mark_label, web_link=web_link, n_items=n_items, n_sources=n_sources
     )

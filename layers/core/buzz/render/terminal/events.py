@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from functools import cache
 from typing import Any
 
@@ -110,6 +111,11 @@ def coverage_gaps(covers: Iterable[Row], say: Phrases) -> Iterator[str]:
         for city, categories in gaps.items():
             values = {"city": city, "categories": ", ".join(categories)}
             yield say("{city}: no working source for {categories}, so a day without a row may not be quiet.", **values)
+
+
+def data_ends(no_data: Mapping[str, date], say: Phrases) -> Iterator[str]:
+    for city, day in no_data.items():
+        yield say("{city}: no data on crowds from {day}.", city=city, day=day)
 
 
 def changes_table(changes: Iterable[Row], say: Phrases) -> Table:

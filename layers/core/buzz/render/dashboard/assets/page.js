@@ -38,7 +38,7 @@ function follow(event) {
   if (left) left.scrollIntoView({ block: "center" });
   else if (isView) scrollTo(0, 0);
   else target.scrollIntoView();
-  if (target.matches("li, tr, .notice")) target.classList.add("linked");
+  target.closest("li, tr, .notice")?.classList.add("linked");
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -134,7 +134,7 @@ for (const map of all(".heat")) {
   const enter = link => links.forEach(one => { one.tabIndex = one === link ? 0 : -1; });
   const tell = ({ target }) => { readout.textContent = target.getAttribute("aria-label") ?? ""; };
   const placeOf = link => [link.closest("tr").rowIndex, link.parentElement.cellIndex];
-  enter(map.querySelector("td a"));
+  enter(map.querySelector("td a") ?? links[0]);
   map.addEventListener("mouseover", event => event.target !== map && tell(event));
   map.addEventListener("focusin", event => { enter(event.target); tell(event); });
   ["mouseleave", "focusout"].forEach(name => map.addEventListener(name, () => { readout.textContent = ""; }));
