@@ -23,8 +23,9 @@ _SCALES = {
 }
 _COUNTED = "人次?|[架车班]?次|[单张件个名]|people|persons?|passengers|pax|visitors|visits|bookings|trips"
 _UNIT = rf"(?:单位: ?|units?: ?|in )?['’]?(?:{'|'.join(_SCALES.values())})? ?(?:of )?(?:{_COUNTED})?(?:/[日天]|/day)?"
+# The K of Terminal K is no unit.
 _ENDS_IN_UNIT = re.compile(
-    rf"(.*?) ?(?:[(\[【] ?({_UNIT}) ?[)\]】]|(?:[/,_ ]|(?=[万千亿百]+人))(?=\S)({_UNIT}))", re.IGNORECASE
+    rf"(.*?) ?(?:[(\[【] ?({_UNIT}) ?[)\]】]|(?:[/,_]| (?![km]$|\d)|(?=[万千亿百]+人))(?=\S)({_UNIT}))", re.IGNORECASE
 )
 _UNIT_IN_CAPTION = re.compile(r"(?:单位|單位|\bunits?) ?: ?([^\n),;]+)|\(([^()]+)\)|\b(in \w+)", re.IGNORECASE)
 _EITHER_WAY = re.compile(r"(\D*[1-9]\d{0,2}([.,])\d{3})(\D*)")
@@ -43,6 +44,8 @@ def split_unit(header: str) -> tuple[str, Unit]:
 
     >>> split_unit("客流量（万人次）")
     ('客流量', Unit(name='万人次', scale=10000))
+    >>> split_unit("Terminal K")
+    ('Terminal K', Unit(name='', scale=1))
     """
     header = unicodedata.normalize("NFKC", header[:200])
     found = _ENDS_IN_UNIT.fullmatch(header)
