@@ -51,6 +51,7 @@ class PublishedEvent(Struct, array_like=True):
     major: bool
     changed_at: int
     alerted: int = 0  # the rank of the worst severity alerted since it was last lifted
+    told: tuple[str, ...] = ()  # the disruptions in the news that were alerted, and their ends
 
 
 class Attention(Struct, omit_defaults=True):

@@ -8,7 +8,7 @@ from buzz.events.listings.hazards import severity_rank
 from buzz.events.listings.rows import short_hash
 from buzz.events.ranking import Merged
 from buzz.models.event import Change, ChangeKind, Event
-from buzz.models.times import DAY, iso
+from buzz.models.times import DAY, day_of, iso
 
 _MOVABLE = ("start", "end", "city", "venue")
 _WATCHED = (*_MOVABLE, "status")
@@ -49,13 +49,19 @@ def track(catalogue: Catalogue, merged: Sequence[Merged], alert_severity: str, h
             tracked.alerted = _alerted(event, alerted, alert_severity, in_force=(ends_at or 0) > now)
             if tracked.alerted != alerted:
                 catalogue.alerts.append((catalogue.generation, _alert(event, alerted, catalogue.generation, now)))
+        if event.news and event.effect == "disruption":
+            known = (catalogue.tracked.get(name) for name in (event.event_id, *absorbed))
+            tracked.told = tuple(sorted({name for one in known if one for name in one.told}))
+            today = str(day_of(now, one.group[0].zone))
+            catalogue.alerts += [(catalogue.generation, alert) for alert in _news_alerts(event, tracked, today, now)]
         catalogue.tracked[event.event_id] = tracked
         event.changed_at = iso(changed_at)
 
 
 def _differences(before: PublishedEvent | None, event: Event) -> Iterator[tuple[ChangeKind, str]]:
     if not before:
-        yield "new", ""
+        is_called_off = event.news and event.status in ("cancelled", "postponed")
+        yield event.status if is_called_off and event.status != "scheduled" else "new", ""
         return
     watched = _WATCHED_IN_WEATHER if event.category == "weather" else _WATCHED
     pairs = {field: (getattr(before, field), getattr(event, field)) for field in watched}
@@ -117,6 +123,27 @@ def _alerted(event: Event, alerted: int, threshold: str, *, in_force: bool) -> i
         return 0
     rank = severity_rank(event.severity)
     return max(alerted, rank) if in_force and rank >= severity_rank(threshold) else alerted
+
+
+def _news_alerts(event: Event, tracked: PublishedEvent, today: str, now: int) -> Iterator[dict[str, Any]]:
+    """Each disruption is told once for each first day, and its end once if it was told. Adds them to `tracked`."""
+    for report in event.news:
+        begun, ended = f"{report.kind} {report.start}", f"{report.kind} {report.start} lifted"
+        is_update = any(name.startswith(report.kind) for name in tracked.told)
+        is_lifted = report.status == "lifted"
+        is_new = begun in tracked.told and ended not in tracked.told if is_lifted else begun not in tracked.told
+        if is_new and (is_lifted or (report.end or "") >= today):
+            tracked.told += (ended if is_lifted else begun,)
+            yield _alert(event, is_update, 0, now) | {
+                "alert_id": short_hash(event.event_id, tracked.told[-1]),
+                "headline": report.latest,
+                "unconfirmed": True,
+                "severity": None,
+                "url": next(iter(report.urls), None),
+                "links": list(report.urls),
+                "sources": list(report.outlets),
+                **{field: getattr(report, field) for field in ("status", "start", "end")},
+            }
 
 
 def _alert(event: Event, alerted: int, generation: int, now: int) -> dict[str, Any]:

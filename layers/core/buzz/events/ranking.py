@@ -12,10 +12,12 @@ from buzz.events.listings.hazards import severity_of
 from buzz.events.listings.parsed import KnownListing, parse_listing
 from buzz.events.listings.rows import share_of, short_hash
 from buzz.events.merging.clusters import Group, area_of, merge
+from buzz.events.merging.news import with_news
 from buzz.events.merging.warnings import merge_warnings
 from buzz.events.profiles.attendance import NO_ATTENDANCE, estimate_attendance, estimate_impact
 from buzz.events.profiles.corrections import read_corrections
 from buzz.events.profiles.evidence import explain
+from buzz.events.profiles.from_news import add_news
 from buzz.events.profiles.levels import heat_level, read_levels
 from buzz.events.profiles.overrides import Overrides, read_overrides
 from buzz.events.profiles.performers import Performers
@@ -39,8 +41,8 @@ class Merged:
         event, zone = self.event, self.group[0].zone
         if "open_ended" in event.flags:
             return now + DAY
-        last = exact(event.end or (event.start or "")[:10])
-        return epoch(last, zone, end=True) if last else None
+        ends = event.end or (event.start or "")[:10], *(one.end for one in event.news if event.category == "weather")
+        return max((epoch(last, zone, end=True) for end in ends if end and (last := exact(end))), default=None)
 
     @property
     def text(self) -> str:
@@ -69,11 +71,12 @@ def merge_listings(listings: Iterable[KnownListing], config: Config, now: int) -
         parse_listing(known, config.zone_of(known.key[0]), min(now, known.dated_at or now), big_events)
         for known in listings
     ]
+    news = [parsed for parsed in parsed_listings if parsed.listing.is_from_news]
+    parsed_listings = [parsed for parsed in parsed_listings if not parsed.listing.is_from_news]
     others = [parsed for parsed in parsed_listings if parsed.category != "weather"]
     groups = merge(others, config.settings.events.similarity, overrides.separate)
     groups += merge_warnings([parsed for parsed in parsed_listings if parsed.category == "weather"], now)
-    groups = _joined(groups, overrides)
-    merged = [Merged(profile(group, now), group) for group in groups]
+    merged = [Merged(_profile(group, now), group) for group in with_news(_joined(groups, overrides), news)]
     _give_ids(merged)
     return sorted(merged, key=lambda one: (one.event.start or "~", one.event.event_id))
 
@@ -96,12 +99,22 @@ def rank(merged: Iterable[Merged], config: Config) -> None:
         event.heat_level, why = heat_level(event, levels)
         explain(event, "heat_level", why)
         event.major = event.category != "weather" and event.impact >= config.settings.events.major_impact
+        if event.news:  # a disruption is told by an alert; any other event is big enough to be in the news
+            event.major = event.effect == "demand"
 
 
 def ranked_events(listings: Iterable[KnownListing], config: Config, now: int) -> list[Event]:
     merged = merge_listings(listings, config, now)
     rank(merged, config)
     return [one.event for one in merged]
+
+
+def _profile(group: Group, now: int) -> Event:
+    listed = [parsed for parsed in group if not parsed.listing.is_from_news]
+    event = profile(listed or group, now)
+    if news := group[len(listed) :]:
+        add_news(event, news, now, is_listed=bool(listed))
+    return event
 
 
 def _add_crowd(one: Merged, overrides: Overrides, performers: Performers) -> bool:

@@ -89,6 +89,8 @@ class WeatherAlert(_Announced, frozen=True, kw_only=True):
     url: str | None = None
     airports: list[str] = []
     sources: list[str] = []
+    unconfirmed: bool = False  # a disruption that is known from the news alone
+    links: list[str] = []
 
     priority: ClassVar[Priority] = "normal"  # it is outside every budget, and waits out quiet hours
 

@@ -16,6 +16,20 @@ CROWDS: tuple[Category, ...] = ("meeting", "exhibition", "sports", "concert", "f
 # Without a city, one of these counts everywhere in its province or country.
 OCCASIONS: tuple[Category, ...] = ("holiday", "school_holiday", "exam", "festival")
 SEVERITIES = ("minor", "moderate", "severe", "extreme")
+FROM_THE_NEWS = "from_the_news"  # the flag of an event, or of its status, that no source has confirmed
+
+
+class NewsReport(Struct, kw_only=True):
+    """What headlines say of one disruption, or of a concert, match or fair."""
+
+    kind: str  # city, flights, trains, transit, ferries or roads; or the event's category
+    headline: str
+    latest: str  # the headline that gave the status
+    status: Status
+    start: str | None = None
+    end: str | None = None
+    urls: tuple[str, ...] = ()
+    outlets: tuple[str, ...] = ()
 
 
 class Event(Struct, kw_only=True):
@@ -67,6 +81,7 @@ class Event(Struct, kw_only=True):
     travellers: int | None = None  # people from out of town, over the whole event
     air_share: float | None = None  # of the travellers
     wording: dict[str, tuple[str, dict[str, Any]]] = {}  # the template and values of evidence, for pages to translate
+    news: tuple[NewsReport, ...] = ()
 
     @property
     def days(self) -> tuple[str, str] | None:
@@ -81,7 +96,8 @@ class Event(Struct, kw_only=True):
     @property
     def region(self) -> tuple[str, str | None] | None:
         """The country, and the province if it names one, in all of whose cities it counts."""
-        wide = self.category in OCCASIONS or (self.category == "weather" and self.province and self.latitude is None)
+        is_warning = self.category == "weather" or (self.category == "traffic" and self.news)
+        wide = self.category in OCCASIONS or (is_warning and self.province and self.latitude is None)
         return (self.country, self.province) if wide and self.country and not self.city else None
 
 

@@ -4,6 +4,8 @@ from typing import Any
 
 from msgspec import Struct, to_builtins
 
+FROM_NEWS = "news:"  # opens the source of a listing that was read from a headline, before the outlet
+
 
 class Listing(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Values are as the source gave them, cleaned but not judged."""
@@ -35,6 +37,10 @@ class Listing(Struct, frozen=True, kw_only=True, omit_defaults=True):
     out_of_town: str | None = None
     # What stood for the attendance, where that is no number of people.
     unreadable_attendance: str | None = None
+
+    @property
+    def is_from_news(self) -> bool:
+        return (self.source or "").startswith(FROM_NEWS)
 
     def record(self) -> dict[str, Any]:
         return dict(to_builtins(self))

@@ -10,6 +10,7 @@ from buzz.events.catalogue import UPLOAD, Poll
 from buzz.events.places.gazetteer import Place
 from buzz.events.places.lookup import city_key
 from buzz.models.event import CROWDS, Event
+from buzz.models.listing import FROM_NEWS
 
 COVERED = ("meeting", "exhibition", "sports", "concert", "weather", "traffic", "holiday")
 # These list every warning in their country, so their silence about a city is news too.
@@ -28,8 +29,10 @@ def coverage(
     sources: dict[tuple[str | None, str], set[str]] = defaultdict(set)
     reach: dict[tuple[str | None, str], list[str]] = defaultdict(list)
     for event in events:
+        if not (listed_by := [name for name in event.sources if not name.startswith(FROM_NEWS)]):
+            continue  # the news tells of few events, so its silence says nothing
         area = event.city or (event.country if event.category == "holiday" else None)
-        sources[area, event.category].update(event.sources)
+        sources[area, event.category].update(listed_by)
         if event.days:
             reach[area, event.category].append(event.days[1])
     for name, poll in polls.items():

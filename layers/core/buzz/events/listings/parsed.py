@@ -109,7 +109,7 @@ def parse_listing(known: KnownListing, zone: tzinfo, now: int, big_events: BigEv
         known=known,
         title=title,
         category=category,
-        status=status_of(normalise(listing.status or ""), title, category),
+        status=status_of(normalise(listing.status or ""), "" if listing.is_from_news else title, category),
         place=place,
         zone=zone,
         when=when,

@@ -73,6 +73,10 @@ def _news_subject(alert: Alert, say: Phrases) -> str:
 
 def _weather_subject(alert: WeatherAlert, say: Phrases) -> str:
     values = {"city": one_line(alert.city or "", _NAME), "headline": one_line(alert.headline, _HEADLINE)}
+    if alert.unconfirmed and alert.status == "lifted":
+        return say("Over, says the news, {city}: {headline}", **values)
+    if alert.unconfirmed:
+        return say("From the news, unconfirmed, {city}: {headline}", **values)
     if alert.status == "lifted":
         return say("Weather warning lifted, {city}: {headline}", **values)
     if alert.kind == "update":
@@ -124,7 +128,7 @@ def _weather_facts(alert: WeatherAlert, say: Phrases) -> Block:
         labelled(say.pgettext("warning", "When"), when, say),
         labelled(say("Airports"), _names(alert.airports, say), say),
         labelled(say("Sources"), _names(alert.sources, say), say),
-        link(alert.url),
+        *map(link, [*alert.links] or [alert.url or ""]),
     )
 
 

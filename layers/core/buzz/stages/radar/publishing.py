@@ -33,6 +33,7 @@ from buzz.models.errors import Conflict
 from buzz.models.times import DAY, day_of, day_span
 from buzz.sources.records.messages import Envelope, message_body
 from buzz.stages.radar.attention import add_attention
+from buzz.stages.radar.news import read_news
 
 CATALOGUE_KEY = "work/radar/catalogue"
 ROW = "radar"
@@ -50,8 +51,10 @@ class Published(msgspec.Struct):
 
 def radar(services: Services) -> dict[str, Any]:
     config, now = services.config(), services.now()
-    keys = list(islice(services.bucket.keys(LISTINGS_PREFIX), MAX_ENVELOPES))
     row = services.state.get(ROW, Published)
+    if row or any(subscriber.cities for subscriber in config.subscribers):
+        read_news(services)
+    keys = list(islice(services.bucket.keys(LISTINGS_PREFIX), MAX_ENVELOPES))
     digest = short_hash(config.zone, sorted(config.files.items()))
     if not keys and not row:
         return {"idle_until": now + DAY}

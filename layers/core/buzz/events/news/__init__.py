@@ -1,0 +1,1 @@
+"""What the news says of disruptions and of big events, as listings that no source has confirmed."""

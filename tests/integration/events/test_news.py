@@ -1,0 +1,101 @@
+"""Headlines go in as items, and come out as events, changes and alerts. The clock starts on 1 April, at 10:00."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from buzz.adapters.stores.event_store import read_changes, read_demand
+from buzz.config.config import Config
+from buzz.delivery.city_news import city_changes
+from buzz.delivery.readers import readers
+from buzz.models.alert import alert_from
+from buzz.models.times import DAY, HOUR
+from buzz.render.messages.alert import alert_message
+from tests.integration.events.test_radar import GIG, STORM, running
+from tests.support.pipeline import fold, item
+
+PLANNERS = """
+- {name: south, email: s@example.com, cities: [深圳]}
+- {name: east, email: e@example.com, cities: [上海, Lisbon]}
+"""
+READERS = [one for one in readers(Config({"subscribers.yaml": PLANNERS})) if one.subscriber.cities]
+
+
+@contextmanager
+def following():
+    with running(("process", "detect", "radar"), subscribers_yaml=PLANNERS) as radar:
+        yield radar
+
+
+def publish(radar, *headlines, after=HOUR, **fields):
+    """Returns the radar's alerts."""
+    now = radar.stack.now + after
+    radar.stack.move_clock(now)
+    fields = {"channel": "media", "url": f"https://wire.example/{now}"} | fields
+    fold(radar.stack, *(item(f"{now}-{n}", text, now - 60, **fields) for n, text in enumerate(headlines)))
+    radar.stack.invoke("radar")
+    return [alert_from(alert) for alert in radar.alerts() if "event_id" in alert]
+
+
+def told(alert):
+    return [reader.name for reader in READERS if reader.wants(alert)]
+
+
+def test_a_provinces_stopped_trains_reach_the_planner_of_its_city_once_and_end_with_the_news():
+    with following() as radar:
+        (alert,) = publish(radar, "2日广东省内所有列车停运")
+        assert (told(alert), alert.start, alert.end) == (["south"], "2026-04-02", "2026-04-02")
+        message = alert_message(alert, "en", READERS[0].zone)
+        assert message.subject == "From the news, unconfirmed, 广东: 2日广东省内所有列车停运"
+        assert publish(radar, "广东省内高铁全部停运") == publish(radar) == []
+        (event,) = radar.events
+        assert (event["title"], event["start"]) == ("【据新闻，未经证实】2日广东省内所有列车停运", "2026-04-02")
+        assert "from_the_news" in event["flags"] and len(event["news"][0]["urls"]) == 2
+        assert {row["state"] for row in read_demand(radar.bucket)["coverage"]} <= {"none"}
+        (over,) = publish(radar, "广东铁路陆续恢复运行", after=DAY)
+        assert (told(over), over.status, over.event_id) == (["south"], "lifted", event["event_id"])
+        assert [one["status"] for one in radar.events] == ["lifted"]
+
+
+def test_the_news_joins_an_official_warning_and_is_still_told():
+    with following() as radar:
+        radar.poll("nmc", STORM, kind="nmc")
+        (official,) = radar.alerts()
+        (alert,) = publish(radar, "受台风影响，深圳机场今日航班全部取消")
+        (event,) = radar.events
+        assert (event["title"], event["status"], alert.event_id) == (STORM["title"], "scheduled", official["event_id"])
+        assert [(one["kind"], one["start"]) for one in event["news"]] == [("flights", "2026-04-01")]
+
+
+def test_a_concert_that_the_news_calls_off_is_marked_and_goes_in_the_digest():
+    with following() as radar:
+        radar.poll("a", GIG, GIG | {"listing_id": "h", "title": "林未晚演唱会"})
+        since = radar.stack.now + 1
+        assert publish(radar, "云知遥上海演唱会宣布取消", "2026上海桨板马拉松将于5月10日举行") == []
+        changes = city_changes(read_changes(radar.bucket, since), READERS[1])["上海"]
+        assert [(one["change"], one["title"], one["start"][:10]) for one in changes] == [
+            ("cancelled", "【据新闻，未经证实】云知遥演唱会", "2026-05-01"),
+            ("new", "【据新闻，未经证实】2026上海桨板马拉松将于5月10日举行", "2026-05-10"),
+        ]
+        assert {one["title"]: one["status"] for one in radar.events}["林未晚演唱会"] == "scheduled"
+
+
+def test_english_headlines_give_a_city_and_a_day():
+    with following() as radar:
+        (alert,) = publish(radar, "Lisbon Airport Closed On Friday For Runway Repairs", "Nice try: flights cancelled")
+        assert (told(alert), alert.start, alert.links) == (["east"], "2026-04-03", [radar.events[0]["url"]])
+
+
+@pytest.mark.parametrize(
+    ("headlines", "fields"),
+    [
+        (["深圳明天或停运列车", "深圳机场关闭？不实", "去年深圳地铁停运两天", "深圳将实行五停", "深圳解除五停"], {}),
+        (["Lisbon airport could be closed tomorrow", "Lisbon airport was closed yesterday", "苏永康演唱会取消"], {}),
+        (["深圳机场今日关闭"], {"channel": "own"}),
+        (["深圳机场今日关闭"], {"channel": "community"}),
+    ],
+)
+def test_guesses_denials_the_past_posts_and_own_data_make_no_event(headlines, fields):
+    with following() as radar:
+        assert publish(radar, *headlines, **fields) == []
+        assert not (radar.bucket.get("events/latest.json") and radar.events)
