@@ -26,11 +26,13 @@ class Reading(msgspec.Struct):
 
 def read_news(services: Services) -> None:
     """The row is written last, and a listing that is sent twice changes nothing."""
-    now, row = services.now(), services.state.get(ROW, Reading)
+    now = services.now()
+    if not (hours := [hour for hour in stored_hours(services.bucket) if now - MAX_BACK <= hour <= now]):
+        return
+    row = services.state.get(ROW, Reading)
     before = row.value if row and row.value.at <= now else Reading(0, [])
-    since = hour_of(max(before.at - LATE, now - MAX_BACK))
     found: list[Listing] = []
-    for hour in (hour for hour in stored_hours(services.bucket) if since <= hour <= now):
+    for hour in (hour for hour in hours if hour >= hour_of(before.at - LATE)):
         with skipping_damage():
             entries = (one for one in skim(services.bucket, hour) if may_bear_on_plans(one.glimpse().headline))
             found += [listing for one in entries for listing in listings_in(one.whole())]
