@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 
 import pytest
+from openpyxl import load_workbook
 
 from buzz.adapters.stores.event_store import read_changes, read_demand
 from buzz.config.config import Config
@@ -12,6 +13,7 @@ from buzz.models.alert import alert_from
 from buzz.models.times import DAY, HOUR
 from buzz.render.messages.alert import alert_message
 from tests.integration.events.test_radar import GIG, STORM, running
+from tests.support.cli import run_buzz
 from tests.support.pipeline import fold, item
 
 PLANNERS = """
@@ -78,6 +80,19 @@ def test_a_concert_that_the_news_calls_off_is_marked_and_goes_in_the_digest():
             ("new", "【据新闻，未经证实】2026上海桨板马拉松将于5月10日举行", "2026-05-10"),
         ]
         assert {one["title"]: one["status"] for one in radar.events}["林未晚演唱会"] == "scheduled"
+
+
+def test_tables_and_profiles_give_the_links(tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    with following() as radar:
+        (alert,) = publish(radar, "深圳机场今日关闭")
+        (tmp_path / "events").mkdir()
+        for name in ("events/latest.json", "events/demand.json"):
+            (tmp_path / name).write_bytes(radar.bucket.get(name))
+    assert alert.url in run_buzz("events", "show", alert.event_id, "--data", tmp_path).stdout
+    run_buzz("events", "list", "--from", "2026-04-01", "--data", tmp_path, "--out", tmp_path / "list.xlsx")
+    header, row = load_workbook(tmp_path / "list.xlsx").active.values
+    assert row[header.index("links")] == alert.url
 
 
 def test_english_headlines_give_a_city_and_a_day():

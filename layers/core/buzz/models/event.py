@@ -82,6 +82,7 @@ class Event(Struct, kw_only=True):
     air_share: float | None = None  # of the travellers
     wording: dict[str, tuple[str, dict[str, Any]]] = {}  # the template and values of evidence, for pages to translate
     news: tuple[NewsReport, ...] = ()
+    links: tuple[str, ...] = ()  # those of `news`, for flat tables
 
     @property
     def days(self) -> tuple[str, str] | None:

@@ -63,7 +63,7 @@ def list_events(radar: Radar, selection: EventFilter, min_impact: int, output: O
         output.write(calendar_file(events, radar.generated_at))
     else:
         table = functools.partial(tables.events_table, width=console().width)
-        columns = [field for field in Event.__struct_fields__ if field != "wording"]
+        columns = [field for field in Event.__struct_fields__ if field not in ("wording", "news")]
         output.rows(events, columns, table, radar.language, "No such events are known.")
     _say_gaps(radar, selection)
 

@@ -25,7 +25,7 @@ def add_news(event: Event, news: Group, now: int, *, is_listed: bool) -> None:
     event.news = tuple(_disruptions(news, now)) if news[0].category == "traffic" else (_occasion(news),)
     event.sources = tuple(sorted({*event.sources, *(one.listing.source or "" for one in news)}))
     event.listings = tuple(dict.fromkeys((*event.listings, *(one.listing.listing_id for one in news))))
-    lead = event.news[0]
+    event.links, lead = tuple(dict.fromkeys(url for one in event.news for url in one.urls)), event.news[0]
     if not is_listed:
         event.start, event.end, event.url = lead.start, lead.end, next(iter(lead.urls), None)
         event.flags = tuple(flag for flag in event.flags if flag != "sources_disagree")

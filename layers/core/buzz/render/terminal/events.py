@@ -139,7 +139,7 @@ def profile_table(event: Row) -> Table:
     shown = (
         (field, value)
         for field, value in event.items()
-        if field not in ("evidence", "wording") and value not in ([], ())
+        if field not in ("evidence", "wording", "news") and value not in ([], ())
     )
     rows = (
         (
