@@ -760,11 +760,11 @@ Resources:
     Metadata:
       SkipBuild: true
     Properties:
-      Description: Merges listings into events and the demand calendar.
+      Description: Merges listings into events and the demand calendar, and forecasts from kept history.
       CodeUri: functions/radar
       MemorySize: !Ref Memory
       Timeout: 300
-      Layers: [!Ref CoreLayer, !Ref SourcesLayer]
+      Layers: [!Ref CoreLayer, !Ref SourcesLayer, !Ref NumpyLayer]
       Role: !GetAtt RadarRole.Arn
       Events:
         Tick:
@@ -798,11 +798,15 @@ Resources:
                 Action: ["s3:GetObject", "s3:PutObject", "s3:DeleteObject"]
                 Resource:
                   - !Sub ${Bucket.Arn}/events/*
+                  - !Sub ${Bucket.Arn}/work/forecasts/*
                   - !Sub ${Bucket.Arn}/work/radar/*
                   - !Sub ${Bucket.Arn}/work/listings/*
               - Effect: Allow
                 Action: ["s3:PutObject"]
                 Resource: !Sub ${Bucket.Arn}/rejected/radar/*
+              - Effect: Allow # no other function may
+                Action: ["s3:GetObject"]
+                Resource: !Sub ${Bucket.Arn}/kept-history/*
               - Effect: Allow
                 Action: ["s3:GetObject"]
                 Resource: !Sub ${Bucket.Arn}/work/hours/*
@@ -996,6 +1000,7 @@ Resources:
                   - !Sub ${Bucket.Arn}/work/slots/*
                   - !Sub ${Bucket.Arn}/work/search/*
                   - !Sub ${Bucket.Arn}/work/writer/*
+                  - !Sub ${Bucket.Arn}/work/forecasts/latest
                   - !Sub ${Bucket.Arn}/work/report/baseline-*
                   - !Sub ${Bucket.Arn}/work/stories
                   - !Sub ${Bucket.Arn}/work/words.json
@@ -1023,7 +1028,7 @@ Resources:
     Type: AWS::Serverless::LayerVersion
     Metadata: {BuildMethod: makefile, ContextPath: layers, BuildArchitecture: arm64}
     Properties:
-      Description: Parsers of feeds, pages and calendars.
+      Description: Parsers of feeds, pages and calendars, and public holidays.
       LayerName: !Sub ${AWS::StackName}-sources
       ContentUri: layers/sources
       CompatibleRuntimes: [python3.13]
@@ -1056,7 +1061,7 @@ Resources:
     Type: AWS::Serverless::LayerVersion
     Metadata: {BuildMethod: makefile, ContextPath: layers, BuildArchitecture: arm64}
     Properties:
-      Description: The dashboard's templating and workbooks.
+      Description: The dashboard's templating, workbooks and calendar files.
       LayerName: !Sub ${AWS::StackName}-pages
       ContentUri: layers/pages
       CompatibleRuntimes: [python3.13]

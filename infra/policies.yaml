@@ -175,6 +175,7 @@ Resources:
             Resource:
               - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/config/*
               - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/feedback/*
+              - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/kept-history/*
               - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/rejected/*
               - !Sub arn:${AWS::Partition}:s3:::${Stack}-bucket-*/work/*
           - Effect: Allow # buzz forget rewrites all that holds items

@@ -24,6 +24,10 @@ FORBIDDEN = {name: {"jieba", "datasketch"} for name in FUNCTIONS} | {
 LATER = {
     "meaning": "import buzz.adapters.encoder.bert",
     "fetch": "from buzz.sources.registry import find_kind, kind_names; list(map(find_kind, kind_names()))",
+    "radar": (
+        "import buzz.events.forecast.renewal, buzz.queries.forecast, holidays;"
+        "assert holidays.country_holidays('CN', years=2025, language='zh_CN')"
+    ),
     "process": (
         "from buzz.config.config import Config; from buzz.models.item import Item;"
         "from buzz.stages.arrivals import Preparer;"

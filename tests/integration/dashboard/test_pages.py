@@ -193,6 +193,7 @@ def test_a_muted_story_leaves_every_view_and_can_be_shown_again(get, ask, downlo
 def test_each_list_downloads_in_both_formats(get, download, report, address, lists):
     links = sorted(set(get(address.format(id=report["stories"][0]["story"])).values(".downloads a")))
     assert {parse_qs(urlsplit(link).query)["list"][0] for link in links} == lists
+    links = [link for link in links if "format=ics" not in link]
     for as_csv, as_xlsx in zip(links[::2], links[1::2], strict=True):
         text, book = download(as_csv), download(as_xlsx)
         assert text[0] == list(book[0]) and len(text) == len(book)

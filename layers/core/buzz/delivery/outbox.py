@@ -9,7 +9,7 @@ from buzz.delivery.allowance import Offer, bar_of, earns_place, offer_of, recent
 from buzz.delivery.channel_queue import ChannelQueue, Coverage, HoldReason, Pending
 from buzz.delivery.readers import NO_ALIASES, Reader
 from buzz.delivery.schedule import NEARLY_DUE
-from buzz.models.alert import Alert, AnyAlert, WeatherAlert
+from buzz.models.alert import Alert, AnyAlert
 from buzz.models.clock import is_ahead, not_ahead
 from buzz.models.times import DAY, HOUR
 from buzz.stories.book import StoryBook
@@ -122,7 +122,7 @@ class Outbox(Struct, omit_defaults=True):
     def _hold_reason(self, alert: AnyAlert, offer: Offer | None, reader: Reader, now: int) -> HoldReason | None:
         if reader.is_quiet(now, alert.priority):
             return "quiet"
-        if isinstance(alert, WeatherAlert):
+        if not isinstance(alert, Alert):
             return None
         if now - alert.at > LATE_SECONDS:
             return "late"

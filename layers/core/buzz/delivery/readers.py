@@ -12,7 +12,7 @@ from buzz.config.delivery import OWNER, Subscriber
 from buzz.config.interests import Interests
 from buzz.config.sources import Source
 from buzz.events.places.lookup import city_key, named_place
-from buzz.models.alert import Alert, AnyAlert, Priority, WeatherAlert
+from buzz.models.alert import Alert, AnyAlert, ForecastAlert, Priority, WeatherAlert
 from buzz.models.audience import EVERYTHING, Audience
 from buzz.models.errors import Reason, WrongCall
 from buzz.models.feedback import Mark
@@ -47,6 +47,8 @@ class Reader:
         wishes = self.subscriber
         if isinstance(alert, WeatherAlert):
             return alert.event_id not in wishes.mute and self._is_exposed_to(alert)
+        if isinstance(alert, ForecastAlert):
+            return self.audience.sees_forecasts and self.follows(alert.city)
         if _marks_on(alert, self.mutes(book), book) or not self.audience.sees_alert(alert):
             return False
         if followed := self.followed_in(alert, book):

@@ -1,4 +1,4 @@
-"""An alert on the news or on the weather."""
+"""An alert on the news, on the weather or on a forecast."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar, Literal, Self
@@ -95,8 +95,29 @@ class WeatherAlert(_Announced, frozen=True, kw_only=True):
     priority: ClassVar[Priority] = "normal"  # it is outside every budget, and waits out quiet hours
 
 
-AnyAlert = Alert | WeatherAlert
+class Move(Struct, frozen=True):
+    date: str
+    before: int | float
+    expected: int | float
+    low: int | float
+    high: int | float
+    usual: int | float
+    reason: str
+
+
+class ForecastAlert(_Announced, frozen=True, kw_only=True):
+    place: str
+    city: str
+    days: int  # how many have moved
+    moves: list[Move]  # the largest, largest first
+
+    priority: ClassVar[Priority] = "normal"  # as a weather warning's
+
+
+AnyAlert = Alert | WeatherAlert | ForecastAlert
 
 
 def alert_from(record: Mapping[str, Any]) -> AnyAlert:
+    if "moves" in record:
+        return ForecastAlert.from_record(record)
     return (WeatherAlert if "event_id" in record else Alert).from_record(record)

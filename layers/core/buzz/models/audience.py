@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from buzz.models.alert import Alert
+from buzz.models.forecast import FORECASTS
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,11 @@ class Audience:
 
     def sees(self, channel: str | None, source: str) -> bool:
         return channel != "own" or self.own is None or source.casefold() in self.own
+
+    @property
+    def sees_forecasts(self) -> bool:
+        """Those from kept history, whose figures tell of the history itself."""
+        return self.sees("own", FORECASTS)
 
     def sees_alert(self, alert: Alert) -> bool:
         """An alert that counts one own item is private as a whole, since its words and figures may rest on it."""

@@ -1,6 +1,6 @@
 """Which events are ahead, what demand do they bring, what has changed, and where is there no data?"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -18,6 +18,7 @@ from buzz.events.demand.causes import Cause
 from buzz.events.demand.coverage import COVERED, no_data_from
 from buzz.events.demand.features import feature_rows
 from buzz.events.demand.outlook import cities_of
+from buzz.events.forecast.leading import area_of, led_rows
 from buzz.events.listings.when import horizon, typed_day
 from buzz.events.places.airports import home_city
 from buzz.events.places.gazetteer import Place, gazetteer
@@ -25,7 +26,9 @@ from buzz.events.places.lookup import city_key, named_place
 from buzz.events.profiles.travellers import up_to_date
 from buzz.models.errors import BadInput, NotFound, WrongCall
 from buzz.models.event import Change, Event
+from buzz.models.forecast import DayForecast, Figure, KeptForecast
 from buzz.models.times import day_of, day_span, from_iso
+from buzz.queries.kept_forecasts import kept_forecasts
 from buzz.queries.periods import read_length
 from buzz.queries.stored_data import StoredData
 
@@ -39,6 +42,10 @@ class DemandDay(Struct, kw_only=True):
     city: str | UnsetType = UNSET
     airport: str | UnsetType = UNSET
     date: str
+    forecast: Figure | None = None  # from kept history, in its unit; it then sets `demand` and `surge`
+    forecast_low: Figure | None = None
+    forecast_high: Figure | None = None
+    forecast_usual: Figure | None = None
     impact: int
     demand: int
     disruption: int
@@ -104,12 +111,17 @@ class EventFilter:
         return places or {place.city or code: place for code in sorted(self.airports) for place in [home_city(code)]}
 
 
+def _key(area: Area) -> tuple[bool, str]:
+    return area.is_airport, area.name if area.is_airport else city_key(area.name)
+
+
 class Radar:
     """The published events. Time is counted from when they were written, so a demo reads like a live stack."""
 
     def __init__(self, data: StoredData, as_of: str | None = None) -> None:
         """With `as_of`, a day as a planner types it, the radar is as it was at the end of that day."""
-        self._bucket, self.config = data.bucket, data.config
+        self._bucket, self.config, self._audience = data.bucket, data.config, data.audience
+        self._as_of: date | None = None
         if (latest := read_events(data.bucket)) is None:
             raise NotFound(
                 "there are no events yet; set `events: {enabled: true}` in buzz.yaml, or use `buzz events add FILE`"
@@ -121,7 +133,7 @@ class Radar:
         self.today = day_of(self._now, self.config.zone)
         events = msgspec.convert(latest["events"], list[Event])
         if (day := self._day(as_of)) and day != self.today:
-            events = self._known_on(day)
+            events, self._as_of = self._known_on(day), day
             self.today, self._now = day, day_span(day, self.config.zone)[1] - 1
         self.events = list(map(up_to_date, events))
 
@@ -140,6 +152,8 @@ class Radar:
             raise WrongCall(f"{unknown[0]} is not an airport that buzz knows; write its IATA code, such as PVG")
         start = self._day(first)
         for name in (name for name in cities if not ((place := named_place(name)) and place.city)):
+            if (False, city_key(name)) in self._forecasts:
+                continue
             if all(city_key(event.city or "") != city_key(name) for event in self.events_since(start or self.today)):
                 raise WrongCall(f"{name} is not a city that buzz knows; write one like 上海 or Shanghai")
         end = self._day(last, start)
@@ -180,12 +194,11 @@ class Radar:
 
     def calendar(self, selection: EventFilter, only_surges: bool = False) -> list[DemandDay]:
         """By date."""
-        first, last = self._span(selection)
-        deviations, column = self.config.settings.events.surge_deviations, "airport" if selection.airports else "city"
+        first, column = self._first_day(selection), "airport" if selection.airports else "city"
         rows = [
             row
             for area, events in self._areas(selection, first).items()
-            for row in area_rows(events, area, first, last, deviations, self.today)
+            for row in self._rows(events, area, selection)
             if row["surge"] or not only_surges
         ]
         rows.sort(key=lambda row: (row["date"], -row["impact"], row[column]))
@@ -194,15 +207,26 @@ class Radar:
     def features(self, selection: EventFilter) -> list[dict[str, Any]]:
         """By place, then date."""
         first, last = self._span(selection)
-        areas, deviations = self._areas(selection, first), self.config.settings.events.surge_deviations
+        areas = self._areas(selection, first)
         if len(areas) * ((last - first).days + 1) > MAX_ROWS:
             raise WrongCall(f"the table would have more than {MAX_ROWS:,} rows; choose fewer places or days")
         ends = {city_key(city): end for city, end in self.no_data(selection).items()}
         rows = []
         for area, events in areas.items():
             end = ends.get(city_key(area.place.city or ""), date.max)
-            rows += feature_rows(events, area, first, last, deviations, self.today, end)
+            rows += feature_rows(self._rows(events, area, selection), events, area, first, last, self.today, end)
         return rows
+
+    def forecast_days(self, selection: EventFilter) -> list[tuple[str, str, DayForecast]]:
+        """Each place, date and forecast. A city's airports count with it."""
+        first, last = map(str, self._span(selection))
+        chosen = (
+            kept
+            for kept in self._forecasts.values()
+            if not selection.airports or (kept.is_airport and kept.place in selection.airports)
+            if not selection.cities or city_key(kept.city) in selection.cities
+        )
+        return [(kept.place, when, day) for kept in chosen for when, day in kept.days.items() if first <= when <= last]
 
     def coverage(self, selection: EventFilter) -> list[CityCoverage]:
         """A city that the radar has never heard of is listed too, with only what covers its whole country."""
@@ -227,6 +251,18 @@ class Radar:
         ends = {city: no_data_from(rows, first) for city, rows in covers.items()}
         return {city: end for city, end in ends.items() if end <= last}
 
+    def _rows(self, events: Sequence[Event], area: Area, selection: EventFilter) -> list[Mapping[str, Any]]:
+        """A forecast is of the whole day, so it is no answer to a question on some categories."""
+        first, last = self._span(selection)
+        rows = area_rows(events, area, first, last, self.config.settings.events.surge_deviations, self.today)
+        return led_rows(rows, None if selection.categories else self._forecasts.get(_key(area)), first, last)
+
+    @cached_property
+    def _forecasts(self) -> dict[tuple[bool, str], KeptForecast]:
+        return {
+            _key(area_of(kept)): kept for kept in kept_forecasts(self._bucket, self._audience, self._as_of).values()
+        }
+
     def _areas(self, selection: EventFilter, first: date) -> dict[Area, list[Event]]:
         """Each place asked for, or else each known city, with the chosen events that bear on it from `first`."""
         events = self.events_since(first - _FELT)
@@ -234,6 +270,7 @@ class Radar:
             event for event in events if event.category in (selection.categories or [event.category])
         )
         cities = {city_key(name): Area(name, place) for name, place in cities_of(events, self.config).items()}
+        cities |= {name: area_of(kept) for (is_airport, name), kept in self._forecasts.items() if not is_airport}
         if selection.airports:
             areas = [Area.airport(code) for code in sorted(selection.airports)]
         else:

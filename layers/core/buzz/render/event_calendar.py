@@ -1,25 +1,42 @@
-"""Events as an iCalendar file."""
+"""Events and days as an iCalendar file."""
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 
 import icalendar
 
+from buzz.events.listings.rows import short_hash
+from buzz.models.day_note import DayNote
 from buzz.models.event import Event
 from buzz.text.plain import one_line
 
 _STATUSES = {"cancelled": "CANCELLED", "postponed": "TENTATIVE"}
 
 
-def calendar_file(events: Iterable[Event], generated_at: str) -> bytes:
+def calendar_file(events: Iterable[Event | DayNote], generated_at: str) -> bytes:
     """Events without a date are left out. A UID is the event's id, so importing again updates it."""
     calendar = icalendar.Calendar()
     calendar.add("version", "2.0")
     calendar.add("prodid", "-//buzz//events//EN")
     for event in events:
-        if event.start:
+        if isinstance(event, DayNote):
+            calendar.add_component(_day_entry(event, generated_at))
+        elif event.start:
             calendar.add_component(_entry(event, event.start, generated_at))
     return bytes(calendar.to_ical())
+
+
+def _day_entry(note: DayNote, generated_at: str) -> icalendar.Event:
+    day = date.fromisoformat(note.date)
+    return icalendar.Event.new(
+        uid=f"{short_hash(note.about, day)}@buzz",
+        stamp=_utc(generated_at),
+        start=day,
+        end=day + timedelta(1),
+        summary=one_line(note.summary),
+        description=one_line(note.description) or None,
+        transparency=icalendar.TRANSP.TRANSPARENT,  # it books nobody's time
+    )
 
 
 def _entry(event: Event, start: str, generated_at: str) -> icalendar.Event:

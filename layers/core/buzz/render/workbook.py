@@ -12,7 +12,9 @@ from openpyxl.chart.data_source import AxDataSource, StrRef
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
+from buzz.models.day_note import DayNote
 from buzz.models.errors import WrongCall
+from buzz.models.event import Event
 from buzz.text.plain import one_line
 
 MAX_ROWS = 1_048_575  # Excel's, less the header
@@ -35,6 +37,7 @@ class Sheet(NamedTuple):
     columns: Sequence[Column]
     rows: Sequence[Sequence[object]]
     is_charted: bool = False  # as bars on the first sheet: its first column names them, and each other is a series
+    dated: Sequence[Event | DayNote] | None = None  # the same rows for a calendar file, if they have days
 
 
 Lists = Mapping[str, Callable[[], Sheet]]  # by name, so that only the one that is asked for is made

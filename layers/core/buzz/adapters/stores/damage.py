@@ -21,11 +21,13 @@ _DROP_LINE = "its other lines are still read; restore it from a copy, or remove 
 _REMEDIES = {
     "config/": "store your configuration again with `buzz config push FOLDER`",
     "feedback/": "mend its JSON, or delete it to start without readers' feedback",
+    "kept-history/": "delete it, and send that place's history again with `buzz events forecast HISTORY --keep`",
     "inbox/": "its items were not counted; send them again if they were your own",
     "work/hours/": "detect makes it again from the archive when it next needs it, and `buzz rebuild` does so at once",
     "work/slots/": "detect makes it again when it next needs it, and `buzz rebuild` does so at once",
     "work/stories": "the next tick or `buzz run` makes it again from the story records",
     "work/radar/": "polled listings come back within a day; repeat any `buzz events add`",
+    "work/forecasts/latest": "the radar forecasts again within an hour",
     "work/": "buzz goes on without it",
     "reports/latest": "it is written again within an hour, or by the next `buzz run`",
     "reports/daily/": _WRITE_AGAIN,

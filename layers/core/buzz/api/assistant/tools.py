@@ -9,6 +9,7 @@ from pydantic import Field
 from buzz.brands.turns import main_turns
 from buzz.briefing.records import Report
 from buzz.models.entry import Tone
+from buzz.models.forecast import DayForecast
 from buzz.queries.brands import brand_report
 from buzz.queries.events import Radar
 from buzz.queries.mentions import mentions_over_time
@@ -23,6 +24,8 @@ from buzz.queries.search.stories import story_page
 from buzz.queries.stored_data import StoredData
 from buzz.queries.story import story_account
 from buzz.queries.topic import DEFAULT_SPAN, topic_of
+from buzz.render.forecast import dated_text
+from buzz.render.phrases import Phrases
 from buzz.text.labels import LABEL_HELP
 from buzz.text.plain import one_line
 from buzz.text.search import SearchQuery
@@ -190,7 +193,8 @@ class Tools:
     ) -> Answer:
         """Upcoming fairs, matches, concerts, holidays and weather warnings that move travel demand, the largest
         `impact` (0 to 100) first. It knows only what the user's event sources list: `no_data` has the day from
-        which they say nothing of a city. Where a crowd's `attendance` is null, its `impact` is only a guess."""
+        which they say nothing of a city. Where a crowd's `attendance` is null, its `impact` is only a guess. Lead with
+        `forecast` where there is one: it comes from the user's own daily figures, most unusual day first."""
         radar = Radar(self._read_data())
         selection = radar.select(_listed(city), _listed(airport), (), since, until)
         upcoming = radar.listed(selection)
@@ -198,7 +202,15 @@ class Tools:
         fields = "event_id title category status start end city venue attendance impact effect airports url"
         no_data = {name: str(day) for name, day in list(radar.no_data(selection).items())[:MAX_RECORDS]}
         shown = [_part(event, fields) for event in events]
-        return {"total": len(upcoming), "events": shown, "next": following, "no_data": no_data}
+        days = [] if cursor else sorted(radar.forecast_days(selection), key=lambda one: -abs(one[2].extra))
+        forecast = [_forecast(*one, Phrases(radar.language)) for one in days[: min(limit, MAX_RECORDS)]]
+        listed = {"total": len(upcoming), "events": shown, "next": following, "no_data": no_data}
+        return {"forecast": forecast} | listed if forecast else listed
+
+
+def _forecast(place: str, when: str, day: DayForecast, say: Phrases) -> Answer:
+    figures = _part(day, "expected low high usual reason")
+    return {"place": place, "date": when, "text": dated_text(when, day, say), **figures, "surge": day.is_surge}
 
 
 def _briefing(report: Report, limit: int) -> Answer:

@@ -11,8 +11,10 @@ from buzz.api.pages.visit import Visit, page
 from buzz.events.places.lookup import city_key
 from buzz.models.errors import NotFound, Reason, WrongCall
 from buzz.queries.events import EventFilter
+from buzz.queries.kept_forecasts import kept_forecasts
 from buzz.render.dashboard.day_table import TableChoice
 from buzz.render.dashboard.events import NO_CITY, Outlook, PlaceView
+from buzz.render.dashboard.forecast import ForecastView
 from buzz.render.dashboard.sheets import demand_sheet, event_lists, event_sheet
 
 router = Router()
@@ -40,15 +42,17 @@ def place_page(visit: Visit) -> Reply:
     if "city" not in visit.asked:
         raise WrongCall(Reason("give a city"))
     outlook, key = _outlook(visit), city_key(visit.asked["city"])
-    city = next((city for city in (NO_CITY, *(outlook.cities if outlook else ())) if city_key(city) == key), None)
+    city = outlook.place_named(visit.asked["city"]) if outlook else None
     if outlook is None or city is None:
         raise NotFound(Reason("there is no data for that city"))
-    day = _day(visit, "date")
+    day, kept = _day(visit, "date"), outlook.kept.get(city)
     days = [row for row in outlook.days_in(city) if day is None or row["date"] == str(day)]
     # A day's travellers also come for the events of the next day, and leave those of the last.
     named = (name for row in days for name in (*row["event_ids"], *(cause["event_id"] for cause in row["causes"])))
     causes = {name: n for n, name in enumerate(dict.fromkeys(named))}
     selection = EventFilter(frozenset([key]), first=day, last=day)
+    if kept and kept.is_airport:
+        selection = EventFilter(airports=frozenset([city]), first=day, last=day)
     events = [event for event in outlook.events if event.event_id in causes or selection.holds(event)]
     events = outlook.events_in[NO_CITY] if city == NO_CITY else events
     events.sort(key=lambda event: (causes.get(event.event_id, len(causes)) if day else 0, event.start or "~"))
@@ -57,7 +61,14 @@ def place_page(visit: Visit) -> Reply:
         no_data = {city: day}
     place = PlaceView(city, str(day) if day else None, days, events, len(events), no_data)
     lists = {"events": partial(event_sheet, events, visit.words), "demand": partial(demand_sheet, days, visit.words)}
-    return visit.show("place", lists=lists, place=place, paging=visit.listing(events))
+    forecast = ForecastView(kept, outlook.today, visit.words) if kept and not day else None
+    return visit.show(
+        "place",
+        lists={**lists, **(forecast.lists if forecast else {})},
+        place=place,
+        forecast=forecast,
+        paging=visit.listing(events),
+    )
 
 
 def _day(visit: Visit, name: str) -> date | None:
@@ -77,4 +88,5 @@ def _month(visit: Visit) -> date | None:
 def _outlook(visit: Visit) -> Outlook | None:
     events = read_events(visit.data.bucket)
     demand = events and read_demand(visit.data.bucket)
-    return Outlook(events, demand) if events and demand and events["events"] else None
+    kept = kept_forecasts(visit.data.bucket, visit.data.audience)
+    return Outlook(events, demand, kept) if events and demand and (events["events"] or kept) else None

@@ -65,7 +65,9 @@ class Visit:
     def show(self, template: str, status: int = 200, /, lists: Lists | None = None, **values: object) -> Reply:
         """The page, or one of its `lists` if the address asks for a file. `ui.downloads` makes such links."""
         if "format" in self.asked and status == 200:
-            return download(lists or {}, self.asked.get("list"), self.asked["format"], self.links.signed_in)
+            return download(
+                lists or {}, self.asked.get("list"), self.asked["format"], self.links.signed_in, lambda: self.call.now
+            )
         tabs = (*TABS[:4], "reviews", *TABS[4:]) if self._has_reviews(template) else TABS
         return text_reply(self._pages.document([self._pages.view(template, **values)], tabs), "text/html", status)
 

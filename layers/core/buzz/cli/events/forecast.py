@@ -12,6 +12,7 @@ import yaml
 from buzz.adapters.http.preview import read_file
 from buzz.cli.common import FOLDER, INPUT_FILE, say
 from buzz.cli.events.files import mapped_columns, profiled, table_options
+from buzz.cli.events.kept import keep
 from buzz.cli.events.output import Output, output_options
 from buzz.cli.target import DEFAULT_DATA, Target, target_options
 from buzz.config.config import Config
@@ -22,6 +23,7 @@ from buzz.events.forecast.layout import HEADERS
 from buzz.events.profiles.corrections import CORRECTIONS_FILE, Correction, Corrections, read_corrections
 from buzz.models.errors import BadInput, NotFound, WrongCall
 from buzz.models.event import Event
+from buzz.models.times import day_of
 from buzz.queries.events import Radar
 from buzz.render.phrases import Phrases
 from buzz.render.terminal import forecast as wording
@@ -29,6 +31,7 @@ from buzz.sources.uploads.tables import MAX_FILE_MB
 
 MAX_DAYS_AHEAD = 366
 _NO_EVENTS = "No events are stored, so only public holidays count; give --listings, --data or --stack."
+_LISTINGS_NOT_KEPT = "The listings were not kept; `buzz events add` gives them to the radar."
 _NOTHING_LEARNED = "Nothing was saved: no event, venue or kind of event comes often enough in this history."
 
 
@@ -38,6 +41,7 @@ _NOTHING_LEARNED = "Nothing was saved: no event, venue or kind of event comes of
     "--listings", multiple=True, type=INPUT_FILE, help="Events, past and ahead. May be repeated. Default: the stored."
 )
 @click.option("--days", type=click.IntRange(1, MAX_DAYS_AHEAD), default=28, help="How many. Default: 28.")
+@click.option("--keep", "keeps", is_flag=True, help="Also store it, so that the radar forecasts from it every day.")
 @click.option("--save", type=FOLDER, help=f"Write what was learned to {CORRECTIONS_FILE} in this configuration folder.")
 @click.option("--place", metavar="NAME", help="The city or airport of a history that names none.")
 @click.option("--decimal-mark", "mark", type=click.Choice([".", ","]), help="With a comma, 1.443 is 1443.")
@@ -49,6 +53,7 @@ def forecast(
     history_file: Path,
     listings: Sequence[Path],
     days: int,
+    keeps: bool,
     save: Path | None,
     place: str | None,
     mark: DecimalMark | None,
@@ -72,11 +77,19 @@ def forecast(
     # What was learned before is left out, or the backtest would know its answers.
     given = target.config()
     config = Config({name: text for name, text in given.files.items() if name != CORRECTIONS_FILE}, given.zone.key)
-    if listings:
-        events = [one.event for one in profiled(listings, {}, order, config, now)]
-    else:
-        events = _stored_events(target, query.days_used(history)[0])
-    result = query.forecast(history, events, days, config, now)
+    events = [one.event for one in profiled(listings, {}, order, config, now)] if listings else []
+    if keeps:
+        history = keep(target, history, day_of(now, config.zone))
+        if listings:
+            say(_LISTINGS_NOT_KEPT)
+    events = events if listings else _stored_events(target, query.days_used(history)[0])
+    try:
+        result = query.forecast(history, events, days, config, now)
+    except BadInput as error:
+        if not keeps:
+            raise
+        say(f"It is kept, but {error}.")
+        return
 
     language = config.settings.language
     rows = msgspec.to_builtins(result.days)

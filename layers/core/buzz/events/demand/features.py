@@ -1,13 +1,13 @@
 """The feature table: a row of numbers for every place and day, for the planner's own model."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
 from buzz.events.demand.areas import Area, day_numbers
-from buzz.events.demand.calendar import area_rows
 from buzz.events.demand.holidays import holiday_days
+from buzz.events.forecast.leading import FORECAST_FIELDS
 from buzz.models.event import CROWDS, Event
 
 _FROM_CALENDAR = ("demand", "disruption", "surge", "arrivals", "departures", "unknown", "holiday_lift", "working_day")
@@ -17,17 +17,23 @@ FEATURES = (
     *("is_holiday", "days_off", "outbound", "homeward", "spring_rush"),
     *(f"{category}_events" for category in _COUNTED),
     *(f"{category}_attendance" for category in CROWDS),
-    *("holiday", "reason", "covered"),
+    *("holiday", "reason", "covered", *FORECAST_FIELDS),
 )
 
 
 def feature_rows(
-    events: Sequence[Event], area: Area, first: date, last: date, deviations: float, known_on: date, no_data: date
+    rows: Iterable[Mapping[str, Any]],
+    events: Sequence[Event],
+    area: Area,
+    first: date,
+    last: date,
+    known_on: date,
+    no_data: date,
 ) -> Iterator[dict[str, Any]]:
-    """`events` are those that reach the area. `no_data` is the first day that no source of crowds reaches."""
+    """`rows` are the area's calendar, and `events` those that reach it. No source of crowds reaches `no_data`."""
     # Today's coverage may reach further than what was known on an earlier day.
     reach = max((day_numbers(event).stop for event in events if event.category in CROWDS and event.city), default=0)
-    calendar = {row["date"]: row for row in area_rows(events, area, first, last, deviations, known_on)}
+    calendar = {row["date"]: row for row in rows}
     holidays = holiday_days(events, area)
     shown = range(first.toordinal(), last.toordinal() + 1)
     totals: dict[int, Counter[str]] = defaultdict(Counter)
@@ -52,6 +58,7 @@ def feature_rows(
             **{"place": area.name, "date": str(day), "weekday": day.isoweekday(), "known_on": str(known_on)},
             **{name: int(figure) if isinstance(figure, bool) else figure for name, figure in figures.items()},
             **totals[ordinal],
-            **{"holiday": row.get("holiday"), "reason": row.get("reason")},
+            **{name: row.get(name) or None for name in ("holiday", "reason")},
+            **{name: row.get(name) for name in FORECAST_FIELDS},
             "covered": int(day < no_data and ordinal < reach),
         }

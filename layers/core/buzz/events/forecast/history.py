@@ -65,7 +65,7 @@ def read_history(
     order = order or date_order({day for cell in cells if isinstance(day := cell.row.values.get("date"), str)})
     mark = mark or proven_mark(cell.figure for cell in cells)
     day_number = cache(lambda cell: day_of(parse_moment(cell, UTC, now, order)).toordinal())
-    area_named = cache(_area)
+    area_named = cache(named_area)
     found: dict[Area, Series] = {}
     lines: dict[Area, dict[int, int]] = defaultdict(dict)
     for row, name, figure, unit in cells:
@@ -103,7 +103,7 @@ def read_history(
     return list(found.values())
 
 
-def _area(label: str) -> Area:
+def named_area(label: str) -> Area:
     """Three capitals are an airport first, and any other spelling is a city first."""
     place, code = named_place(label), name_key(label).upper()
     if code in gazetteer().airports and (label.isupper() or not place):

@@ -8,5 +8,5 @@ LOGS = f"{LOCAL}/logs"  # YYYY-MM-DD.jsonl by UTC day, the records that CloudWat
 # All that buzz writes there. The state is last, since it is what marks the folder as buzz's.
 TOP_LEVEL = (
     *("aggregates", "alerts", "archive", "config", "dashboard.html", "events", "inbox", "rejected", "reports"),
-    *("feedback", "feeds", "forgotten", "own", "sightings", "stories", "work", OUTBOX, LOCAL),
+    *("feedback", "feeds", "forgotten", "kept-history", "own", "sightings", "stories", "work", OUTBOX, LOCAL),
 )

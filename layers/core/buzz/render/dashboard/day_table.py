@@ -12,7 +12,7 @@ from buzz.text.normalise import normalise
 
 EVERY_DAY = "all"  # those without a cause too
 _KINDS: Mapping[str, Callable[[Day], Any]] = {
-    "listed": itemgetter("events"),
+    "listed": lambda day: day["events"] or "forecast" in day,
     "surges": itemgetter("surge"),
     "disruption": itemgetter("disruption"),
     "unknown": itemgetter("unknown"),

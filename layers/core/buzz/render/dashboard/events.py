@@ -11,7 +11,10 @@ import msgspec
 
 from buzz.events.demand.calendar import demand_score
 from buzz.events.demand.coverage import no_data_from
+from buzz.events.forecast.leading import forecast_in, led_demand
+from buzz.events.places.lookup import city_key
 from buzz.models.event import Event
+from buzz.models.forecast import KeptForecast
 
 MAX_CITIES = 25
 BUSIEST_DAYS = 10
@@ -34,7 +37,9 @@ class Cell:
 
     @property
     def style(self) -> str:
-        if not (day := self.figures) or not (day["impact"] or day["unknown"]):
+        if (day := self.figures) and "forecast" in day and not day["impact"]:
+            return "quiet"
+        if not day or not (day["impact"] or day["unknown"]):
             return "quiet" if self.covered else "no-data"
         if not day["impact"]:
             return "unsized surge" if day["surge"] else "unsized"
@@ -66,9 +71,13 @@ class PlaceView:
 
 
 class Outlook:
-    """`events` and `demand` are the radar's files."""
+    """`events` and `demand` are the radar's files, and `kept` the forecasts that the reader may see, by place."""
 
-    def __init__(self, events: Mapping[str, Any], demand: Mapping[str, Any]) -> None:
+    def __init__(
+        self, events: Mapping[str, Any], demand: Mapping[str, Any], kept: Mapping[str, KeptForecast] | None = None
+    ) -> None:
+        self.kept = kept or {}
+        demand = led_demand(demand, self.kept.values())
         self.events = msgspec.convert(events["events"], list[Event])
         self.today = date.fromisoformat(demand["start"])
         self.last = date.fromisoformat(demand["end"])
@@ -80,14 +89,15 @@ class Outlook:
             self._covers[cover["city"]][cover["category"]] = cover
         self.categories = list(dict.fromkeys(cover["category"] for cover in demand["coverage"]))
         self._data_ends = {city: no_data_from(covers.values(), self.today) for city, covers in self._covers.items()}
+        self._data_ends |= {name: self._data_ends.get(one.city, self.today) for name, one in self.kept.items()}
         self._days = sorted(map(self._shown, demand["cities"]), key=lambda day: day["date"])
-        self.cities = _busiest_first(self._days, {*self.events_in, *self._covers} - {NO_CITY})
+        self.cities = _busiest_first(self._days, {*self.events_in, *self._covers, *self.kept} - {NO_CITY})
         self._own = {event.event_id for event in self.events if event.city}
         self._impacts = {event.event_id: event.impact for event in self.events}
 
     def coverage(self) -> dict[str, Mapping[str, Mapping[str, Any]]]:
         """By city and category."""
-        return {city: self._covers[city] for city in self.cities[:MAX_CITIES]}
+        return {city: self._covers[city] for city in self.cities[:MAX_CITIES] if city in self._covers}
 
     def busiest(self, cities: Sequence[str], month: date | None = None) -> list[Day]:
         """Each cause once, on its busiest day: else one holiday or a long fair would fill the list.
@@ -96,7 +106,12 @@ class Outlook:
         """
         among, found = set(cities), list[tuple[tuple[int, int, int], object, Day]]()
         for day in self._days:
-            if (day["demand"] or day["unknown"]) and day["city"] in among and _is_in(day, month):
+            if day["city"] not in among or not _is_in(day, month):
+                continue
+            if forecast := forecast_in(day):
+                if day["demand"]:
+                    found.append(((day["demand"], travellers_of(day), 0), (day["city"], forecast.reason), day))
+            elif day["demand"] or day["unknown"]:
                 crowds = (cause for cause in day["causes"] if not cause["disruption"])
                 lead = next(crowds, None) or {"event_id": day["event_ids"][0], "title": day["reason"]}
                 size = day["demand"], travellers_of(day), self._impacts.get(lead["event_id"], 0)
@@ -118,7 +133,9 @@ class Outlook:
 
     def heat_map(self, first: date | None = None) -> HeatMap:
         """It ends with the last day that has something, and the next one begins with a city's next own event."""
-        local = sorted({date.fromisoformat(day["date"]) for day in self._days if self._is_local(day)})
+        local = sorted(
+            {date.fromisoformat(day["date"]) for day in self._days if self._is_local(day) or "forecast" in day}
+        )
         starts = [self.today if not local or (local[0] - self.today).days < MAP_DAYS else local[0]]
         for one in local:
             starts += [one] if (one - starts[-1]).days >= MAP_DAYS else []
@@ -130,6 +147,12 @@ class Outlook:
             earlier=max((start for start in starts if start < first), default=None),
             later=next((one for one in local if (one - first).days >= MAP_DAYS), None),
         )
+
+    def place_named(self, name: str) -> str | None:
+        """An airport's code may also be read as its city, so it is no spelling of that."""
+        airports = {place for place, kept in self.kept.items() if kept.is_airport}
+        cities = (city for city in (NO_CITY, *self.cities) if city not in airports and city_key(city) == city_key(name))
+        return name if name in airports else next(cities, None)
 
     def days_in(self, city: str) -> list[Day]:
         return [day for day in self._days if day["city"] == city]
@@ -176,7 +199,8 @@ class Outlook:
 
 
 def travellers_of(day: Day) -> int:
-    return int(day["arrivals"] + day["departures"])
+    """Those beyond the usual."""
+    return int(forecast.extra if (forecast := forecast_in(day)) else day["arrivals"] + day["departures"])
 
 
 def _is_in(day: Day, month: date | None) -> bool:
@@ -185,6 +209,9 @@ def _is_in(day: Day, month: date | None) -> bool:
 
 def _busiest_first(days: Iterable[Day], cities: Iterable[str]) -> list[str]:
     impact: Counter[str] = Counter()
+    forecast = set()  # the planner's own places come first
     for day in days:
         impact[day["city"]] += day["impact"] or 1
-    return sorted(cities, key=lambda city: (-impact[city], city))
+        if "forecast" in day:
+            forecast.add(day["city"])
+    return sorted(cities, key=lambda city: (city not in forecast, -impact[city], city))

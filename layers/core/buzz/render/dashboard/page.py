@@ -54,4 +54,4 @@ def _event_views(pages: Pages, outlook: Outlook) -> Iterator[View]:
         days = [day for day in outlook.days_in(city) if (day["date"], city) in linked]
         largest.sort(key=lambda event: event.start or "~")
         place = PlaceView(city, None, days, largest, len(events), outlook.no_data([city]))
-        yield replace(pages.view("place", place=place, paging=None), id=anchor(city=city))
+        yield replace(pages.view("place", place=place, forecast=None, paging=None), id=anchor(city=city))

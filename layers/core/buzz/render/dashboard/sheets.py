@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import partial
-from operator import itemgetter
+from operator import itemgetter, methodcaller
 
 from buzz.briefing.latest_turns import LatestTurn
 from buzz.briefing.records import AlertRow, Angle, Keyword, Sample, SourceRow, Story, WatchSection, outlets_of
 from buzz.briefing.timelines import StoryItem
 from buzz.briefing.week import Week
+from buzz.events.forecast.leading import forecast_in
+from buzz.models.day_note import DayNote
 from buzz.models.event import Event
 from buzz.models.feedback import Mark
 from buzz.models.times import iso
@@ -17,6 +19,7 @@ from buzz.render.dashboard.events import Day, HeatMap, Outlook
 from buzz.render.dashboard.labels import CODED_FIELDS, code_labels, field_labels
 from buzz.render.dashboard.story import StoryView
 from buzz.render.feedback import mark_label
+from buzz.render.forecast import forecast_text, range_line
 from buzz.render.sentences import Sentences
 from buzz.render.wording import Wording
 from buzz.render.workbook import Lists, Sheet, sheet_of
@@ -127,19 +130,26 @@ def mark_sheet(marks: Iterable[Mark], words: Wording) -> Sheet:
     )
 
 
-def demand_sheet(days: Iterable[Day], words: Wording) -> Sheet:
+def demand_sheet(days: Sequence[Day], words: Wording) -> Sheet:
     say = words.say
 
     def figure(field: str, day: Day) -> object:
         """Empty where it is not known, since a 0 would be summed as a quiet day."""
         return day[field] if day["demand"] or (day["covered"] and not day["unknown"]) else None
 
+    forecast = {
+        say.pgettext("forecast", "Forecast"): methodcaller("get", "forecast"),
+        say.pgettext("forecast", "Low"): methodcaller("get", "forecast_low"),
+        say.pgettext("forecast", "High"): methodcaller("get", "forecast_high"),
+        say.pgettext("forecast", "Usual"): methodcaller("get", "forecast_usual"),
+    }
     return sheet_of(
         say.pgettext("dashboard", "Demand"),
         days,
         {
             say("Day"): lambda day: date.fromisoformat(day["date"]),
             say.pgettext("dashboard", "City"): itemgetter("city"),
+            **(forecast if any(map(forecast_in, days)) else {}),
             say.pgettext("dashboard", "Demand"): partial(figure, "demand"),
             say.pgettext("dashboard", "Disruption"): itemgetter("disruption"),
             say("surge"): itemgetter("surge"),
@@ -149,10 +159,19 @@ def demand_sheet(days: Iterable[Day], words: Wording) -> Sheet:
             say("Causes of unknown size"): itemgetter("unknown"),
             say("Coverage"): lambda day: say("listed") if day["covered"] else say("no data"),
         },
-    )
+    )._replace(dated=[_day_note(day, words) for day in days])
 
 
-def event_sheet(events: Iterable[Event], words: Wording) -> Sheet:
+def _day_note(day: Day, words: Wording) -> DayNote:
+    say, city = words.say, day["city"]
+    if forecast := forecast_in(day):
+        return DayNote(city, day["date"], say.labelled(city, forecast_text(forecast, say)), range_line(forecast, say))
+    scores = {say("extra demand"): day["demand"], say("disruption"): day["disruption"]}
+    summary = say.aside(say.labelled(city, day["reason"] or day["holiday"] or ""), say("surge") * day["surge"])
+    return DayNote(city, day["date"], summary, say.join(f"{name} {score}" for name, score in scores.items() if score))
+
+
+def event_sheet(events: Sequence[Event], words: Wording) -> Sheet:
     say, codes = words.say, code_labels(words.say)
 
     def profile(field: str, event: Event) -> object:
@@ -177,7 +196,7 @@ def event_sheet(events: Iterable[Event], words: Wording) -> Sheet:
             **{title: partial(profile, field) for field, title in field_labels(say).items()},
             say("Link"): lambda event: event.url,
         },
-    )
+    )._replace(dated=events)
 
 
 def _stories(stories: Iterable[Story], told: Sentences) -> Sheet:

@@ -12,6 +12,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from buzz.events.forecast.leading import forecast_in
 from buzz.models.times import iso
 from buzz.render.dashboard.event_profile import profile_rows
 from buzz.render.dashboard.events import NO_CITY, SHADES
@@ -20,6 +21,7 @@ from buzz.render.dashboard.labels import code_labels, weekdays
 from buzz.render.dashboard.links import FileLinks, SiteLinks, anchor
 from buzz.render.dashboard.search import marked
 from buzz.render.feedback import mark_label
+from buzz.render.forecast import dated_text, figure_text, forecast_text, lift_text, range_text, short_figure
 from buzz.render.names import n_items, n_sources
 from buzz.render.wording import ARROWS, Wording
 from buzz.text.plain import one_line
@@ -96,6 +98,15 @@ def _environment() -> Environment:
         anchor=anchor, iso=iso, mark_label=mark_label, web_link=web_link, n_items=n_items, n_sources=n_sources
     )
     environment.filters.update(marked=marked, number="{:,}".format, percent="{:.0%}".format, date=date.fromisoformat)
+    environment.globals.update(
+        forecast_in=forecast_in,
+        dated_text=dated_text,
+        forecast_text=forecast_text,
+        lift_text=lift_text,
+        range_text=range_text,
+        short_figure=short_figure,
+    )
+    environment.filters.update(figure=figure_text)
     return environment
 
 

@@ -3,9 +3,10 @@
 from datetime import tzinfo
 from urllib.parse import quote
 
-from buzz.models.alert import Alert, AnyAlert, Link, WeatherAlert
+from buzz.models.alert import Alert, AnyAlert, ForecastAlert, Link, WeatherAlert
 from buzz.models.times import from_iso
 from buzz.render.document import Block, Document, Line, block, entry, labelled, link, quoted
+from buzz.render.forecast import moved_blocks, moved_subject
 from buzz.render.languages import across_languages, alert_in
 from buzz.render.messages.complaints import complaint_facts, complaint_quote, complaint_subject
 from buzz.render.names import n_community_posts
@@ -31,6 +32,9 @@ def alert_message(alert: AnyAlert, language: str, zone: tzinfo, page: str | None
         footer = block(say("{time} · event {event}", time=time, event=alert.event_id))
         blocks = [one for one in (_weather_facts(alert, say), footer) if one]
         return Document(subject, blocks, {"type": "event_alert", "alert": alert.record()})
+    if isinstance(alert, ForecastAlert):
+        blocks = [*moved_blocks(alert, say), block(time)]
+        return Document(subject, blocks, {"type": "forecast_alert", "alert": alert.record()})
     record, footer = {"type": "alert", "alert": alert.record()}, block(time)
     if story := one_line(alert.story):
         whole = Line(say("{time} · The whole story: ", time=time), command=f"buzz story {story}", story=story)
@@ -53,6 +57,8 @@ def alert_message(alert: AnyAlert, language: str, zone: tzinfo, page: str | None
 def alert_subject(alert: AnyAlert, say: Phrases) -> str:
     if isinstance(alert, WeatherAlert):
         return _weather_subject(alert, say)
+    if isinstance(alert, ForecastAlert):
+        return moved_subject(alert, say)
     subject = _news_subject(alert, say)
     if alert.kind == "update" and (told := alert.why.get("told")):
         subject = say("{subject} (earlier: {headline})", subject=subject, headline=one_line(told, _EARLIER))

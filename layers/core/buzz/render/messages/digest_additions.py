@@ -5,7 +5,7 @@ from datetime import tzinfo
 from functools import partial
 from typing import Any
 
-from buzz.models.alert import AnyAlert, WeatherAlert
+from buzz.models.alert import Alert, AnyAlert, WeatherAlert
 from buzz.models.times import from_iso
 from buzz.render.document import Block, Line, entry, link, section
 from buzz.render.messages.alert import alert_subject
@@ -45,8 +45,8 @@ def held_blocks(held: Sequence[tuple[AnyAlert, str]], unlisted: int, say: Phrase
     for alert, reason in sorted(held, key=lambda pair: pair[0].at):
         time = clock_text(alert.at, zone)
         line = say("{time} {subject} ({reason})", time=time, subject=alert_subject(alert, say), reason=reasons[reason])
-        urls = [alert.url] if isinstance(alert, WeatherAlert) else [one.url for one in alert.links]
-        entries.append(entry(line, link(next(filter(None, urls), None))))
+        urls = [one.url for one in alert.links if one.url] if isinstance(alert, Alert) else []
+        entries.append(entry(line, link(alert.url if isinstance(alert, WeatherAlert) else next(iter(urls), None))))
     if unlisted:
         older = say.ngettext(
             "And {n:,} older one: the daily reports list it.",

@@ -11,8 +11,10 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from buzz.events.forecast.leading import forecast_in
 from buzz.events.profiles.attendance import rounded
 from buzz.models.event import Event
+from buzz.render.forecast import figure_text
 from buzz.render.phrases import Phrases
 from buzz.render.times import local_time_text
 from buzz.text.plain import one_line
@@ -54,13 +56,15 @@ def _unsized(event: Row) -> bool:
 def calendar_table(days: Sequence[Row], say: Phrases) -> Table:
     directions = {"outbound": say(", outbound"), "homeward": say(", homeward")}
     place = "airport" if days and "airport" in days[0] else "city"
+    led = [say("Forecast ×usual")] if any(map(forecast_in, days)) else []
     rows = (
         (
             day["date"],
             day[place],
-            day["demand"] or (Text("?", justify="right") if day["unknown"] else None),
+            *([_forecast(day, say)] if led else []),
+            day["demand"] or (Text("?", justify="right") if day["unknown"] and not forecast_in(day) else None),
             day["disruption"] or None,
-            _moving(day, say),
+            None if forecast_in(day) else _moving(day, say),
             say("SURGE") if day["surge"] else None,
             day["reason"]
             + directions.get(day["direction"], "")
@@ -70,7 +74,12 @@ def calendar_table(days: Sequence[Row], say: Phrases) -> Table:
     )
     moving = say("By air in / out") if place == "airport" else say("In / out")
     where = say("Airport") if place == "airport" else say("City")
-    return plain_table([say("Date"), where, say("Demand"), say("Disrupt"), moving, "", say("Why")], rows, 6)
+    headers = [say("Date"), where, *led, say("Demand"), say("Disrupt"), moving, "", say("Why")]
+    return plain_table(headers, rows, len(headers) - 1)
+
+
+def _forecast(day: Row, say: Phrases) -> str | None:
+    return f"{figure_text(one.expected)} ×{1 + one.lift:.1f}" if (one := forecast_in(day)) else None
 
 
 def calendar_legend(say: Phrases) -> str:

@@ -62,7 +62,7 @@ def _alert_in(body: str, services: Services) -> AnyAlert | None:
     message = parse_record(body)
     if message.get("type") == "digests":
         return None
-    if message.get("type") not in ("alert", "event_alert"):
+    if message.get("type") not in ("alert", "event_alert", "forecast_alert"):
         raise BadInput("not an alert")
     try:
         # One that cannot be shown would block its channels.

@@ -5,6 +5,7 @@ repeated, and the `radar` row, written last but for the clean-up, says how far p
 """
 
 import logging
+import time
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -18,6 +19,7 @@ from buzz.adapters.stores.codec import pack, unpack
 from buzz.adapters.stores.damage import Damaged
 from buzz.adapters.stores.event_store import DAILY_PREFIX, DEMAND_KEY, LATEST_KEY, log_changes
 from buzz.adapters.stores.inbox import LISTINGS_PREFIX
+from buzz.adapters.stores.kept_history import history_versions
 from buzz.adapters.stores.past_events import keep_past
 from buzz.adapters.stores.set_aside import Rejected, keep_damaged, set_aside
 from buzz.adapters.stores.source_rows import source_health
@@ -33,11 +35,13 @@ from buzz.models.errors import Conflict
 from buzz.models.times import DAY, day_of, day_span
 from buzz.sources.records.messages import Envelope, message_body
 from buzz.stages.radar.attention import add_attention
+from buzz.stages.radar.forecasting import renew_forecasts
 from buzz.stages.radar.news import read_news
 
 CATALOGUE_KEY = "work/radar/catalogue"
 ROW = "radar"
 MAX_ENVELOPES = 600
+FORECAST_SECONDS = 220  # of the function's 300; no forecast is begun later
 
 log = logging.getLogger("buzz")
 
@@ -50,13 +54,25 @@ class Published(msgspec.Struct):
 
 
 def radar(services: Services) -> dict[str, Any]:
+    deadline, histories = time.monotonic() + FORECAST_SECONDS, history_versions(services.bucket)
+    done = _renew_events(services, has_history=bool(histories))
+    if not histories or "overlapped" in done or not (row := services.state.get(ROW, Published)):
+        return done
+    try:
+        forecasts = renew_forecasts(services, histories, row.value.generation, deadline)
+    except Conflict:
+        return {"overlapped": True}
+    return {name: count for name, count in done.items() if name != "idle_until"} | forecasts if forecasts else done
+
+
+def _renew_events(services: Services, *, has_history: bool) -> dict[str, Any]:
     config, now = services.config(), services.now()
     row = services.state.get(ROW, Published)
     if row or any(subscriber.cities for subscriber in config.subscribers):
         read_news(services)
     keys = list(islice(services.bucket.keys(LISTINGS_PREFIX), MAX_ENVELOPES))
     digest = short_hash(config.zone, sorted(config.files.items()))
-    if not keys and not row:
+    if not (keys or row or has_history):
         return {"idle_until": now + DAY}
     if not keys and row and row.value.at <= now < row.value.due <= now + DAY and row.value.config == digest:
         return {"idle_until": row.value.due}

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from msgspec import structs
+
 from buzz.adapters.services import Services
 from buzz.adapters.stores.event_store import read_changes
 from buzz.adapters.stores.outbox_rows import StoredOutbox, delivery_failures, put_payload, read_outboxes
@@ -19,11 +21,15 @@ from buzz.delivery.outbox import Outbox
 from buzz.delivery.readers import EMAIL, Reader, readers
 from buzz.delivery.schedule import covered, due_time, first_coverage, news_scope, news_start
 from buzz.delivery.selection import has_news, selected, with_told
+from buzz.events.forecast.leading import days_to_tell
 from buzz.models.audience import Audience
 from buzz.models.clock import is_ahead
-from buzz.models.times import DAY, HOUR, from_iso
+from buzz.models.forecast import DayForecast
+from buzz.models.times import DAY, HOUR, day_of, from_iso
+from buzz.queries.kept_forecasts import kept_forecasts
 from buzz.queries.reporter import warm_reporters
 from buzz.render.document import Document
+from buzz.render.forecast import digest_blocks, digest_subject
 from buzz.render.messages.digest import digest_document
 from buzz.render.messages.digest_additions import city_blocks, failure_blocks
 from buzz.render.phrases import Phrases
@@ -72,6 +78,14 @@ def _queue(services: Services, writer: "DigestWriter", box: StoredOutbox, schedu
     return payload is not None
 
 
+def _records(coming: dict[str, dict[str, DayForecast]]) -> list[dict[str, Any]]:
+    return [
+        {"place": place, "date": when, **structs.asdict(day)}
+        for place, days in coming.items()
+        for when, day in days.items()
+    ]
+
+
 class DigestWriter:
     """Digests as of one moment. Subscribers with the same scope and span share a report."""
 
@@ -87,7 +101,8 @@ class DigestWriter:
 
     def has_begun(self, reader: Reader) -> bool:
         """Whether anything of the kinds that they get has been collected yet."""
-        return (reader.subscriber.news and self._has_items) or bool(self._changes(reader, first_coverage(self.now)))
+        has_items = reader.subscriber.news and self._has_items
+        return has_items or bool(self._changes(reader, first_coverage(self.now)) or self._forecasts(reader))
 
     def write(self, box: StoredOutbox) -> tuple[dict[str, Any], Coverage, Coverage]:
         """The content, how far the reader had come before it, and how far it takes them."""
@@ -106,11 +121,12 @@ class DigestWriter:
             cities=say.join(by_city),
         )
         stories = [story for report in reports for story in report.real_stories()]
+        coming = self._forecasts(reader)
         content = {
-            "subject": news.subject or (on_cities if listed else ""),
-            "blocks": [*news.blocks, *city_blocks(by_city, say)],
+            "subject": news.subject or (on_cities if listed else digest_subject(coming, say) if coming else ""),
+            "blocks": [*news.blocks, *digest_blocks(coming, say), *city_blocks(by_city, say)],
             "failures": failure_blocks(self._failures_for(reader), say, reader.zone),
-            "record": {"stories": stories, "event_changes": listed[:200]},
+            "record": {"stories": stories, "event_changes": listed[:200], "forecasts": _records(coming)},
         }
         # A change is stamped before it is stored, so the clock would skip one that is on its way.
         changes_until = max((from_iso(change["at"]) for change in changes), default=self.now - HOUR)
@@ -120,6 +136,14 @@ class DigestWriter:
     def _changes(self, reader: Reader, since: Coverage) -> list[dict[str, Any]]:
         changes = read_changes(self._services.bucket, since.changes_until) if reader.subscriber.cities else []
         return [change for change in changes if not is_ahead(from_iso(change["at"]), self._services.now())]
+
+    def _forecasts(self, reader: Reader) -> dict[str, dict[str, DayForecast]]:
+        """By place, then date."""
+        kept = kept_forecasts(self._services.bucket, reader.audience) if reader.subscriber.cities else {}
+        today = day_of(self.now, reader.zone)
+        return {
+            name: days for name, one in kept.items() if reader.follows(one.city) and (days := days_to_tell(one, today))
+        }
 
     def _news(self, reader: Reader, since: Coverage) -> list[Report]:
         config = self._services.config()

@@ -79,7 +79,7 @@ for (const chart of all(".chart")) {
   let step = last;
   const read = wanted => {
     step = Math.max(0, Math.min(last, wanted));
-    const figures = all("path:not([hidden])", plot)
+    const figures = all("path[data-values]:not([hidden])", plot)
       .map(({ dataset }) => [dataset.name, JSON.parse(dataset.values)[step]])
       .map(([name, value]) => value === null ? chart.dataset.gap : `${name} ${value}`);
     readout.textContent = [labels[step], ...new Set(figures)].join(" · ");
