@@ -172,7 +172,7 @@ def test_time_alone_retires_an_event_and_brings_a_far_one_into_view():
         assert read_changes(radar.bucket, NOW + DAY)[0]["change"] == "new"
 
 
-def test_a_tick_without_listings_or_news_is_two_lists_and_a_read():
+def test_a_tick_without_listings_or_news_is_three_lists_and_a_read():
     with running() as radar:
         assert "idle_until" in radar.stack.invoke("radar")
         assert read_events(radar.bucket) is None
@@ -181,7 +181,7 @@ def test_a_tick_without_listings_or_news_is_two_lists_and_a_read():
         assert radar.stack.invoke("radar") == {"idle_until": NOW + 14 * HOUR}
         cold = injector.plan.calls
         radar.stack.invoke("radar")
-        assert injector.plan.calls - cold == 3
+        assert injector.plan.calls - cold == 4
 
 
 def test_bad_listings_are_set_aside_and_the_rest_kept():
