@@ -133,7 +133,7 @@ def test_every_door_leads_with_the_same_figure(planner):
     assert (told["date"], told["expected"], told["surge"]) == (when, expected, True)
     figure = f"{round(expected, -3):,}"
     assert f": {figure}, " in told["text"] and "the usual, 劳动节" in told["text"]
-    assert told["text"] in planner.texts("/events/place?city=Shanghai", "#forecast li")
+    assert told["text"] in planner.texts("/events/place?city=Shanghai", "#forecast .leading li")
     assert told["text"].partition(": ")[2] in planner.texts("/events", "#busiest .snippet")
     assert figure in planner.texts("/events?view=table&sort=demand", ".days-table td strong")[0]
     assert f"{round(expected / 1000)}k" in planner.texts("/events", ".heat .surge")
@@ -255,6 +255,17 @@ def test_removing_a_place_leaves_nothing_of_it(planner):
     assert planner.day("2026-04-21", "--airport", "PVG")["forecast"]
     assert planner.kept("--remove", "PVG") == []
     assert [key for key in planner.stack.services.bucket.keys("") if "history" in key or "forecast" in key] == []
+
+
+def test_a_single_series_of_weekdays_is_kept_under_its_place_and_gets_no_weekends(planner, tmp_path):
+    days = "".join(f"{day},{value}\n" for day, _, value in figures(-70, -1) if day.weekday() < 5)
+    (history := tmp_path / "office.csv").write_text("date,value\n" + days)
+    assert "--place" in planner.buzz("forecast", history, "--keep", expect=2).stderr
+    planner.buzz("forecast", history, "--keep", "--place", "Office")
+    planner.radar()
+    days = json.loads(planner.get("/api/demand?city=Office&until=2026-04-27"))["days"]
+    assert [day["date"][-2:] for day in days] == ["20", "21", "22", "23", "24", "27"]
+    assert planner.texts("/events/place?city=Office", "#forecast .leading li") == ["Apr 20: 100,000, about the usual"]
 
 
 def test_a_folder_has_its_forecast_at_once(tmp_path):

@@ -211,7 +211,7 @@ class Radar:
         if len(areas) * ((last - first).days + 1) > MAX_ROWS:
             raise WrongCall(f"the table would have more than {MAX_ROWS:,} rows; choose fewer places or days")
         ends = {city_key(city): end for city, end in self.no_data(selection).items()}
-        rows = []
+        rows: list[dict[str, Any]] = []
         for area, events in areas.items():
             end = ends.get(city_key(area.place.city or ""), date.max)
             rows += feature_rows(self._rows(events, area, selection), events, area, first, last, self.today, end)
