@@ -337,3 +337,22 @@ def test_an_alert_s_link_opens_its_story_in_the_offline_file_by_any_alias(browse
         assert browser.value(shows(story["headline"]))
     browser.open(file + '#story="]<x>%')
     assert browser.value("document.getElementById('gone').checkVisibility()")
+
+
+def test_the_offline_calendar_sorts_and_filters_and_opens_a_cell_to_its_causes(browser, file):
+    def cities():
+        return browser.texts("#events-table tr[data-keys]:not([hidden]) > :nth-child(2)")
+
+    browser.open(f"{file}#events-table")
+    assert cities()[0] == "北京"
+    browser.focus("#events-table .sorts")
+    browser.press("Enter")
+    assert cities()[0] == "成都"
+    browser.focus("#events-table [name=q]")
+    browser.type("汽车")
+    assert cities() == ["上海"] * 5
+    browser.open(f"{file}#events")
+    browser.focus("#events .heat td a")
+    browser.press("Enter")
+    browser.until("document.querySelector('details[open] .causes')")
+    assert FAIR in browser.texts("details[open] .causes .prose")[0]

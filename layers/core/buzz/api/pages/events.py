@@ -33,8 +33,9 @@ def events_page(visit: Visit) -> Reply:
     cities = choice.cities(outlook.cities)
     days = choice.rows(outlook.every_day(heat_map, cities))
     lists = event_lists(outlook, heat_map, days, visit.words)
-    shown = {"map": heat_map, "months": outlook.months(), "cities": cities, "days": days, "choice": choice}
-    return visit.show("events", lists=lists, outlook=outlook, table=table, **shown)
+    shown = {"map": heat_map, "months": outlook.months(), "cities": cities, "choice": choice}
+    paging = visit.listing(days)
+    return visit.show("events", lists=lists, outlook=outlook, table=table, days=paging.rows, paging=paging, **shown)
 
 
 @page(router, "/events/place", "events")

@@ -24,7 +24,7 @@ _AFTER_A_WORD = re.compile(
     rf"[{LETTER}](?<!presents)(?<!evening with)(?<! and)(?<!postponed)(?<!cancelled)(?<!canceled) *$"
 )
 _NAME_ENDS = re.compile(
-    r"\s*(?:$|[^\w\s']|\d|演唱会|巡|世界|全国|个人|(?:live|in|at|world|tour|concert|the|asia|european|stadium)\b)"
+    r"\s*(?:$|(?!'s\b)[^\w\s]|\d|演唱会|巡|世界|全国|个人|(?:live|in|at|world|tour|concert|the|asia|european|stadium)\b)"
 )
 _A_SHOW = re.compile(rf"^\s*(?:$|:|live\b)|\btour\b|[{HAN}]站")
 
@@ -93,12 +93,13 @@ def _spelling(name: str) -> str:
     """A pattern that allows any punctuation between its words, or between its Chinese characters."""
     parts = re.findall(rf"[{HAN}]|[^\W_{HAN}]+", normalise(name))
     spelled = r"[\W_]{0,3}".join(parts)
-    return spelled if has_han(name) else f"(?<![a-z]){spelled}(?![a-z])"
+    return spelled if has_han(name) else rf"(?<![a-z]){spelled}(?![a-z]|(?<=\d)\d)"
 
 
 def _stands_alone(name: str, before: str, after: str) -> bool:
     """Two characters open many Chinese names and words, so they are treated as a common name is."""
     if has_han(name):
         return len(name) > 2 or bool(_NAME_ENDS.match(after) or re.match(r"\s|[a-z]", after))
-    ends = not name.endswith("*") or _NAME_ENDS.match(after) or has_han(after.lstrip()[:1])
-    return bool(ends) and not _AFTER_A_WORD.search(before)
+    if name.endswith("*") and (has_han(before[-1:]) or not (_NAME_ENDS.match(after) or has_han(after.lstrip()[:1]))):
+        return False
+    return not _AFTER_A_WORD.search(before)

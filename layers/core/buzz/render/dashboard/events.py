@@ -13,6 +13,7 @@ from buzz.events.demand.calendar import demand_score
 from buzz.events.demand.coverage import no_data_from
 from buzz.events.forecast.leading import forecast_in, led_demand
 from buzz.events.places.lookup import city_key
+from buzz.events.profiles.travellers import up_to_date
 from buzz.models.event import Event
 from buzz.models.forecast import KeptForecast
 
@@ -78,7 +79,7 @@ class Outlook:
     ) -> None:
         self.kept = kept or {}
         demand = led_demand(demand, self.kept.values())
-        self.events = msgspec.convert(events["events"], list[Event])
+        self.events = list(map(up_to_date, msgspec.convert(events["events"], list[Event])))
         self.today = date.fromisoformat(demand["start"])
         self.last = date.fromisoformat(demand["end"])
         self.events_in: dict[str, list[Event]] = defaultdict(list)
@@ -122,10 +123,10 @@ class Outlook:
             causes.setdefault(cause, day)
         return list(causes.values())[:BUSIEST_DAYS]
 
-    def months(self, *, only_local: bool = False) -> list[date]:
-        """The first day of each month in which something is listed or, if asked, some city's own event."""
-        months = {day["date"][:7] for day in self._days if not only_local or self._is_local(day)}
-        return [date.fromisoformat(f"{month}-01") for month in sorted(months)]
+    def months(self) -> list[date]:
+        """The first day of each month of the horizon."""
+        days = (self.today + timedelta(n) for n in range((self.last - self.today).days + 1))
+        return sorted({day.replace(day=1) for day in days})
 
     def month_map(self, month: date) -> HeatMap:
         dates = (month + timedelta(n) for n in range(monthrange(month.year, month.month)[1]))

@@ -74,10 +74,10 @@ class SiteLinks:
         return self.to("/events/place", city=city, date=date)
 
     def events_as(self, table: bool) -> str:
-        return self.here(view="table" if table else None)
+        return self.here(view="table" if table else None, page=None)
 
     def month(self, month: date | None) -> str:
-        return self.here(month=month and f"{month:%Y-%m}", since=None)
+        return self.here(month=month and f"{month:%Y-%m}", since=None, page=None)
 
     @property
     def _of_report(self) -> dict[str, str | None]:

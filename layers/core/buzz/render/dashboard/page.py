@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from buzz.briefing.records import Report
 from buzz.render.dashboard.briefing import BriefingView, source_rows
 from buzz.render.dashboard.day_table import TableChoice
-from buzz.render.dashboard.events import MAX_CITIES, NO_CITY, Outlook, PlaceView
+from buzz.render.dashboard.events import MAX_CITIES, NO_CITY, HeatMap, Outlook, PlaceView
 from buzz.render.dashboard.links import FileLinks, anchor
 from buzz.render.dashboard.story import reported_story_view
 from buzz.render.dashboard.templating import TABS, Pages, View
 from buzz.render.sentences import Sentences
 
 EVENTS_PER_PLACE = 20
-MONTHS = 3
+# A row is a cause, or a seventh of a day's other markup. This many are about 2 MB, and a function may send 6.
+MAX_ROWS, _ROWS_PER_DAY = 10_000, 7
 
 
 def dashboard_page(
@@ -35,9 +37,22 @@ def dashboard_page(
     return pages.document(views, [tab for tab in TABS if any(view.tab == tab for view in views)])
 
 
+def _maps_that_fit(outlook: Outlook) -> Iterator[HeatMap]:
+    """The first five weeks, and then each month in which something is listed, while there is room."""
+    rows: dict[tuple[str, str], int] = {}
+    for one in chain([outlook.heat_map()], map(outlook.month_map, outlook.months())):
+        rows |= {
+            (day["city"], day["date"]): _ROWS_PER_DAY + day["events"] for day in one.days if day["city"] in one.rows
+        }
+        if one.month and sum(rows.values()) > MAX_ROWS:
+            return
+        if one.days or not one.month:
+            yield one
+
+
 def _event_views(pages: Pages, outlook: Outlook) -> Iterator[View]:
-    months = (outlook.months(only_local=True) or outlook.months())[:MONTHS]
-    maps = [outlook.heat_map(), *map(outlook.month_map, months)]
+    maps = list(_maps_that_fit(outlook))
+    months = [one.month for one in maps if one.month]
     cities = list(dict.fromkeys([*outlook.cities[:MAX_CITIES], *(city for one in maps for city in one.rows)]))
     listed = {(day["date"], day["city"]): day for one in maps for day in one.days if day["city"] in one.rows}
     shared = {"outlook": outlook, "months": months, "cities": cities, "choice": TableChoice()}
@@ -46,7 +61,7 @@ def _event_views(pages: Pages, outlook: Outlook) -> Iterator[View]:
         yield replace(view, id=FileLinks().month(one.month).removeprefix("#"))
     rows = [listed[key] for key in sorted(listed)]
     furthest = max(maps, key=lambda one: one.dates[-1:])
-    yield replace(pages.view("events", map=furthest, table=True, days=rows, **shared), id="events-table")
+    yield replace(pages.view("events", map=furthest, table=True, days=rows, paging=None, **shared), id="events-table")
     linked = {(day["date"], day["city"]) for one in maps for day in outlook.busiest(cities, one.month)} | listed.keys()
     for city in (*cities, NO_CITY):
         events = outlook.events_in[city]
