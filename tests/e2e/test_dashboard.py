@@ -327,7 +327,7 @@ def test_the_offline_file_follows_links_with_the_focus(browser, file, story):
     browser.click(".tabs [href='#events']")
     browser.until(shows("Events"))
     browser.click(".heat td a")
-    browser.until(f"{shows('上海')} && {FOCUSED}.matches('tr')")
+    browser.until(f"{shows('上海')} && {FOCUSED}.matches('tr details[open]')")
     assert FAIR in browser.texts(".view:not([hidden]) .event h3")
 
 

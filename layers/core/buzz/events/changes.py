@@ -113,6 +113,7 @@ def _change(
         major=event.major and kind != "merged" and not (kind == "new" and event.status != "scheduled"),
         detail=detail,
         airports=event.airports,
+        size_is_unknown=event.size_is_unknown,
         **old,
         **{field: getattr(event, field) for field in shared},
     )

@@ -126,3 +126,4 @@ class Change(Struct, kw_only=True):
     old_end: str | None = None
     old_city: str | None = None
     old_venue: str | None = None
+    size_is_unknown: bool = False

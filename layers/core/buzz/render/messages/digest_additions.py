@@ -78,7 +78,8 @@ def _change(change: Record, say: Phrases) -> Line:
         "cancelled": say("Cancelled: {title}", title=title),
     }
     dates = dates_text(change.get("start"), change.get("end"), say)
-    lines = [say("{dates} · estimated impact {impact}/100", dates=dates, impact=change["impact"])]
+    sized = say("{dates} · estimated impact {impact}/100", dates=dates, impact=change["impact"])
+    lines = [f"{dates} · {say('size unknown')}" if change.get("size_is_unknown") else sized]
     if change["change"] != "new":
         lines += _moves(change, say) if "old_start" in change else [change["detail"]]  # as an earlier release logged it
     return entry(openings[change["change"]], *lines, link(change.get("url")))

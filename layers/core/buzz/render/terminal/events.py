@@ -135,7 +135,7 @@ def changes_table(changes: Iterable[Row], say: Phrases) -> Table:
             _code_names(say)[change["change"]],
             change["city"] or change["country"],
             f"{change['title']} ({change['detail'] or _when(change) or undated})",
-            change["impact"],
+            Text(f"{change['impact']}?", justify="right") if change["size_is_unknown"] else change["impact"],
             change["event_id"],
         )
         for change in changes
