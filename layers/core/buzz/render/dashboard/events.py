@@ -24,6 +24,7 @@ NO_CITY = "-"  # in an address, for nationwide events and those of an unknown pl
 SHADES = (1, 40, 55, 70, 85)  # the impact at which each shade of the heat map begins
 
 Day = Mapping[str, Any]  # a row of the demand calendar, with `covered`: whether a source lists that day's crowds
+NoData = Mapping[str, date]  # each city whose data ends, and its first day without any
 _NOTHING: Day = {
     **dict.fromkeys(("impact", "demand", "disruption", "arrivals", "departures", "unknown", "events"), 0),
     **{"surge": False, "reason": None, "holiday": None, "event_ids": (), "causes": ()},
@@ -68,7 +69,7 @@ class PlaceView:
     days: Sequence[Day]
     events: Sequence[Event]
     total: int  # more than `events` where only the largest are shown
-    no_data: Mapping[str, date]  # the city, if its data ends by the day shown, and from when
+    no_data: NoData  # of this city, by the day shown
 
 
 class Outlook:
@@ -170,7 +171,7 @@ class Outlook:
     def covers(self, city: str, day: str) -> bool:
         return str(self.today) <= day < str(self._data_ends.get(city, self.today)) and day <= str(self.last)
 
-    def no_data(self, cities: Iterable[str], last: date | None = None) -> dict[str, date]:
+    def no_data(self, cities: Iterable[str], last: date | None = None) -> NoData:
         """Those of the cities whose data ends by the day `last`, each with its first day without any."""
         ends = {city: self._data_ends.get(city, self.today) for city in cities if city != NO_CITY}
         return {city: end for city, end in ends.items() if end <= (last or self.last)}

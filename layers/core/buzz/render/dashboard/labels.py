@@ -4,8 +4,10 @@ from functools import cache
 
 from buzz.render.phrases import Phrases
 
-CODED_FIELDS = ("organiser_level", "organiser_type", "scope", "audience", "ages", "admission", "severity")
-CODED_FIELDS += ("recurrence", "hazard", "flags")
+CODED_FIELDS = (
+    *("organiser_level", "organiser_type", "scope", "audience", "ages", "admission"),
+    *("recurrence", "hazard", "severity", "flags"),
+)
 
 
 def weekdays(say: Phrases) -> list[str]:
