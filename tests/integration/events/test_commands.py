@@ -89,7 +89,7 @@ def test_show_gives_the_evidence(folder):
 def test_fitted_centroids_become_the_next_version(folder, tmp_path):
     config = write_config(tmp_path, event_levels_yaml=events(folder, "fit").stdout)
     profiled = records(run_buzz("events", "profile", folder / "plan.csv", "--config", config).stdout)
-    assert "centroids version 3" in profiled[0]["evidence"]["heat_level"]
+    assert "centroids version 4" in profiled[0]["evidence"]["heat_level"]
     assert {event["heat_level"] for event in profiled} == {1, 2, 3}
 
 

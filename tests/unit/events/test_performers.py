@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from buzz.events.demand.areas import Area
+from buzz.events.demand.calendar import area_rows
 from buzz.events.demand.features import feature_rows
 from buzz.events.places.lookup import named_place
 from buzz.events.profiles.travellers import up_to_date
@@ -81,8 +82,8 @@ def test_a_tour_has_the_scope_that_it_claims_but_one_stop_draws_from_its_region(
 def test_an_unknown_attendance_becomes_no_figure_elsewhere():
     event = event_of(title="云知遥演唱会", city="上海", start="2026-05-10", out_of_town="40%")
     assert (event.attendance, event.travellers) == (None, None)
-    day = date(2026, 5, 10)
-    (row,) = feature_rows([event], Area("上海", named_place("上海")), day, day, 2, day, date.max)
+    day, area = date(2026, 5, 10), Area("上海", named_place("上海"))
+    (row,) = feature_rows(area_rows([event], area, day, day, 2), [event], area, day, day, day, date.max)
     assert [row[name] for name in ("demand", "arrivals", "concert_attendance", "unknown", "covered")] == [0, 0, 0, 1, 1]
     assert b"Attendance is unknown." in calendar_file([event], "2026-04-01T00:00:00Z")
 
