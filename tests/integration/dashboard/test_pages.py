@@ -160,7 +160,7 @@ def test_the_week_has_a_story_once_on_its_biggest_day_and_ranks_nothing_anew(get
 
 
 def test_a_muted_story_leaves_every_view_and_can_be_shown_again(get, ask, download, report):
-    assert get("/dashboard.html").texts("form, .downloads") == []
+    assert get("/dashboard.html").texts("form[action], form:not(.day-filters), .downloads") == []
     assert ask(get("/").values(".story .marks", "action")[0], "POST", "kind=mute")["statusCode"] == 303
     try:
         (row,) = download(get("/feedback").values(".downloads a")[0])[1:]

@@ -161,6 +161,7 @@ def test_a_saved_correction_reaches_the_published_calendar_and_the_digests_chang
         radar.stack.advance(radar.stack.now + DAY)
         assert sum(row["arrivals"] for row in read_demand(radar.bucket)["cities"]) == 30_000
         assert [change["major"] for change in read_changes(radar.bucket, 0)] == [False, True]
+        assert [change["size_is_unknown"] for change in read_changes(radar.bucket, 0)] == [True, False]
 
 
 def test_time_alone_retires_an_event_and_brings_a_far_one_into_view():
