@@ -12,6 +12,13 @@ from buzz.models.times import from_iso, iso
 Verdict = Literal["broad", "organic", "trending", "media", "pr", "coordinated", "thin"]
 Priority = Literal["high", "normal"]
 
+MOSTLY = 0.6  # of a story's items, for a verdict
+
+
+def is_mostly_promotion(evidence: Mapping[str, Any]) -> bool:
+    """Which of its two grounds a verdict of `pr` has. An older alert has no such count."""
+    return bool(evidence.get("promotional_items", 0) >= MOSTLY * evidence.get("items", 0) > 0)
+
 
 class Link(Struct, frozen=True):
     source: str

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from buzz.models.alert import Alert
+from buzz.models.alert import Alert, is_mostly_promotion
 from buzz.render.names import n_community_posts, n_items, n_media_items, n_sources, n_voices, on_hot_lists
 from buzz.render.phrases import Phrases
-from buzz.stories.verdicts import is_mostly_promotion
 
 
 def verdict_sentence(alert: Alert, say: Phrases) -> str:

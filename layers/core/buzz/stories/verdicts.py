@@ -7,11 +7,10 @@ from typing import Any
 
 from buzz.config.config import Config
 from buzz.ledger.floods import flooded_ids
-from buzz.models.alert import Verdict
+from buzz.models.alert import MOSTLY, Verdict, is_mostly_promotion
 from buzz.models.entry import Entry
 from buzz.stories.promotion import promotional_among
 
-MOSTLY = 0.6
 # A channel takes part if the story's share of its normal volume is at least this much of the other channel's.
 TAKES_PART = 0.25
 MIN_CHANNEL_ITEMS = 2
@@ -60,11 +59,6 @@ def judge(entries: Sequence[Entry], usual: Mapping[str, float], config: Config) 
     if len({entry.voice for entry in credible}) < config.settings.bursts.min_voices:
         return "thin", evidence
     return _by_channel(len(reports), evidence, talk_share), evidence
-
-
-def is_mostly_promotion(evidence: Mapping[str, Any]) -> bool:
-    """Which of its two grounds a verdict of `pr` has. An older alert has no such count."""
-    return bool(evidence.get("promotional_items", 0) >= MOSTLY * evidence.get("items", 0) > 0)
 
 
 def _by_channel(media: int, evidence: Mapping[str, Any], talk_share: float) -> Verdict:
