@@ -129,6 +129,7 @@ def code_labels(say: Phrases) -> dict[str, str]:
         "unreadable_date": say.pgettext("profile", "unreadable date"),
         "ambiguous_date": say.pgettext("profile", "ambiguous date"),
         "date_assumed": say.pgettext("profile", "the year or month is assumed"),
+        "from_the_news": say("from the news, unconfirmed"),
         "no_city": say.pgettext("profile", "no city"),
         "unknown_city": say.pgettext("profile", "unknown city"),
         "sources_disagree": say.pgettext("profile", "sources disagree on the date"),
