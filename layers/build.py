@@ -20,7 +20,7 @@ UNUSED = (
     *("jieba/analyse", "jieba/lac_small", "jieba/posseg", "jieba/**/*.p"),
     *(f"scipy/{part}" for part in ("cluster", "datasets", "io", "ndimage", "odr", "signal", "stats")),
 )
-AWS_SERVICES = {"dynamodb", "lambda", "s3", "ses", "sns", "sqs", "ssm", "sts"}
+AWS_SERVICES = {"bedrock-runtime", "dynamodb", "lambda", "s3", "ses", "sns", "sqs", "ssm", "sts"}
 
 
 def install(requirements: Path, target: Path) -> None:

@@ -126,6 +126,7 @@ writer.model: 模型在该服务中的名称或 ID。
 writer.secret: 保存 API 密钥的密钥名称；不需要密钥时留空。
 writer.daily_tokens: 每天最多使用的 token 数，含输入和输出。
 writer.reply_tokens: 每次回复最多的 token 数。先推理再作答的模型需要几千。
+writer.extra: 附加到每个请求的字段，如 temperature。值为 null 时去掉 buzz 自带的同名字段。
 writer.timeout_seconds: 每次回复最多等待的秒数。
 writer.stories: 每份简报为前多少个事件写摘要。
 writer.angles: 供编辑参考：同时指出少有信源报道的角度。

@@ -7,7 +7,7 @@ import pytest
 from buzz.models.times import DAY, HOUR, TICK, iso
 from tests.support.briefing import check_report
 from tests.support.delivery import MONDAY, WHOLE, Death, DeliveryStack, Interruption, alert, die, files
-from tests.support.model_server import TOKENS
+from tests.support.model_server import TOKENS, plausible
 from tests.support.writer import DIGEST_TIME, STORY, WriterStack
 
 CHINESE = {"name": "li", "email": "li@example.com", "language": "zh"}
@@ -61,6 +61,31 @@ def test_a_bad_model_leaves_the_digest_as_it_would_have_been(model, fault):
         assert stack.use.problems
         if fault in ("429", "invented", "cut"):
             assert (len(model.requests), stack.use.tokens) == (1, 0 if fault == "429" else TOKENS)
+
+
+@pytest.mark.parametrize(
+    ("reply", "fix"),
+    [((400, "Model Not Exist", {}), "check writer.model"), ("<think>Well,", "raise writer.reply_tokens")],
+)
+def test_a_wrong_setting_pauses_the_writer_keeps_nothing_and_names_the_fix(model, reply, fix):
+    model.reply, model.finish = lambda *_: reply, "length"
+    with WriterStack(model.origin) as stack:
+        stack.take_in()
+        stack.take_in("Volcano erupts near the northern fishing villages")
+        stack.invoke("write")
+        stack.invoke("write")
+        assert len(model.requests) == 1 and f"Fix: {fix}" in stack.use.problems[0]
+        model.reply, model.finish = plausible, "stop"
+        assert stack.invoke("write", {"eager": True})["written"] == 2
+
+
+def test_a_content_filter_costs_only_its_story(model):
+    model.reply = lambda rules, items: (400, "Content Exists Risk", {}) if STORY in items else plausible(rules, items)
+    with WriterStack(model.origin) as stack:
+        stack.take_in()
+        stack.take_in("Volcano erupts near the northern fishing villages")
+        reply = stack.invoke("write")
+        assert (reply["calls"], reply["written"]) == (2, 1)
 
 
 def test_the_budget_holds_and_begins_again_the_next_day(model):

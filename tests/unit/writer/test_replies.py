@@ -69,7 +69,7 @@ def test_what_the_items_lack_is_refused(sentence, language, lacking):
     [
         "SUMMARY: A ferry sank, killing four. [1]\nSUMMARY: 31 were saved. [2]",
         "Here it is:\n```\n- **Summary:** A ferry sank, killing four [1].\n2. summary：31 were saved.【2】\n```",
-        "<think>Say 99? [1]</think>A ferry sank, killing four. [1] 31 were saved. [2]\nANGLE: none",
+        "A ferry sank, killing four. [1] 31 were saved. [2]\nANGLE: none",
     ],
 )
 def test_a_reply_is_read_however_it_is_dressed(reply):

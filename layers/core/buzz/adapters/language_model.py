@@ -1,5 +1,7 @@
 """One question to the user's language model: an OpenAI-compatible endpoint, or Amazon Bedrock. It gets no tools."""
 
+import re
+import time
 from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -9,7 +11,8 @@ import msgspec
 from botocore.config import Config as ClientConfig
 from botocore.exceptions import BotoCoreError, ClientError
 
-from buzz.adapters.http.client import HttpError, Limits, send
+from buzz.adapters.http.client import HttpError, Limits, Response, send
+from buzz.briefing.writing.dialects import is_about_the_text, parameters, remedy
 from buzz.briefing.writing.prompts import Prompt
 from buzz.config.writer import BEDROCK, WriterSettings
 from buzz.models.errors import BuzzError
@@ -17,9 +20,9 @@ from buzz.text.concealment import Concealer
 from buzz.text.plain import one_line
 
 _PATH = "/chat/completions"
-_TEMPERATURE = 0.2
 _MAX_BYTES = 500_000
-_ABOUT_THE_TEXT = (400, 413, 422, 451)  # as a content filter answers; other items may still be welcome
+_THOUGHT_OPENS = re.compile(r"<think(?:ing)?>|\[think\]|◁think▷", re.IGNORECASE)
+_THOUGHT_ENDS = re.compile(r"</think(?:ing)?>|\[/think\]|◁/think▷", re.IGNORECASE)
 
 
 class Answer(NamedTuple):
@@ -29,16 +32,26 @@ class Answer(NamedTuple):
 
 
 class NoAnswer(BuzzError):
-    def __init__(self, reason: str, status: int = 0, retry_after: int = 0) -> None:
+    def __init__(self, reason: str, status: int = 0, retry_after: int = 0, fix: str = "") -> None:
         super().__init__(one_line(reason, 250))
-        self.retry_after = retry_after
-        self.text_refused = status in _ABOUT_THE_TEXT
+        self.retry_after, self.text_refused = retry_after, is_about_the_text(status, reason)
+        self.fix = "" if self.text_refused else fix
         # After a timeout or a server's error, the model may have run all the same.
         self.free = 300 <= status < 500 and status != 408
 
 
+class _Part(msgspec.Struct):
+    type: str = "text"
+    text: str = ""
+
+
 class _Message(msgspec.Struct):
-    content: str | None = None
+    content: str | list[_Part] | None = None
+
+    @property
+    def text(self) -> str:
+        parts = [_Part(text=self.content)] if isinstance(self.content, str) else self.content or ()
+        return "".join(part.text for part in parts if part.type == "text")
 
 
 class _Choice(msgspec.Struct):
@@ -58,39 +71,49 @@ class _Completion(msgspec.Struct):
 
 
 def ask(prompt: Prompt, settings: WriterSettings, key: str, seconds: float) -> Answer:
-    """Asks once, since every try is paid for. Raises `NoAnswer`."""
-    if settings.url == BEDROCK:
-        return _ask_bedrock(prompt, settings, seconds)
-    return _ask_endpoint(prompt, settings, key, seconds)
+    """Asks once, since every try is paid for. The answer is without the model's thinking. Raises `NoAnswer`."""
+    is_bedrock = settings.url == BEDROCK
+    answer = _ask_bedrock(prompt, settings, seconds) if is_bedrock else _ask_endpoint(prompt, settings, key, seconds)
+    text = _THOUGHT_OPENS.split(_THOUGHT_ENDS.split(answer.text)[-1])[0]
+    if answer.cut and not text.strip():
+        fix = "raise writer.reply_tokens, or turn its thinking off in writer.extra"
+        raise NoAnswer("the model spent its whole reply on thinking", fix=fix)
+    return answer._replace(text=text)
 
 
 def _ask_endpoint(prompt: Prompt, settings: WriterSettings, key: str, seconds: float) -> Answer:
     base = urlsplit(settings.url or "")
     url = base._replace(path=base.path.rstrip("/").removesuffix(_PATH) + _PATH).geturl()
     messages = [{"role": "system", "content": prompt.instructions}, {"role": "user", "content": prompt.items}]
-    bounds = {"max_tokens": settings.reply_tokens, "temperature": _TEMPERATURE}
-    if base.hostname == "api.openai.com":  # whose reasoning models refuse both
-        bounds = {"max_completion_tokens": settings.reply_tokens}
-    body = msgspec.json.encode({"model": settings.model, "messages": messages, "stream": False, **bounds})
     headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {})
-    try:
-        reply = send(url, Limits(seconds, _MAX_BYTES, redirects=0), headers, body)
-    except HttpError as error:
-        raise NoAnswer(str(error)) from None
-    if reply.status != 200:
+    host, deadline = base.hostname or "", time.monotonic() + seconds
+
+    def post(more: dict[str, Any]) -> Response:
+        body = msgspec.json.encode({**more, "model": settings.model, "messages": messages, "stream": False})
+        try:
+            return send(url, Limits(max(deadline - time.monotonic(), 1), _MAX_BYTES, redirects=0), headers, body)
+        except HttpError as error:
+            raise NoAnswer(str(error)) from None
+
+    reply = post(first := parameters(host, settings))
+    said = reply.body.decode(errors="replace")
+    if reply.status in (400, 422) and (second := parameters(host, settings, said)) != first:  # a refusal costs nothing
+        reply = post(second)
         said = reply.body.decode(errors="replace")
+    if reply.status != 200:
         wait = reply.headers.get("retry-after", "")
         raise NoAnswer(
-            f"{base.hostname} answered {reply.status}: {Concealer(key).text(said, '…')}",
+            f"{host} answered {reply.status}: {Concealer(key).text(said, '…')}",
             reply.status,
             int(wait) if wait.isdecimal() and len(wait) < 10 else 0,
+            remedy(reply.status, said, settings),
         )
     with suppress(msgspec.DecodeError, UnicodeError, RecursionError, IndexError):
         completion = msgspec.json.decode(reply.body, type=_Completion)
         choice, usage = completion.choices[0], completion.usage or _Usage()
         tokens = max(usage.total_tokens, usage.prompt_tokens + usage.completion_tokens)
-        return Answer(choice.message.content or "", tokens if tokens > 0 else None, choice.finish_reason == "length")
-    raise NoAnswer(f"{base.hostname} sent no chat completion; writer.url usually ends in /v1")
+        return Answer(choice.message.text, tokens if tokens > 0 else None, choice.finish_reason == "length")
+    raise NoAnswer(f"{host} sent no chat completion", fix="check writer.url, which usually ends in /v1")
 
 
 def _ask_bedrock(prompt: Prompt, settings: WriterSettings, seconds: float) -> Answer:
@@ -102,9 +125,11 @@ def _ask_bedrock(prompt: Prompt, settings: WriterSettings, seconds: float) -> An
             system=[{"text": prompt.instructions}],
             messages=[{"role": "user", "content": [{"text": prompt.items}]}],
             inferenceConfig={"maxTokens": settings.reply_tokens},
+            **({"additionalModelRequestFields": settings.extra} if settings.extra else {}),
         )
     except ClientError as error:
-        raise NoAnswer(f"Bedrock: {error}", error.response["ResponseMetadata"]["HTTPStatusCode"]) from None
+        status = error.response["ResponseMetadata"]["HTTPStatusCode"]
+        raise NoAnswer(f"Bedrock: {error}", status, fix=remedy(status, str(error), settings)) from None
     except BotoCoreError as error:
         raise NoAnswer(f"Bedrock: {error}") from None
     blocks = reply.get("output", {}).get("message", {}).get("content", ())

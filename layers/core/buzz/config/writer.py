@@ -2,13 +2,15 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from buzz.config.section import Section, snake_case
 from buzz.config.sources import web_address
 from buzz.config.values import SecretName
 
 BEDROCK = "bedrock"
+# The budget and the safety of replies rest on these.
+_NOT_EXTRA = {"model", "messages", "stream", "n", "tools", "max_tokens", "max_completion_tokens"}
 
 
 def _endpoint(url: str) -> str:
@@ -26,6 +28,9 @@ class WriterSettings(Section):
     daily_tokens: int = Field(200_000, ge=0, description="Most tokens, sent and received, in one of your days.")
     reply_tokens: int = Field(
         800, ge=16, le=16_000, description="Most tokens in one reply. A model that reasons first needs thousands."
+    )
+    extra: dict[str, JsonValue] = Field(
+        {}, description="Further fields for each request, such as {temperature: 0.2}. A null removes one of buzz's own."
     )
     timeout_seconds: int = Field(60, ge=1, le=200, description="How long one reply may take.")
     stories: int = Field(10, ge=1, le=100, description="How many stories of each briefing are written up.")
@@ -45,6 +50,8 @@ class WriterSettings(Section):
             raise ValueError("give both url and model, or neither; for Amazon Bedrock the url is the word bedrock")
         if self.url == BEDROCK and self.secret:
             raise ValueError("Bedrock is reached through the function's role; remove secret")
+        if taken := sorted(_NOT_EXTRA & self.extra.keys()):
+            raise ValueError(f"extra may not set {taken[0]}; the length of a reply is reply_tokens")
         return self
 
     @property

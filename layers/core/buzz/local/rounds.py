@@ -54,9 +54,15 @@ def run_round(stack: LocalStack, progress: Progress, say: Callable[[str], None],
     polls = PollingRound(stack, say, next_round or started + LONGEST_ROUND).run()
     if last_run:
         catch_up(stack, last_run, progress)
+    # Between rounds the writer works ahead of the digests. A single run has no earlier round, so they wait for it.
+    writes_first = next_round is None and stack.deploys("write") and stack.services.config().settings.writer.on
+    if writes_first:
+        settle(stack, digests=False)
+        stack.run("write", {"eager": True})
     settle(stack)
     stack.folder.set_note(_LAST_RUN, started)
-    write_up(stack, next_round)
+    if not writes_first:
+        write_up(stack, next_round)
     return polls
 
 

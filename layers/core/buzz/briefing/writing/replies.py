@@ -42,8 +42,7 @@ class _Sentence(NamedTuple):
 
 def read_reply(reply: str, material: Material, stamp: Stamp) -> list[tuple[Draft, str | None]]:
     """Each draft, with the reason if it has nothing to show."""
-    answer = reply.rpartition("</think>")[2].partition("<think>")[0]
-    lines = [one_line(line[:_MAX_LINE].replace("**", "")) for line in answer.strip().splitlines()[:_MAX_LINES]]
+    lines = [one_line(line[:_MAX_LINE].replace("**", "")) for line in reply.strip().splitlines()[:_MAX_LINES]]
     if material.about == "headline":
         return list(_translations(lines, material, stamp))
     sentences = [sentence for line in lines for sentence in _sentences(line, material.quotes)]

@@ -14,6 +14,7 @@ from buzz.models.errors import BuzzError, WrongCall
 from buzz.queries.damage import damage_by_stage
 from buzz.stages.doctor.channels import check_channels
 from buzz.stages.doctor.finding import Finding
+from buzz.stages.doctor.model import check_model
 from buzz.stages.doctor.quotas import check_account_quotas, check_host_quotas
 from buzz.stages.doctor.secrets import check_secrets
 from buzz.stages.doctor.sources import check_sources
@@ -23,11 +24,11 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": None
 
 
 @click.command()
-@click.option("--no-send", is_flag=True, help="Send no sample message and no invitation.")
+@click.option("--no-send", is_flag=True, help="Send no sample message, invitation or question to the model.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object per check.")
 @target_options
 def command(no_send: bool, as_json: bool, target: Target) -> None:
-    """Try each secret, source, channel and subscription, check quotas and stored data, and name each fix.
+    """Try each secret, source, channel, subscription and model, check quotas and stored data, and name each fix.
 
     Sources are polled once from this machine, and each channel gets a sample message. Exits with 1 if a check failed.
 
@@ -54,6 +55,7 @@ def _findings(target: Target, services: Services, config: Config, send: bool) ->
     yield from check_secrets(services, config, target.stack, [TOKEN_SECRET] if has_web else [])
     yield from check_sources(services, config)
     yield from check_channels(services, config, send)
+    yield from check_model(services, config, send)
     yield from check_host_quotas(config)
     if target.stack:
         yield from check_account_quotas(services, config)

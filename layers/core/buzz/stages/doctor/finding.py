@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Check = Literal["secret", "source", "channel", "subscription", "quota", "data"]
+Check = Literal["secret", "source", "channel", "subscription", "model", "quota", "data"]
 
 
 class Finding(Struct, frozen=True):

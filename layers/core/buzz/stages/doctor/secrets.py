@@ -31,5 +31,6 @@ def _named_in(config: Config) -> Iterator[str | None]:
         yield from (chat.secret, chat.signing_secret, chat.token_secret)
     if config.settings.delivery.email.via == "smtp":
         yield config.settings.delivery.email.secret
+    yield config.settings.writer.secret
     if "{key}" in (config.settings.events.search_url or ""):
         yield SEARCH_SECRET

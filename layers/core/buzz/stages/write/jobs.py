@@ -22,7 +22,7 @@ from buzz.briefing.tallies import Tally, by_story
 from buzz.briefing.writing.drafts import About, Draft, newest_drafts
 from buzz.briefing.writing.material import Material, Quote, complaint_quotes, may_send, story_quotes
 from buzz.delivery.readers import Reader, readers
-from buzz.delivery.schedule import covered, news_scope, news_start
+from buzz.delivery.schedule import covered, due_time, news_scope, news_start
 from buzz.ledger.counts import credible_entries
 from buzz.models.alert import Alert
 from buzz.models.audience import PUBLIC
@@ -64,7 +64,8 @@ class PendingJobs:
         self._latest = [report for half in halves if (report := read_stored_report(services.bucket, half=half))]
         alerts = alerts_between(partial(read_alerts, services.bucket), self._now - DAY + 1, self._now + CLOCK_SLACK)
         self._spikes = [alert for alert in alerts if alert.subject == "complaints" and alert.links]
-        self._next = [reader for reader in self._readers if self._is_next(reader)]
+        owed = self._owed() if eager else ()
+        self._next = [reader for reader in self._readers if self._is_next(reader) or reader.name in owed]
         self._asked: set[tuple[About, str, str]] = set()
 
     @property
@@ -91,6 +92,12 @@ class PendingJobs:
     def _is_next(self, reader: Reader) -> bool:
         due = reader.next_digest_time(self._now)
         return due is not None and due - self._now <= AHEAD
+
+    def _owed(self) -> set[str]:
+        """Whose digests a single local run is about to send."""
+        last_run = int(text) if (text := self._services.environment.get("BUZZ_LAST_RUN")) else None
+        boxes = read_outboxes(self._services, self._readers)
+        return {box.reader.name for box in boxes if due_time(box.reader, box.value.digest_time, self._now, last_run)}
 
     def _on_complaints(self, alert: Alert) -> Iterator[WritingJob]:
         languages = {self._config.settings.language, *(one.language for one in self._readers if one.wants(alert))}

@@ -29,12 +29,12 @@ _log = logging.getLogger("buzz")
 
 
 def write(services: Services, seconds_left: Callable[[], float], eager: bool = False) -> dict[str, Any]:
-    """With `eager`, a changed story is written again however lately it was, and a failing model is tried at once."""
+    """With `eager`, nothing rests or pauses, and the digests that are already due are written for too."""
     now, settings = services.now(), services.config().settings.writer
     if not settings.on:
         return {"idle_until": now + HOUR}
     shaping = settings.url, settings.model, settings.reply_tokens, settings.angles, settings.own
-    recipe = hashlib.sha256(msgspec.json.encode(shaping)).hexdigest()[:16]
+    recipe = hashlib.sha256(msgspec.json.encode([*shaping, *sorted(settings.extra.items())])).hexdigest()[:16]
     account = StoredAccount(services)
     paused = account.value.recipe == recipe and not eager and now < account.value.retry_at <= now + HOUR
     if paused or now < account.value.lease_until <= now + LEASE_SECONDS:
@@ -67,7 +67,8 @@ class _Run:
             asked = min(error.retry_after, HOUR) if isinstance(error, NoAnswer) else 0
             pause = max(min(MINUTE * 2 ** min(failures, 10), _LONGEST_PAUSE), asked)
             retry_at = self._services.now() + pause
-            self._account.change(lease_until=0, done="", failures=failures, retry_at=retry_at, last_error=str(error))
+            said = f"{error}. Fix: {error.fix}" if isinstance(error, NoAnswer) and error.fix else str(error)
+            self._account.change(lease_until=0, done="", failures=failures, retry_at=retry_at, last_error=said)
         return {"calls": self._calls, "written": self._kept, "tokens_today": self._account.value.tokens}
 
     def _do_all(self, jobs: PendingJobs) -> bool:
