@@ -27,10 +27,11 @@
 #   quiet_hours: 22:00-07:00         # alerts in these hours wait for the next digest
 #   alerts_per_day: 10               # kept for the strongest; the rest wait too
 #   brand_report: monday             # a weekly report on the watch groups
+#   own: [app-reviews]               # the sources of your own data that they may read
 #   review_summary: monday           # what is new, growing and gone in the reviews that they may read
 #   mute: []                         # story ids, from the last line of an alert
 #
 # - name: planner
 #   email: planner@example.com
 #   news: false
-#   cities: [上海, Chengdu]           # major events in the digest, severe weather as an alert
+#   cities: [上海, Chengdu]           # major events in the digest, severe weather and shutdowns as alerts

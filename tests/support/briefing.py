@@ -14,6 +14,7 @@ from buzz.briefing.scope import Scope
 from buzz.config.config import Config
 from buzz.ledger.baseline import baseline_span, build_baseline
 from buzz.ledger.counts import count_hour
+from buzz.models.feedback import Mark
 from buzz.models.item import Item
 from buzz.models.times import DAY, HOUR, from_iso, hour_of
 from buzz.queries.reporter import Reporter
@@ -112,6 +113,10 @@ class Stream:
     def baseline(self):
         start, end = baseline_span(self._now, min(self._hours, default=self._now), self.config)
         return build_baseline(filter(None, map(self.counts, range(start, end, HOUR))), start, end, self.config)
+
+
+def mute(story):
+    return (Mark(id="1", kind="mute", subscriber="", at=NOW, story=story),)
 
 
 def story_of(report, name):

@@ -4,10 +4,9 @@ import pytest
 
 from buzz.briefing import hours, period_reader
 from buzz.briefing.scope import Scope
-from buzz.models.feedback import Mark
 from buzz.models.times import HOUR, iso
 from buzz.render.report_json import report_schema
-from tests.support.briefing import COMMUNITY, MEDIA, NOW, Stream, check_report, story_of, words_of
+from tests.support.briefing import COMMUNITY, MEDIA, NOW, Stream, check_report, mute, story_of, words_of
 from tests.support.cli import ROOT
 
 TAGS = "".join(
@@ -143,7 +142,7 @@ def test_a_latin_word_matches_whole():
 
 
 def test_muted_and_old_stories_are_left_out(stream):
-    muted = stream.report(Scope(muted=(Mark(id="1", kind="mute", subscriber="", at=NOW, story="bridge"),)))
+    muted = stream.report(Scope(muted=mute("bridge")))
     assert "harbour" not in json.dumps([muted["stories"], muted["keywords"], muted["subtopics"]])
     assert [story["story"] for story in stream.report(Scope(generations=(1, 2)))["stories"]] == ["bridge"]
 

@@ -9,7 +9,7 @@ from buzz.config.interests import Interests
 from buzz.models.times import DAY, HOUR, iso
 from buzz.render.messages.digest import digest_text
 from buzz.render.report_json import read_report
-from tests.support.briefing import COMMUNITY, MEDIA, NOW, Stream, check_report, story_of, words_of
+from tests.support.briefing import COMMUNITY, MEDIA, NOW, Stream, check_report, mute, story_of, words_of
 
 COLLAPSE = "Harbour bridge collapses after a cargo ship hits its pier"
 RESCUE = "Divers pull two survivors from the water under the harbour bridge"
@@ -57,13 +57,13 @@ def test_a_report_joins_nothing_that_the_book_does_not():
 
 
 def test_any_alias_mutes_the_whole_story(bridge):
-    report = bridge.report(Scope(muted=("rescue",)))
+    report = bridge.report(Scope(muted=mute("rescue")))
     assert ids(report)[0] == "chip" and "arbour" not in digest(report)
 
 
 def test_a_story_told_under_an_alias_is_not_news_again(bridge):
     assert ids(bridge.report(Scope(generations=(1, 2)))) == ["collapse", "chip"]
-    assert ids(bridge.report(Scope(generations=(1, 2), muted=("again",)))) == ["chip"]
+    assert ids(bridge.report(Scope(generations=(1, 2), muted=mute("again")))) == ["chip"]
 
 
 @pytest.mark.parametrize(("hours", "age"), [(10, "new"), (28, "continuing"), (40, "day 3"), (120, "day 6")])
