@@ -100,3 +100,13 @@ def test_bedrock_is_asked_once_with_a_signed_request(model, monkeypatch):
     with pytest.raises(NoAnswer, match="ThrottlingException") as raised:
         ask(PROMPT, settings, "", 9)
     assert (raised.value.free, len(model.requests)) == (True, 2)
+
+
+@pytest.mark.parametrize(
+    ("said", "is_filter"), [("Unknown model; names are case-sensitive", False), ("The input is sensitive", True)]
+)
+def test_a_wrong_name_is_not_taken_for_a_content_filter(model, said, is_filter):
+    model.reply = lambda *_: (400, said, {})
+    with pytest.raises(NoAnswer) as raised:
+        ask(PROMPT, WriterSettings(url=model.origin, model="m"), "", 9)
+    assert (raised.value.text_refused, bool(raised.value.fix)) == (is_filter, not is_filter)

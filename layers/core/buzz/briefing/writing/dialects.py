@@ -15,7 +15,8 @@ _WITHOUT_THINKING: tuple[tuple[str, Mapping[str, Any]], ...] = (
 )
 _WANTS_NEW_LIMIT = re.compile(r"api\.openai\.com |\S+\.openai\.azure\.com ")
 _FILTERED = re.compile(
-    r"content.?(?:filter|policy|exists risk|management)|data.?inspection|high risk|moderation|sensitive|敏感|不安全",
+    r"content.?(?:filter|policy|exists risk|management)|data.?inspection|high risk|moderation|"
+    r"(?<!case.)(?<!in)sensitive|(?<!大小写)敏感|不安全",
     re.IGNORECASE,
 )
 
