@@ -114,3 +114,65 @@ def test_guesses_denials_the_past_posts_and_own_data_make_no_event(headlines, fi
     with following() as radar:
         assert publish(radar, *headlines, **fields) == []
         assert not (radar.bucket.get("events/latest.json") and radar.events)
+
+
+@pytest.mark.parametrize(
+    "headlines",
+    [
+        ["深圳地铁集团取消发行中期票据", "上海取消地铁单程票押金", "Lisbon Airport shares halted ahead of bid"],
+        ["上海楼市高速增长中断", "上海关闭落户绿色通道", "《封城之夜》上海首映", "上海封城四周年"],
+        ["深圳ZH9101航班因故障取消", "深圳机场星巴克门店关闭", "深圳一楼盘停工停产", "上海地铁人民广场站3号口封闭"],
+        ["上海马拉松取消现场领物", "云知遥上海演唱会门票将于4月8日开售", "Poll in Lisbon shows mayor cancelled plans"],
+    ],
+)
+def test_company_news_figures_of_speech_and_small_things_make_no_event(headlines):
+    with following() as radar:
+        assert publish(radar, *headlines) == []
+        assert not (radar.bucket.get("events/latest.json") and radar.events)
+
+
+@pytest.mark.parametrize(
+    ("headline", "first", "last"),
+    [
+        ("深圳地铁全线停运 恢复时间待定", "04-01", "04-01"),
+        ("深圳机场今日关闭 预计明日恢复", "04-01", "04-01"),
+        ("Lisbon airport closed until power is restored", "04-01", "04-01"),
+        ("Lisbon ferries suspended until Friday", "04-01", "04-03"),
+        ("Lisbon airport to close on May 1", "05-01", "05-01"),
+    ],
+)
+def test_a_closure_is_told_with_its_own_days_whatever_is_said_of_its_end(headline, first, last):
+    with following() as radar:
+        (alert,) = publish(radar, headline)
+        assert (alert.status, alert.start, alert.end) == ("scheduled", f"2026-{first}", f"2026-{last}")
+
+
+def test_a_closure_that_goes_on_is_told_once_and_a_second_one_is_told_too():
+    with following() as radar:
+        alerts = publish(radar, "深圳机场关闭")
+        assert publish(radar, "深圳机场今日仍关闭", after=DAY) == []
+        alerts += publish(radar, "深圳机场恢复运行")
+        assert publish(radar, "大雾致深圳机场关闭") == []  # a late report
+        alerts += (
+            publish(radar, "深圳机场再次关闭") + publish(radar) + publish(radar, "深圳机场已恢复") + publish(radar)
+        )
+        assert publish(radar, "大雾致深圳机场再次关闭") == []
+        assert [alert.status for alert in alerts] == ["scheduled", "lifted"] * 2
+        assert (alerts[2].headline, len({alert.alert_id for alert in alerts})) == ("深圳机场再次关闭", 4)
+
+
+def test_news_that_leaves_a_warning_is_not_told_again():
+    with following() as radar:
+        radar.poll("nmc", STORM, kind="nmc")
+        assert len(publish(radar, "深圳地铁今日停运")) == 2
+        assert publish(radar, "深圳因暴雨地铁今日停运") == []
+        assert len(radar.events) == 2
+
+
+def test_a_postponed_concert_stays_one_event_when_its_listing_takes_the_new_day():
+    with following() as radar:
+        radar.poll("a", GIG)
+        publish(radar, "云知遥上海演唱会将于5月1日举行")
+        publish(radar, "云知遥上海演唱会延期至6月6日")
+        radar.poll("a", GIG | {"start": "2026-06-06T19:30"})
+        assert [one["start"][:10] for one in radar.events] == ["2026-06-06"]

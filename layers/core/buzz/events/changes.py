@@ -50,7 +50,9 @@ def track(catalogue: Catalogue, merged: Sequence[Merged], alert_severity: str, h
             if tracked.alerted != alerted:
                 catalogue.alerts.append((catalogue.generation, _alert(event, alerted, catalogue.generation, now)))
         if event.news and event.effect == "disruption":
-            known = (catalogue.tracked.get(name) for name in (event.event_id, *absorbed))
+            # News that leaves a warning's event was told as part of it.
+            former = {name for member in one.group for name in member.known.event_ids[-1:]}
+            known = (catalogue.tracked.get(name) for name in (event.event_id, *former))
             tracked.told = tuple(sorted({name for one in known if one for name in one.told}))
             today = str(day_of(now, one.group[0].zone))
             catalogue.alerts += [(catalogue.generation, alert) for alert in _news_alerts(event, tracked, today, now)]
@@ -127,11 +129,13 @@ def _alerted(event: Event, alerted: int, threshold: str, *, in_force: bool) -> i
 
 
 def _news_alerts(event: Event, tracked: PublishedEvent, today: str, now: int) -> Iterator[dict[str, Any]]:
-    """Each disruption is told once for each first day, and its end once if it was told. Adds them to `tracked`."""
+    """Each disruption is told once for each first day or fresh start, and its end once. Adds them to `tracked`."""
     for report in event.news:
-        begun, ended = f"{report.kind} {report.start}", f"{report.kind} {report.start} lifted"
+        begun, is_lifted = f"{report.kind} {report.start}", report.status == "lifted"
+        while f"{begun} {'again' if is_lifted else 'lifted'}" in tracked.told:
+            begun += " again"
+        ended = f"{begun} lifted"
         is_update = any(name.startswith(report.kind) for name in tracked.told)
-        is_lifted = report.status == "lifted"
         is_new = begun in tracked.told and ended not in tracked.told if is_lifted else begun not in tracked.told
         if is_new and (is_lifted or (report.end or "") >= today):
             tracked.told += (ended if is_lifted else begun,)

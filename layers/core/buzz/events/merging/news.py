@@ -78,8 +78,8 @@ def _share_a_name(one: ParsedListing, other: ParsedListing) -> bool:
 def _is_listed_as(told: Group, group: Group) -> bool:
     today = told[0].known.first_seen // DAY + 719_163  # as an ordinal
     listed = [one for one in group if one.category == told[0].category and one.days and one.days[1] >= today - 1]
-    named = [one.days for one in told if one.days and one.status != "postponed"]  # that one may name the new day
-    if named and not any(_overlap(days, one.days) for days in named for one in listed):
+    is_dated = any(one.days and one.status != "postponed" for one in told)  # that one may name the new day
+    if is_dated and not any(_overlap(one.days, other.days) for one in told for other in listed):
         return False
     return any(_share_a_name(one, other) for one in told for other in listed)
 

@@ -83,15 +83,19 @@ def subject_words(text: str, place: Place) -> frozenset[str]:
     return frozenset(_SUBJECT_WORD.findall(text)) - bundled.words("stopwords", "en")
 
 
-def _disruptions(text: str, snippet: str, today: date) -> Iterator[_Claim]:
-    if wording.ONE_ONLY.search(text):
+def _disruptions(headline: str, snippet: str, today: date) -> Iterator[_Claim]:
+    if wording.NO_DISRUPTION.search(headline):
         return
+    so_far = wording.NOT_YET.split(headline)[0]
     for kind, severity, begins, ends in wording.DISRUPTIONS:
+        text = so_far if begins.search(so_far) else headline
         is_over = bool(ends.search(text))
         if not (is_over or begins.search(text) or (kind == "roads" and wording.ROAD_BAN.search(text))):
             continue
         said = (one for one in _SENTENCE_END.split(snippet) if (ends if is_over else begins).search(one))
         days = days_in(text, today) or days_in(next(said, ""), today)
+        if days and days[0] == days[1] > today and wording.UNTIL.search(text):
+            days = today, days[1]
         if today <= days[1] <= today + MAX_AHEAD if days else not wording.COMING.search(text):
             yield _Claim(kind, "traffic", "lifted" if is_over else "scheduled", days, severity, today)
 

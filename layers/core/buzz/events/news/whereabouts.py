@@ -30,8 +30,9 @@ _RUN = re.compile(r"[A-Z][\w.]*(?: [A-Z][\w.]*)*")
 _LOCATES = re.compile(r"\b(?:in|at|across|around) $", re.IGNORECASE)
 _NAME_GOES_ON = re.compile(r"['’-]| (?!After|Amid|As|Due|Over)[A-Z]\w+(?<!ed)\b")
 _OWNS = re.compile(
-    r"(?:['’]s)? (?:international )?(?:airports?|flights|trains|metro|subway|buses|roads|curfew|concerts?|gigs?|"
-    r"(?:free|high|motor)way|light rail|shows?|marathon|grand prix|expo|(?:air|auto|motor) ?show|book fair)\b",
+    r"(?:['’]s)? (?:international )?(?:airports?|flights|trains|ferries|metro|subway|buses|roads|curfew|"
+    r"concerts?|gigs?|(?:free|high|motor)way|light rail|shows?|marathon|grand prix|expo|"
+    r"(?:air|auto|motor) ?show|book fair)\b",
     re.IGNORECASE,
 )
 _ROUTE = re.compile("(?:[飞开发]往|至|到)$")

@@ -6,6 +6,7 @@ from datetime import date
 from buzz.events.listings.parsed import ParsedListing
 from buzz.events.merging.clusters import Group
 from buzz.events.merging.news import by_time, spells_of
+from buzz.events.news import wording
 from buzz.events.news.reading import kind_of
 from buzz.models.event import FROM_THE_NEWS, Event, NewsReport
 from buzz.models.listing import FROM_NEWS
@@ -42,13 +43,16 @@ def _disruptions(news: Group, now: int) -> Iterator[NewsReport]:
     for spell in spells_of(news):
         stops = sorted((one for one in spell if one.status != "lifted"), key=by_time)
         # A headline without a day may be of a closure that is only announced, so one with a day outranks it.
-        dated = [one for one in stops if one.listing.end] or stops
+        dated = [one for one in stops if one.listing.end and not wording.GOES_ON.search(one.title)] or stops
         first, last = min(_days(one)[0] for one in dated), max(_days(one)[1] for one in stops)
         ends = [one for one in spell if one.status == "lifted" and _days(one)[0] >= first]
+        # Reports of a closure still come in after its end, so only the first that says "again" undoes the end.
+        again = next((one for one in stops if wording.AGAIN.search(one.title)), None)
+        ends = [one for one in ends if not again or by_time(one) > by_time(again)]
         lifted = min((one for one in ends if _days(one)[0] <= today), key=by_time, default=None)
         last = min([last, *(_days(one)[0] for one in ends)]) if not lifted or lifted.listing.end else _days(lifted)[0]
         lead = next(one for one in dated if _days(one)[0] == first)
-        report = _report([lifted, *stops] if lifted else [lead, *stops], lead.listing.title)
+        report = _report([lifted or again or lead, *stops], lead.listing.title)
         report.start, report.end = str(date.fromordinal(first)), str(date.fromordinal(last))
         yield report
 
