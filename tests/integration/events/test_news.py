@@ -122,6 +122,7 @@ def test_guesses_denials_the_past_posts_and_own_data_make_no_event(headlines, fi
         ["深圳地铁集团取消发行中期票据", "上海取消地铁单程票押金", "Lisbon Airport shares halted ahead of bid"],
         ["上海楼市高速增长中断", "上海关闭落户绿色通道", "《封城之夜》上海首映", "上海封城四周年"],
         ["深圳ZH9101航班因故障取消", "深圳机场星巴克门店关闭", "深圳一楼盘停工停产", "上海地铁人民广场站3号口封闭"],
+        ["深圳机场停车场关闭", "上海高铁新区融资中断", "Lisbon Airport car park closed", "Metro editor axed in Lisbon"],
         ["上海马拉松取消现场领物", "云知遥上海演唱会门票将于4月8日开售", "Poll in Lisbon shows mayor cancelled plans"],
     ],
 )

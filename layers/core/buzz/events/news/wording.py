@@ -17,26 +17,43 @@ class Disruption(NamedTuple):
 
 
 # With an object of its own, 取消 cancels that: a fee, a meeting, a rule.
-_CANCELLED = r"取消(?=$|\W|[超近逾达延后了]|[通公][知告]|\d+[余多]?[架班趟])"
-_STOPS = rf"停[运开驶飞航]|{_CANCELLED}|中断|暂停(?:运[营行]|服务|起降|通行)|停止(?:运[营行]|服务|起降)|关闭|封闭"
+_CANCELLED = r"(?<!订单)(?<!资格)(?<!成绩)取消(?=$|\W|[超近逾达延后了]|[通公][知告]|\d+[余多]?[架班趟])"
+_STOPS = "停[运开驶飞航]|暂停(?:运[营行]|服务|起降|通行)|停止(?:运[营行]|服务|起降)"
 _RESTARTS = "恢复|复航|重新?开[放通]|解除|解封"
 _HALTED = (
-    r"cancell?ed|cancell?ations|suspended|halted|grounded|axed|closed(?! doors?)|closes(?! in on)|closure|"
+    r"cancell?ed|cancell?ations|suspended|halted|grounded|axed|closed(?! doors?)|closes(?! in on| \d{4})|closure|"
     r"shut(?:s| ?down)?|paraly[sz]ed|to close(?= (?:on|from|for|until|today|tomorrow))"
 )
 _HALTS = r"cancels|suspends|halts|grounds|closes|shuts(?: down)?|to (?:cancel|suspend|halt|close|shut)|closure of"
 _RESUMES = r"resum(?:es?|ed)|re-?open(?:s|ed)?|restored|lifted|back to normal"
 
 
+# Anything can be closed or cancelled, so only words of time, extent, route and cause may stand between such a verb and
+# what it stops. Any other is likely its true subject, as in "airport car park closed".
+_BETWEEN = (
+    r"(?:[ :、\da-z今明后昨本周日月天早晚夜间凌晨上中下午时点分起至到从自于将已仍又再次度继持续临暂紧急全部线面段双单向"
+    r"多大积数十百千余超近逾有所均被的条个架趟班号一二三四五六两]|宣布|公路|国际|航班|列车|进出港|跑道|[出入]口|收费站|"
+    r"交通|运[营行]|服务|线路|路段|车站){0,16}?(?:[因受][^,。;!]{1,14}?)?"
+)
+_BETWEEN_WORDS = (
+    r"(?: (?:is|are|was|were|has|have|be|been|being|will|set|remains?|stays?|still|now|again|all|\w+ly|services?|"
+    r"traffic|operations|runways?|lines?|lanes?|network|stations?|[a-z-]*\d[\w-]*)){0,4}?"
+    r"(?: (?:in|at|to|from|between|across|near|out|and)(?: [\w'-]+){0,3}?)?"
+)
+
+
 def _of_travel(kind: str, severity: str, chinese: str, english: str) -> Disruption:
     def pattern(after: str, before: str, done: str, does: str) -> re.Pattern[str]:
         return re.compile(
-            rf"(?:{chinese})[^,。;!]{{0,16}}?(?:{after})|(?:{before})[^,。;!]{{0,10}}?(?:{chinese})"
-            rf"|\b(?:{english})(?: [\w'-]+){{0,4}}? (?:{done})\b|\b(?:{does})(?: [\w'-]+){{0,3}}? (?:{english})\b"
+            rf"(?:{chinese})(?:{after})|(?:{before})[^,。;!]{{0,10}}?(?:{chinese})"
+            rf"|\b(?:{english}){done}\b|\b(?:{does})(?: [\w'-]+){{0,3}}? (?:{english})\b"
         )
 
-    begins = pattern(_STOPS, "停运|停开|取消(?=.{0,10}(?:航班|列车|班次))|关闭|封闭", _HALTED, _HALTS)
-    return Disruption(kind, severity, begins, pattern(_RESTARTS, _RESTARTS, _RESUMES, _RESUMES))
+    stops = rf"[^,。;!]{{0,16}}?(?:{_STOPS})|{_BETWEEN}(?:{_CANCELLED}|中断|关闭|封闭)"
+    calls_off = "停运|停开|取消(?=.{0,10}(?:航班|列车|班次))|关闭|封闭"
+    begins = pattern(stops, calls_off, f"{_BETWEEN_WORDS} (?:{_HALTED})", _HALTS)
+    ends = pattern(rf"[^,。;!]{{0,16}}?(?:{_RESTARTS})", _RESTARTS, rf"(?: [\w'-]+){{0,4}}? (?:{_RESUMES})", _RESUMES)
+    return Disruption(kind, severity, begins, ends)
 
 
 _ALL_STOP = "[三四五六]停"  # of schools, work, factories, transport and shops at once
