@@ -854,6 +854,12 @@ Resources:
                   ForAllValues:StringLike:
                     dynamodb:LeadingKeys: ["index"]
               - Effect: Allow
+                Action: ["dynamodb:GetItem"]
+                Resource: !GetAtt StateTable.Arn
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: ["fold"]
+              - Effect: Allow
                 Action: ["s3:GetObject"]
                 Resource:
                   - !Sub ${Bucket.Arn}/archive/*

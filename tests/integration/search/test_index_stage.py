@@ -1,10 +1,12 @@
 import json
 
 import pytest
+from msgspec import structs
 
 from buzz.adapters.stores.hour_files import PREFIX as WORKING_SETS
 from buzz.adapters.stores.search_index import layout
 from buzz.adapters.stores.search_index.layout import period_of, stored_segments
+from buzz.adapters.stores.stored_history import FOLD_KEY, FoldRow
 from buzz.local.emulator.stack import LocalStack
 from buzz.models.times import DAY, HOUR, TICK
 from buzz.queries.search.items import item_page
@@ -46,6 +48,20 @@ def test_days_are_merged_into_their_month_and_outlive_the_working_sets(stack):
     assert periods_at(stack, START + 2 * DAY) == ["2025-03"]
     assert found(stack) == before and found(stack, tones=["neg"]) == before[1:]
     assert "idle_until" in stack.invoke("index")
+
+
+def test_a_day_that_is_indexed_in_the_middle_of_a_fold_gets_its_analyses_later(stack):
+    bucket, state, before = stack.services.bucket, stack.services.state, found(stack)
+    working_sets, row = {key: bucket.get(key) for key in bucket.keys(WORKING_SETS)}, state.get(FOLD_KEY, FoldRow).value
+    bucket.delete(list(working_sets))  # as when only the archive has been written
+    state.put(FOLD_KEY, structs.replace(row, lease_until=1))
+    periods_at(stack, START + DAY)
+    for key, body in working_sets.items():
+        bucket.put(key, body)
+    state.put(FOLD_KEY, row)
+    assert periods_at(stack, START + DAY + HOUR) == ["2025-03-30"]
+    bucket.delete(list(working_sets))
+    assert found(stack) == before
 
 
 def test_any_of_an_items_categories_finds_it_and_its_story(stack):

@@ -1,7 +1,7 @@
 """Brings the stored segments in line with the archive. Any number of writers may do so at once."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing
 
 from buzz.adapters.aws.bucket import WritableBucket
@@ -12,6 +12,7 @@ from buzz.adapters.stores.search_index.analyses import Analyses, analyses_in_wor
 from buzz.adapters.stores.search_index.layout import (
     Planned,
     is_readable,
+    outdated_key,
     period_of,
     planned_segments,
     stored_segments,
@@ -29,6 +30,7 @@ class Upkeep:
         """With a month, the others are left alone."""
         self._bucket, self._now, self._month = bucket, now, month
         self._stored = set(stored_segments(bucket, month))
+        self._unanalysed: set[str] = set()  # the stamps of the hours in which some item had no analysis
 
     def drop_damaged(self, turn: int) -> None:
         """Reads a few segments, so that in time each has its turn."""
@@ -49,9 +51,12 @@ class Upkeep:
             if (keys := {segment.key for segment in planned}) <= self._stored:
                 self._delete([key for key in self._stored - keys if period_of(key).startswith(month)])
 
-    def write(self, planned: Planned) -> None:
-        self._bucket.put(planned.key, pack_segment(self._hours(planned)))
-        self._stored.add(planned.key)
+    def write(self, planned: Planned, folding: Collection[str] = ()) -> None:
+        """A fold writes the archive before the analyses. If an hour of `folding` lacks some, this is done again."""
+        body = pack_segment(self._hours(planned))
+        is_early = any(stamp in self._unanalysed and stamp in folding for stamp in planned.hours)
+        self._bucket.put(key := outdated_key(planned.key) if is_early else planned.key, body)
+        self._stored.add(key)
 
     def _hours(self, planned: Planned) -> Iterator[HourToIndex]:
         """An analysis comes from the working set or, once that has expired, from the segment that is replaced."""
@@ -68,6 +73,8 @@ class Upkeep:
                     continue
                 if len(analyses) < len(ids) and (segment := earlier.holding(stamp)):
                     analyses = {name: one for name, one in segment.analyses(stamp).items() if name in ids} | analyses
+                if len(analyses) < len(ids):
+                    self._unanalysed.add(stamp)
                 yield HourToIndex(stamp, listed, lines, analyses)
                 del lines, ids, analyses
 
