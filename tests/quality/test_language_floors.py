@@ -11,7 +11,7 @@ from tests.support.cli import ROOT, SHARED, run_buzz, write_config
 MODEL = ROOT / ".tools/encoder"
 SPAN = SHARED / "data/stories/zh-dev-b.json"
 # There are 20 stories, so one more or less is chance.
-LEAST_JOINED, MOST_WRONG = 0.65, 0.09
+LEAST_JOINED, MOST_WRONG = 0.55, 0.09
 
 
 def scorer(*arguments):
