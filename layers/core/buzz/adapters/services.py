@@ -79,6 +79,10 @@ class Services:
         self._config_checked = time.monotonic()
         return self._config
 
+    def last_run(self) -> int | None:
+        """When the folder was last run, during a single local run."""
+        return int(text) if (text := self.environment.get("BUZZ_LAST_RUN")) else None
+
     def site(self) -> str | None:
         """The address at which readers reach the dashboard, ending in a slash."""
         address = self.config().settings.delivery.dashboard or self.environment.get("BUZZ_WEB_URL")

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import tzinfo
+from datetime import UTC, tzinfo
 from typing import Any
 
 from msgspec import Struct, structs
@@ -15,7 +15,7 @@ from buzz.models.clock import TrustedTime, is_ahead, not_ahead
 from buzz.models.errors import BadInput
 from buzz.models.event import Change, Status
 from buzz.models.listing import Listing
-from buzz.models.times import DAY
+from buzz.models.times import DAY, day_of
 from buzz.sources.records.messages import Envelope
 
 FORMAT = 1
@@ -168,15 +168,11 @@ def _redated(known: KnownListing, fresh: KnownListing, zone: tzinfo) -> KnownLis
     old, new = parse_listing(known, zone, known.dated_at), parse_listing(fresh, zone, fresh.sent_at)
     moved_from = known.moved_from
     if old.days and new.days and old.days[0] != new.days[0]:
-        was_held = old.status == "scheduled" and old.days[1] < _ordinal(fresh.sent_at)
+        was_held = old.status == "scheduled" and old.days[1] < day_of(fresh.sent_at, UTC).toordinal()
         if was_held and new.days[0] - old.days[1] > _NEXT_EDITION_DAYS:
             return fresh  # the site uses the id again for the next edition
         moved_from = str(old.when.start)[:10]
     return structs.replace(fresh, first_seen=known.first_seen, moved_from=moved_from, event_ids=known.event_ids)
-
-
-def _ordinal(at: int) -> int:
-    return 719_163 + at // DAY  # 1970-01-01 is day 719,163
 
 
 def set_back(catalogue: Catalogue, now: int) -> None:

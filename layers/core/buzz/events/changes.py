@@ -62,8 +62,7 @@ def track(catalogue: Catalogue, merged: Sequence[Merged], alert_severity: str, h
 
 def _differences(before: PublishedEvent | None, event: Event) -> Iterator[tuple[ChangeKind, str]]:
     if not before:
-        is_called_off = event.news and event.status in ("cancelled", "postponed")
-        yield event.status if is_called_off and event.status != "scheduled" else "new", ""
+        yield event.status if event.news and event.status in ("cancelled", "postponed") else "new", ""
         return
     watched = _WATCHED_IN_WEATHER if event.category == "weather" else _WATCHED
     pairs = {field: (getattr(before, field), getattr(event, field)) for field in watched}

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import UTC
 
 from buzz.events.listings.hazards import hazard_in, severity_rank
 from buzz.events.listings.parsed import ParsedListing
 from buzz.events.merging.clusters import Group, area_of
 from buzz.events.merging.warnings import hazard_of, severity_in
 from buzz.events.news.reading import kind_of, subject_words
-from buzz.models.times import DAY
+from buzz.models.times import DAY, day_of
 
 _SAME_SPELL_DAYS = 2  # the news does not repeat each day that a closure goes on
 _SAME_OCCASION = 14 * DAY
@@ -76,7 +77,7 @@ def _share_a_name(one: ParsedListing, other: ParsedListing) -> bool:
 
 
 def _is_listed_as(told: Group, group: Group) -> bool:
-    today = told[0].known.first_seen // DAY + 719_163  # as an ordinal
+    today = day_of(told[0].known.first_seen, UTC).toordinal()
     listed = [one for one in group if one.category == told[0].category and one.days and one.days[1] >= today - 1]
     is_dated = any(one.days and one.status != "postponed" for one in told)  # that one may name the new day
     if is_dated and not any(_overlap(one.days, other.days) for one in told for other in listed):

@@ -39,7 +39,7 @@ from buzz.sources.records.messages import message_body
 def send_due_digests(services: Services, in_time: Callable[[], bool] = lambda: True) -> dict[str, Any]:
     """Once `in_time` is false, the digests after the first stay due until the next tick."""
     now = services.now()
-    last_run = int(text) if (text := services.environment.get("BUZZ_LAST_RUN")) else None
+    last_run = services.last_run()
     boxes = read_outboxes(services)
     due = [(box, at) for box in boxes if (at := due_time(box.reader, box.value.digest_time, now, last_run))]
     if not due:

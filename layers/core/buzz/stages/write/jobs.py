@@ -95,7 +95,7 @@ class PendingJobs:
 
     def _owed(self) -> set[str]:
         """Whose digests a single local run is about to send."""
-        last_run = int(text) if (text := self._services.environment.get("BUZZ_LAST_RUN")) else None
+        last_run = self._services.last_run()
         boxes = read_outboxes(self._services, self._readers)
         return {box.reader.name for box in boxes if due_time(box.reader, box.value.digest_time, self._now, last_run)}
 
